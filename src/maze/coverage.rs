@@ -1,0 +1,51 @@
+//! Which known mistakes a set of cases lets through, and inputs that catch them.
+
+use rayon::prelude::*;
+
+use super::answer::Solved;
+use super::generate::Generator;
+use super::judge::judge;
+use super::mistakes::{Variation, variations};
+use super::spec::Spec;
+use crate::text::tokens;
+
+/// Mazes tried before a variation is taken to be harmless in this problem.
+const TRIES: usize = 4000;
+
+fn catches(spec: &Spec, solved: &Solved, variation: &Variation) -> bool {
+    let Some(output) = variation.output(spec, solved) else { return false };
+    let answer = spec.answer(solved);
+    if output == answer {
+        return false;
+    }
+    let expected = judge(spec, solved, output.as_bytes()).unwrap_or(Ok(answer.into_bytes()));
+    !expected.is_ok_and(|expected| tokens(&expected).eq(tokens(output.as_bytes())))
+}
+
+/// A small input that catches mistakes which the cases let through.
+pub struct Gap {
+    pub input: Solved,
+    pub caught: Vec<Variation>,
+}
+
+/// The search has a seed of its own, so `gen` closes exactly the gaps that `verify` reports.
+pub fn gaps(spec: &Spec, cases: &[&Solved]) -> Vec<Gap> {
+    let mut cases = cases.to_vec();
+    cases.sort_by_key(|case| case.area());
+    let passes_all =
+        |variation: &Variation| variation.essential && !cases.iter().any(|case| catches(spec, case, variation));
+    let mut uncaught: Vec<Variation> = variations(spec).into_par_iter().filter(passes_all).collect();
+    let mut generator = Generator::new(spec, 0);
+    let mut gaps = Vec::new();
+    for attempt in 0..TRIES {
+        if uncaught.is_empty() {
+            break;
+        }
+        let Some(input) = generator.small(attempt) else { continue };
+        let caught: Vec<Variation> = uncaught.extract_if(.., |variation| catches(spec, &input, variation)).collect();
+        if !caught.is_empty() {
+            gaps.push(Gap { input, caught });
+        }
+    }
+    gaps
+}

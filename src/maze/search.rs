@@ -1,0 +1,67 @@
+//! Depth-first traversals that mark each cell once.
+
+use std::ops::ControlFlow;
+
+use super::backtrack::{Marks, explore};
+use super::grid::{Dir, Grid, Maze, Point};
+
+/// The first path that depth-first search finds when it tries moves in `order`.
+pub fn first_path(maze: &Maze, order: &[Dir]) -> Option<Vec<Dir>> {
+    let mut found = None;
+    explore(maze, order, Marks::Kept, u64::MAX, |path| {
+        found = Some(path.to_vec());
+        ControlFlow::Break(())
+    });
+    found
+}
+
+/// What BFS finds when its queue is swapped for a stack: cells are marked as they are pushed.
+pub fn stack_path(maze: &Maze, order: &[Dir]) -> Option<Vec<Dir>> {
+    let (start, goal) = maze.open_ends()?;
+    let mut unseen = maze.grid.clone();
+    let mut came_by = vec![Dir::D; unseen.span()];
+    let mut stack = vec![start];
+    unseen.take(start);
+    while unseen.bit(goal) {
+        let cell = stack.pop()?;
+        for &dir in order {
+            let next = unseen.neighbour(cell, dir);
+            if unseen.take(next) {
+                came_by[next] = dir;
+                stack.push(next);
+            }
+        }
+    }
+    let (mut path, mut at) = (Vec::new(), goal);
+    while at != start {
+        path.push(came_by[at]);
+        at = unseen.neighbour(at, came_by[at].opposite());
+    }
+    path.reverse();
+    Some(path)
+}
+
+/// Closes every cell that can be reached from `from`, and counts them.
+fn fill(unseen: &mut Grid, from: usize, dirs: &[Dir]) -> usize {
+    let mut queue = std::collections::VecDeque::from_iter(unseen.take(from).then_some(from));
+    let mut count = 0;
+    while let Some(cell) = queue.pop_front() {
+        count += 1;
+        for &dir in dirs {
+            let next = unseen.neighbour(cell, dir);
+            if unseen.take(next) {
+                queue.push_back(next);
+            }
+        }
+    }
+    count
+}
+
+pub fn flood(grid: &Grid, from: Point, dirs: &[Dir]) -> usize {
+    if grid.is_open(from) { fill(&mut grid.clone(), grid.index(from), dirs) } else { 0 }
+}
+
+pub fn regions(grid: &Grid, dirs: &[Dir]) -> usize {
+    let mut unseen = grid.clone();
+    (0..grid.span()).filter(|&cell| unseen.bit(cell) && fill(&mut unseen, cell, dirs) > 0).count()
+}

@@ -1,0 +1,308 @@
+//! Verdicts and results: what `--json` stores and every report is made from.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize, Serializer};
+
+pub const FORMAT: u32 = 1;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Verdict {
+    Ac,
+    Wa,
+    Tle,
+    Mle,
+    Ole,
+    Rte,
+    Ce,
+    Je,
+    Missing,
+    #[default]
+    Skipped,
+}
+
+impl Verdict {
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Verdict::Ac => "accepted",
+            Verdict::Wa => "wrong answer",
+            Verdict::Tle => "time limit exceeded",
+            Verdict::Mle => "memory limit exceeded",
+            Verdict::Ole => "output limit exceeded",
+            Verdict::Rte => "run-time error",
+            Verdict::Ce => "compile error",
+            Verdict::Je => "judge error",
+            Verdict::Missing => "nothing handed in",
+            Verdict::Skipped => "not run",
+        }
+    }
+
+    pub fn mark(self) -> char {
+        match self {
+            Verdict::Ac => '.',
+            Verdict::Missing => '-',
+            Verdict::Skipped => '_',
+            other => other.to_string().remove(0),
+        }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.pad(&format!("{self:?}").to_uppercase())
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Report {
+    pub format: u32,
+    pub results: Vec<Graded>,
+    #[serde(default)]
+    pub problems: Vec<ProblemSummary>,
+    #[serde(default)]
+    pub ungraded: Vec<Ungraded>,
+    #[serde(default)]
+    pub findings: Vec<Finding>,
+    #[serde(default)]
+    pub host: Host,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+}
+
+impl Report {
+    pub fn new() -> Report {
+        Report { format: FORMAT, ..Report::default() }
+    }
+
+    /// Each contestant's results, which lie side by side.
+    pub fn by_contestant(&self) -> impl Iterator<Item = &[Graded]> {
+        self.results.chunk_by(|a, b| a.contestant == b.contestant)
+    }
+
+    pub fn problem(&self, name: &str) -> Option<&ProblemSummary> {
+        self.problems.iter().find(|problem| problem.name == name)
+    }
+
+    pub fn has(&self, severity: Severity) -> bool {
+        self.findings.iter().any(|finding| finding.severity == severity)
+    }
+
+    /// Whether part of the job could not be done.
+    pub fn is_incomplete(&self) -> bool {
+        self.has(Severity::Blocked) || self.results.iter().any(Graded::has_judge_error)
+    }
+}
+
+/// One contestant on one problem.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Graded {
+    pub contestant: String,
+    pub problem: String,
+    pub verdict: Verdict,
+    #[serde(serialize_with = "whole_or_decimal")]
+    pub score: f64,
+    #[serde(serialize_with = "whole_or_decimal")]
+    pub max_score: f64,
+    /// Never holds anything from a case, so students may see it.
+    #[serde(default)]
+    pub message: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mistake: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub advice: Option<String>,
+    /// The contestant's id on a course platform.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub late: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub language: Option<String>,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub compile_log: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sources: Vec<Listing>,
+    pub cases: Vec<CaseResult>,
+}
+
+impl Graded {
+    pub fn has_judge_error(&self) -> bool {
+        self.verdict == Verdict::Je || self.cases.iter().any(|case| case.verdict == Verdict::Je)
+    }
+
+    /// The score, unless a judge error leaves it unknown.
+    pub fn grade(&self) -> Option<f64> {
+        (!self.has_judge_error()).then_some(self.score)
+    }
+
+    pub fn failures(&self) -> impl Iterator<Item = &CaseResult> {
+        self.cases.iter().filter(|case| !matches!(case.verdict, Verdict::Ac | Verdict::Skipped))
+    }
+
+    pub fn marks(&self) -> String {
+        self.cases.iter().map(|case| case.verdict.mark()).collect()
+    }
+}
+
+/// The sum of grades, unless one is unknown.
+pub fn total(results: &[Graded]) -> Option<f64> {
+    results.iter().map(Graded::grade).sum()
+}
+
+/// A score with at most two decimals.
+pub fn points(score: f64) -> String {
+    ((score * 100.0).round() / 100.0 + 0.0).to_string()
+}
+
+fn whole_or_decimal<S: Serializer>(score: &f64, out: S) -> Result<S::Ok, S::Error> {
+    if score.fract() == 0.0 && score.abs() < 1e15 {
+        out.serialize_i64(*score as i64)
+    } else {
+        out.serialize_f64(*score)
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct CaseResult {
+    pub name: Arc<str>,
+    pub verdict: Verdict,
+    pub cpu_ms: u32,
+    pub wall_ms: u32,
+    pub memory_kib: u32,
+    pub cached: bool,
+    pub message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub detail: Option<Box<Detail>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Detail {
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub difference: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub stderr: String,
+    /// Kept for public cases only.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub output: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub picture: Option<Picture>,
+}
+
+/// The part of a maze around a fault.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Picture {
+    /// The numbers of the first row and column shown.
+    pub top: i64,
+    pub left: i64,
+    /// `#` wall, `.` open, `S` start, `G` goal.
+    pub maze: Vec<String>,
+    /// The same cells with the contestant's path as arrows and `X` on the fault.
+    pub theirs: Vec<String>,
+    /// The same cells with a right path.
+    pub right: Vec<String>,
+}
+
+/// The steps that a picture's arrows stand for, as (arrow, rows, columns).
+pub const ARROWS: [(char, i64, i64); 8] =
+    [('v', 1, 0), ('<', 0, -1), ('>', 0, 1), ('^', -1, 0), ('↙', 1, -1), ('↘', 1, 1), ('↖', -1, -1), ('↗', -1, 1)];
+
+impl fmt::Display for Picture {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let width = (self.maze.first().map_or(0, String::len) * 2 + 3).max(16);
+        let spaced = |row: &str| row.chars().flat_map(|cell| [cell, ' ']).collect::<String>();
+        writeln!(out, "{:>5} {:width$}a right path", "", "this path")?;
+        for (number, (theirs, right)) in (self.top..).zip(self.theirs.iter().zip(&self.right)) {
+            writeln!(out, "{number:>5} {:width$}{}", spaced(theirs), spaced(right).trim_end())?;
+        }
+        write!(out, "{:>5} columns from {}; # wall, G goal, X fault", "", self.left)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Listing {
+    pub name: String,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct ProblemSummary {
+    pub name: String,
+    pub title: String,
+    /// In CPU seconds; absent where it would have to be derived and no program needed it.
+    pub time_limit: Option<f64>,
+    pub memory_limit: u64,
+    pub samples: Vec<Sample>,
+}
+
+impl ProblemSummary {
+    pub fn sample(&self, case: &str) -> Option<&Sample> {
+        self.samples.iter().find(|sample| sample.name == case)
+    }
+}
+
+/// A public case.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Sample {
+    pub name: String,
+    pub input: String,
+    pub answer: String,
+}
+
+/// A file that was handed in and not graded.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Ungraded {
+    pub contestant: String,
+    pub file: String,
+    pub reason: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// Part of the job could not be done.
+    Blocked,
+    Fault,
+    Warning,
+    Note,
+}
+
+/// Something to say about a problem or the run, not about a contestant.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Finding {
+    pub problem: String,
+    pub severity: Severity,
+    pub message: String,
+}
+
+impl Finding {
+    pub fn new(severity: Severity, problem: &str, message: impl Into<String>) -> Finding {
+        Finding { problem: problem.to_owned(), severity, message: message.into() }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Host {
+    pub judge: String,
+    /// The layers that confined programs; absent if no program was graded.
+    pub sandbox: Option<BTreeSet<String>>,
+    pub toolchains: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Shard {
+    pub index: usize,
+    pub count: usize,
+    /// The number of results in the whole run.
+    pub pairs: usize,
+    /// Digests of all that the whole run grades.
+    pub problems: String,
+    pub submissions: String,
+}

@@ -1,0 +1,148 @@
+//! Bytes into text, and untrusted text into something safe to show.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+pub use encoding_rs::{Encoding, UTF_8};
+use unicode_width::UnicodeWidthChar;
+
+pub struct Decoded {
+    /// UTF-8 with LF line ends.
+    pub text: String,
+    pub replaced: bool,
+}
+
+pub fn decode(bytes: Vec<u8>, encoding: &'static Encoding) -> Decoded {
+    let (decoded, _, replaced) = encoding.decode(&bytes);
+    let mut text = match decoded {
+        // Large clean files are the common case; keep their buffer.
+        Cow::Borrowed(same) if same.len() == bytes.len() => String::from_utf8(bytes).expect("just validated"),
+        other => other.into_owned(),
+    };
+    if text.contains('\r') {
+        text = text.replace("\r\n", "\n").replace('\r', "\n");
+    }
+    Decoded { text, replaced }
+}
+
+pub fn read(path: &Path, encoding: &'static Encoding) -> Result<Decoded> {
+    let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(decode(bytes, encoding))
+}
+
+pub fn replacement_note(file: &str, encoding: &'static Encoding) -> String {
+    format!("{file} has bytes that are not {}; they were replaced (see --encoding)", encoding.name())
+}
+
+/// The whitespace of C's `isspace`, which is what parts tokens.
+pub fn is_space(byte: u8) -> bool {
+    (byte == b' ') | (byte.wrapping_sub(b'\t') < 5)
+}
+
+pub fn tokens(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    bytes.split(|&byte| is_space(byte)).filter(|token| !token.is_empty())
+}
+
+/// The line, from 1, that holds the byte at `offset`.
+pub fn line_at(bytes: &[u8], offset: usize) -> usize {
+    memchr::memchr_iter(b'\n', &bytes[..offset.min(bytes.len())]).count() + 1
+}
+
+/// One line in which every character that moves the cursor or cannot be seen is spelled out.
+pub fn visible(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        let accent = ('\u{300}'..'\u{2000}').contains(&c) && c != '\u{61c}';
+        let unseen = c.width().is_none_or(|width| width == 0 && !accent) || (c.is_whitespace() && c != ' ');
+        match c {
+            '\n' | '\r' | '\t' => shown.extend(c.escape_default()),
+            _ if unseen || matches!(c, '\u{fffe}' | '\u{ffff}') => {
+                write!(shown, "{}", c.escape_unicode()).expect("a string grows")
+            }
+            _ => shown.push(c),
+        }
+    }
+    shown
+}
+
+/// As [`visible`], but lines stay lines and tabs indent.
+pub fn visible_lines(text: &str) -> String {
+    text.lines().map(|line| visible(&line.replace('\t', "    "))).collect::<Vec<_>>().join("\n")
+}
+
+/// At most `limit` bytes from the start, with a mark where the rest was cut.
+pub fn head(bytes: &[u8], limit: usize) -> String {
+    if bytes.len() <= limit {
+        return String::from_utf8_lossy(bytes).into_owned();
+    }
+    String::from_utf8_lossy(&bytes[..limit]).trim_end_matches('\u{fffd}').to_owned() + "…"
+}
+
+pub fn quoted(bytes: &[u8]) -> String {
+    format!("\"{}\"", visible(&head(bytes, 40)))
+}
+
+pub fn plural(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A list of names that stays short however many there are.
+pub fn some_of<T: AsRef<str>>(names: &[T]) -> String {
+    const SHOWN: usize = 8;
+    let listed = names.iter().take(SHOWN).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
+    match names.len().saturating_sub(SHOWN) {
+        0 => listed,
+        more => format!("{listed} and {more} more"),
+    }
+}
+
+pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    known.into_iter().min_by_key(|name| strsim::damerau_levenshtein(&word.to_lowercase(), &name.to_lowercase()))
+}
+
+/// Parses settings; an error gives the file, the line and, for an unknown key, the nearest known one.
+pub fn parse_toml<T: serde::de::DeserializeOwned>(path: &Path, source: &str) -> Result<T> {
+    toml::from_str(source).map_err(|error| {
+        let line = line_at(source.as_bytes(), error.span().map_or(0, |span| span.start));
+        let mut names = error.message().split('`').skip(1).step_by(2);
+        let cause = match (error.message().starts_with("unknown field"), names.next()) {
+            (true, Some(key)) => {
+                format!("unknown key `{key}`; the nearest known key is `{}`", nearest(key, names).unwrap_or(""))
+            }
+            _ => error.message().to_owned(),
+        };
+        let shown = head(source.lines().nth(line - 1).unwrap_or("").as_bytes(), 120);
+        anyhow::anyhow!("{}:{line}: {cause}\n  {line} | {shown}", path.display())
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn saved_forms_decode_alike() {
+        let utf16: Vec<u8> = "\u{feff}迷\r\n1\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for bytes in ["迷\n1\n".into(), "\u{feff}迷\r\n1\r\n".into(), "迷\r1\r".into(), utf16] {
+            let decoded = decode(bytes, UTF_8);
+            assert_eq!((decoded.text.as_str(), decoded.replaced), ("迷\n1\n", false));
+        }
+        assert!(decode(vec![0xc3, 0xd4], UTF_8).replaced);
+        assert_eq!(decode(vec![0xc3, 0xd4], encoding_rs::GBK).text, "迷");
+    }
+
+    #[test]
+    fn unseen_characters_are_spelled_out() {
+        assert_eq!(
+            visible("a\x1b[1m\t\u{a0}\u{202e}\u{200b}迷 e\u{301}"),
+            "a\\u{1b}[1m\\t\\u{a0}\\u{202e}\\u{200b}迷 e\u{301}"
+        );
+    }
+
+    #[test]
+    fn a_cut_never_splits_a_character() {
+        assert_eq!(head("a迷宫".as_bytes(), 5), "a迷…");
+    }
+}
