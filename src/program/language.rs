@@ -1,0 +1,205 @@
+//! The table of languages: the built-in ones, changed and added to by `mazejudge.toml`.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use anyhow::{Context, Result, ensure};
+use regex::Regex;
+use serde::{Deserialize, Serialize};
+
+use crate::files::split_extension;
+use crate::text::{self, Encoding};
+
+/// Sources in these are programs that deserve a judge error, not files to pass over.
+const OTHER_LANGUAGES: [&str; 24] = [
+    "ada", "adb", "cs", "d", "dart", "f90", "fs", "go", "hs", "jl", "kt", "lisp", "lua", "ml", "nim", "pas", "php",
+    "pl", "py2", "rb", "scala", "swift", "ts", "zig",
+];
+
+/// A regular expression that is compiled when first used.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Pattern {
+    source: String,
+    #[serde(skip)]
+    compiled: OnceLock<Option<Regex>>,
+}
+
+impl Pattern {
+    /// The first group of the first match, or else the whole match. An empty pattern finds nothing.
+    pub fn find<'a>(&self, text: &'a str) -> Option<&'a str> {
+        let regex = self.compiled.get_or_init(|| Regex::new(&self.source).ok().filter(|_| !self.source.is_empty()));
+        let found = regex.as_ref()?.captures(text)?;
+        Some(found.get(1).or(found.get(0))?.as_str())
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Language {
+    #[serde(skip_deserializing)]
+    pub name: String,
+    pub extensions: Vec<String>,
+    pub headers: Vec<String>,
+    pub tool: Vec<String>,
+    pub probes: Vec<Vec<String>>,
+    pub reads: Vec<String>,
+    pub environment: Vec<String>,
+    pub compile: Vec<String>,
+    pub run: Vec<String>,
+    pub flags: Vec<String>,
+    pub flag_choices: Vec<Vec<String>>,
+    pub newer_standard: Option<String>,
+    pub precompile: Option<String>,
+    pub entry: Pattern,
+    pub links: bool,
+    pub time_factor: f64,
+    pub idle_memory: bool,
+    pub memory_headroom: u32,
+    pub out_of_memory: Pattern,
+    pub uncaught: Pattern,
+    pub self_test: Option<String>,
+}
+
+impl Default for Language {
+    fn default() -> Language {
+        Language {
+            name: String::new(),
+            extensions: Vec::new(),
+            headers: Vec::new(),
+            tool: Vec::new(),
+            probes: vec![vec!["--version".into()]],
+            reads: Vec::new(),
+            environment: Vec::new(),
+            compile: Vec::new(),
+            run: Vec::new(),
+            flags: Vec::new(),
+            flag_choices: vec![Vec::new()],
+            newer_standard: None,
+            precompile: None,
+            entry: Pattern::default(),
+            links: false,
+            time_factor: 1.0,
+            idle_memory: false,
+            memory_headroom: 0,
+            out_of_memory: Pattern::default(),
+            uncaught: Pattern::default(),
+            self_test: None,
+        }
+    }
+}
+
+fn has_extension(extensions: &[String], file: &str) -> bool {
+    extensions.iter().any(|extension| extension.trim_start_matches('.').eq_ignore_ascii_case(split_extension(file).1))
+}
+
+impl Language {
+    pub fn is_source(&self, file: &str) -> bool {
+        has_extension(&self.extensions, file)
+    }
+
+    /// A source or a header.
+    pub fn owns(&self, file: &str) -> bool {
+        self.is_source(file) || has_extension(&self.headers, file)
+    }
+
+    fn check(&self) -> Result<()> {
+        ensure!(!self.tool.is_empty() && !self.run.is_empty(), "needs `tool` and `run`");
+        ensure!(!self.flag_choices.is_empty(), "`flag_choices` needs at least one list");
+        ensure!((0.01..=100.0).contains(&self.time_factor), "`time_factor` must be from 0.01 to 100");
+        [&self.entry, &self.out_of_memory, &self.uncaught]
+            .iter()
+            .try_for_each(|pattern| Ok(Regex::new(&pattern.source).map(drop)?))
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File<T> {
+    #[serde(default = "BTreeMap::new")]
+    language: BTreeMap<String, T>,
+}
+
+/// A workspace's own languages come first, so that they can take over an extension.
+pub struct Languages(Vec<Arc<Language>>);
+
+impl Languages {
+    pub fn load(settings: Option<&Path>, encoding: &'static Encoding) -> Result<Languages> {
+        let mut built_in = toml::from_str::<File<toml::Table>>(include_str!("languages.toml"))?.language;
+        let named = |name: String, table: toml::Table| anyhow::Ok(Arc::new(Language { name, ..table.try_into()? }));
+        let (mut added, mut changed) = (Vec::new(), Vec::new());
+        if let Some(path) = settings {
+            let source = text::read(path, encoding)?.text;
+            // Read once in its final shape, for errors that know their line.
+            text::parse_toml::<File<Language>>(path, &source)?;
+            for (name, table) in text::parse_toml::<File<toml::Table>>(path, &source)?.language {
+                let base = built_in.remove(&name);
+                let list = if base.is_some() { &mut changed } else { &mut added };
+                let language = named(name, base.into_iter().flatten().chain(table).collect())?;
+                language.check().with_context(|| format!("{}: [language.{}]", path.display(), language.name))?;
+                list.push(language);
+            }
+        }
+        let unchanged = built_in.into_iter().map(|(name, table)| named(name, table)).collect::<Result<_>>()?;
+        Ok(Languages([added, changed, unchanged].concat()))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Arc<Language>> {
+        self.0.iter()
+    }
+
+    pub fn named(&self, name: &str) -> Option<&Arc<Language>> {
+        self.iter().find(|language| language.name == name)
+    }
+
+    pub fn of_file(&self, file: &str) -> Option<&Arc<Language>> {
+        self.iter().find(|language| language.is_source(file))
+    }
+
+    /// Whether this is a source in any language, set up here or not.
+    pub fn is_program(&self, file: &str) -> bool {
+        self.of_file(file).is_some() || OTHER_LANGUAGES.contains(&split_extension(file).1.to_lowercase().as_str())
+    }
+}
+
+/// Fills `{name}` in each word. A word that is only the name of a list becomes that list.
+pub fn expand(template: &[String], values: &[(&str, &str)], lists: &[(&str, &[String])]) -> Vec<String> {
+    let fill = |word: &str| {
+        // One pass, so that a value which looks like a name stays as it is.
+        let mut parts = word.split('{');
+        let mut filled = parts.next().unwrap_or_default().to_owned();
+        for part in parts {
+            match part
+                .split_once('}')
+                .and_then(|(name, rest)| Some((values.iter().find(|(known, _)| *known == name)?.1, rest)))
+            {
+                Some((value, rest)) => filled.extend([value, rest]),
+                None => filled.extend(["{", part]),
+            }
+        }
+        filled
+    };
+    let list = |word: &str| {
+        lists.iter().find(|(name, _)| word.strip_prefix('{').and_then(|word| word.strip_suffix('}')) == Some(name))
+    };
+    template.iter().flat_map(|word| list(word).map_or_else(|| vec![fill(word)], |(_, items)| items.to_vec())).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn built_in_languages_pass_the_checks_that_added_ones_get() {
+        Languages::load(None, text::UTF_8).unwrap().iter().for_each(|language| language.check().unwrap());
+    }
+
+    #[test]
+    fn a_value_is_never_expanded_again() {
+        let template = ["{dir}/{main}", "{sources}", "{ other }"].map(String::from);
+        let expanded =
+            expand(&template, &[("main", "{dir}.py"), ("dir", "/d")], &[("sources", &["a".into(), "{dir}".into()])]);
+        assert_eq!(expanded, ["/d/{dir}.py", "a", "{dir}", "{ other }"]);
+    }
+}

@@ -1,0 +1,71 @@
+//! Languages as data; compiling; running. Submissions, checkers and validators all go through here.
+
+mod build;
+mod header;
+mod java;
+mod language;
+mod run;
+mod source;
+mod toolchain;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use anyhow::{Result, anyhow};
+
+pub use build::{Built, Program};
+pub use language::{Language, Languages};
+pub use run::{Finished, Invocation, Measured, Prepared, describe_exit};
+pub use source::{Source, SourceFile};
+pub use toolchain::{Toolchain, Unavailable};
+
+use crate::cache::Cache;
+use crate::sandbox::Sandbox;
+
+/// Finds toolchains and starts the sandbox when they are first needed, so that grading answer
+/// files needs neither.
+pub struct Runner {
+    pub languages: Languages,
+    pub cache: Cache,
+    confined: bool,
+    hidden: Vec<PathBuf>,
+    sandbox: OnceLock<Result<Sandbox, String>>,
+    toolchains: BTreeMap<String, OnceLock<Result<Arc<Toolchain>, Unavailable>>>,
+    headers: Mutex<header::Headers>,
+}
+
+impl Runner {
+    /// `hidden` are the folders that no program may see, wherever they lie.
+    pub fn new(languages: Languages, cache: Cache, confined: bool, hidden: Vec<PathBuf>) -> Runner {
+        let toolchains = languages.iter().map(|language| (language.name.clone(), OnceLock::new())).collect();
+        Runner { languages, cache, confined, hidden, sandbox: OnceLock::new(), toolchains, headers: Mutex::default() }
+    }
+
+    pub fn sandbox(&self) -> Result<&Sandbox> {
+        let start = || {
+            if self.confined {
+                Sandbox::confined(&self.hidden).map_err(|error| format!("{error:#}"))
+            } else {
+                Ok(Sandbox::unconfined())
+            }
+        };
+        self.sandbox.get_or_init(start).as_ref().map_err(|cause| anyhow!("{cause}"))
+    }
+
+    /// Fails with [`Unavailable`] if the language is not installed or fails its self-test.
+    pub fn toolchain(&self, language: &Arc<Language>) -> Result<Arc<Toolchain>> {
+        self.sandbox()?;
+        Ok(self.toolchains[&language.name].get_or_init(|| Toolchain::prove(self, language).map(Arc::new)).clone()?)
+    }
+
+    /// The sandbox layers and toolchain versions that have been used so far.
+    pub fn used(&self) -> (Option<BTreeSet<String>>, BTreeMap<String, String>) {
+        let layers = self.sandbox.get().and_then(|sandbox| Some(sandbox.as_ref().ok()?.layers.names()));
+        let versions = self
+            .toolchains
+            .iter()
+            .filter_map(|(name, found)| Some((name.clone(), found.get()?.as_ref().ok()?.version.clone())));
+        (layers, versions.collect())
+    }
+}

@@ -1,0 +1,166 @@
+//! Running a built program once.
+
+use std::io::{Read, Seek};
+use std::os::fd::{AsFd, BorrowedFd};
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+
+use super::Runner;
+use super::build::{EXECUTABLE, Program};
+use super::language::expand;
+use crate::sandbox::{Exit, Lease, Limits, Partner, Request, Role, Stop, Usage, memory_file, sealed_file};
+
+pub struct Invocation<'a> {
+    pub role: Role,
+    /// `memory` is what the program itself may use; its runtime's needs are added.
+    pub limits: Limits,
+    pub arguments: Vec<String>,
+    /// Placed in the working folder.
+    pub files: Vec<(&'a str, &'a [u8])>,
+}
+
+impl Invocation<'_> {
+    /// For the author's checkers, validators and generators.
+    pub fn jury(cpu: Duration) -> Self {
+        let limits = Limits { cpu, idle: Duration::from_secs(5), memory: 2 << 30, output: 1 << 30, scratch: 4 << 30 };
+        Invocation { role: Role::Jury, limits, arguments: Vec::new(), files: Vec::new() }
+    }
+}
+
+/// A run's usage, read in the light of its language.
+#[derive(Clone, Debug)]
+pub struct Measured {
+    pub usage: Usage,
+    /// Peak resident bytes, less those of the idle runtime.
+    pub memory: u64,
+    pub is_out_of_memory: bool,
+    /// The exception that ended it.
+    pub uncaught: Option<String>,
+}
+
+impl Measured {
+    pub fn succeeded(&self) -> bool {
+        self.usage.stop.is_none() && self.usage.exit == Exit::Code(0)
+    }
+}
+
+/// A program in its cell.
+pub struct Prepared<'a> {
+    pub cell: Lease<'a>,
+    program: &'a Program,
+    request: Request,
+}
+
+/// The cell is held so that files can be taken from it.
+pub struct Finished<'a> {
+    pub measured: Measured,
+    pub stdout: Vec<u8>,
+    pub cell: Lease<'a>,
+}
+
+impl Runner {
+    pub fn prepare<'a>(&'a self, program: &'a Program, invocation: &Invocation) -> Result<Prepared<'a>> {
+        let (toolchain, language) = (&program.toolchain, &program.toolchain.language);
+        let mut cell = self.sandbox()?.lease(invocation.role, &toolchain.trees, Some(program.key))?;
+        cell.load(program.key, program.files.iter().map(|(name, content)| (name.as_str(), content.as_slice())))?;
+        invocation.files.iter().try_for_each(|(name, content)| cell.put(name, content))?;
+        let mut limits = invocation.limits;
+        let mib = limits.memory >> 20;
+        let young = (mib / 16).max(2);
+        let sizes = [
+            ("memory", mib),
+            ("young", young),
+            ("heap", mib + young),
+            ("semi", (mib / 32).clamp(1, 16)),
+            ("stack", mib.min(1024)),
+            ("stack_kib", mib.min(1024) * 1024),
+        ];
+        let sizes = sizes.map(|(name, size)| (name, size.to_string()));
+        let folder = cell.program_folder.to_string_lossy();
+        let executable = format!("{folder}/{EXECUTABLE}");
+        let mut values =
+            vec![("tool", &*toolchain.tool), ("bin", toolchain.bin()), ("dir", &folder), ("program", &executable)];
+        values.extend([("main", &*program.main), ("class", &program.class)]);
+        values.extend(sizes.iter().map(|(name, size)| (*name, size.as_str())));
+        let command =
+            [expand(&language.run, &values, &[("flags", &toolchain.flags)]), invocation.arguments.clone()].concat();
+        limits.memory += toolchain.idle_memory + (u64::from(language.memory_headroom) << 20);
+        limits.scratch += invocation.files.iter().map(|(_, content)| content.len() as u64).sum::<u64>();
+        let request = Request {
+            command,
+            environment: toolchain.environment(&cell.work_folder),
+            limits,
+            merge_output: false,
+            partner: None,
+        };
+        Ok(Prepared { cell, program, request })
+    }
+
+    pub fn run<'a>(&'a self, program: &'a Program, invocation: &Invocation, stdin: &[u8]) -> Result<Finished<'a>> {
+        let prepared = self.prepare(program, invocation)?;
+        let mut output = memory_file()?;
+        prepared.cell.start(prepared.request.clone(), &[sealed_file(stdin)?.as_fd(), output.as_fd()])?;
+        let (measured, mut stdout) = (prepared.wait()?, Vec::new());
+        if measured.usage.stop.is_none() {
+            output.rewind()?;
+            output.read_to_end(&mut stdout)?;
+        }
+        Ok(Finished { measured, stdout, cell: prepared.cell })
+    }
+}
+
+impl Prepared<'_> {
+    /// Starts it as one of two that talk through pipes and share `clock`, an empty memory file.
+    pub fn start_as(&self, partner: Partner, stdin: BorrowedFd, stdout: BorrowedFd, clock: BorrowedFd) -> Result<()> {
+        self.cell.start(Request { partner: Some(partner), ..self.request.clone() }, &[stdin, stdout, clock])
+    }
+
+    pub fn wait(&self) -> Result<Measured> {
+        let (mut usage, toolchain) = (self.cell.wait()?, &self.program.toolchain);
+        let crashed = usage.exit != Exit::Code(0);
+        if crashed {
+            ensure!(
+                usage.stop.is_some() || !self.cell.is_out_of_space(),
+                "the disk that holds {} is full (see TMPDIR)",
+                std::env::temp_dir().display()
+            );
+        }
+        if !usage.stderr.is_empty() {
+            usage.stderr = usage.stderr.replace(&format!("{}/", self.cell.program_folder.display()), "");
+        }
+        let said_so = crashed && toolchain.language.out_of_memory.find(&usage.stderr).is_some();
+        Ok(Measured {
+            memory: usage.memory.saturating_sub(toolchain.idle_memory),
+            is_out_of_memory: said_so
+                || usage.memory > self.request.limits.memory
+                || usage.stop == Some(Stop::Allocation),
+            uncaught: crashed
+                .then(|| toolchain.language.uncaught.find(&usage.stderr))
+                .flatten()
+                .map(|found| found.replace('\n', " ")),
+            usage,
+        })
+    }
+}
+
+pub fn describe_exit(exit: Exit) -> String {
+    let signal = match exit {
+        Exit::Code(code) => return format!("exit code {code}"),
+        Exit::Signal(signal) => signal,
+    };
+    let name = match signal {
+        libc::SIGSEGV => "SIGSEGV (a bad memory access)",
+        libc::SIGABRT => "SIGABRT (an abort or a failed assertion)",
+        libc::SIGFPE => "SIGFPE (a division by zero)",
+        libc::SIGBUS => "SIGBUS (a bad memory access)",
+        libc::SIGILL => "SIGILL (an illegal instruction, often a missing return)",
+        libc::SIGTRAP => "SIGTRAP",
+        libc::SIGKILL => "SIGKILL",
+        libc::SIGTERM => "SIGTERM",
+        libc::SIGPIPE => "SIGPIPE",
+        libc::SIGALRM => "SIGALRM",
+        other => return format!("killed by signal {other}"),
+    };
+    format!("killed by {name}")
+}

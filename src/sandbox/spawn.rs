@@ -1,0 +1,173 @@
+//! Starting a program from the supervisor, and reaping all that it started.
+
+use std::ffi::{CString, c_char, c_int, c_void};
+use std::io;
+use std::mem::MaybeUninit;
+use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, setrlimit};
+
+use super::protocol::{Exit, Limits, Request};
+use super::seccomp::SignalFilter;
+use super::supervisor::Confinement;
+
+/// The leader of a process group that holds the whole run.
+pub struct Leader {
+    pid: Pid,
+    /// Readable once the leader has ended.
+    pub ended: OwnedFd,
+}
+
+#[derive(Default)]
+pub struct Reaped {
+    pub exit: Option<Exit>,
+    pub cpu: Duration,
+    pub memory: u64,
+    pub waits: u64,
+}
+
+/// All that the child needs, made beforehand because it may not allocate.
+struct Launch<'a> {
+    confinement: &'a Confinement,
+    arguments: Vec<*const c_char>,
+    environment: Vec<*const c_char>,
+    streams: [BorrowedFd<'a>; 3],
+    limits: Limits,
+    signals: Option<SignalFilter>,
+    failure: Option<io::Error>,
+}
+
+pub fn spawn(confinement: &Confinement, request: &Request, streams: [BorrowedFd; 3]) -> Result<Leader> {
+    let c_strings =
+        |texts: &[String]| texts.iter().map(|text| CString::new(text.as_str())).collect::<Result<Vec<_>, _>>();
+    let pointers = |texts: &[CString]| texts.iter().map(|text| text.as_ptr()).chain([std::ptr::null()]).collect();
+    let (arguments, environment) = (c_strings(&request.command)?, c_strings(&request.environment)?);
+    let name = request.command.first().context("the command is empty")?;
+    let mut attempts = 0;
+    loop {
+        let mut launch = Launch {
+            confinement,
+            arguments: pointers(&arguments),
+            environment: pointers(&environment),
+            streams,
+            limits: request.limits,
+            signals: confinement.filters_signals.then(SignalFilter::new),
+            failure: None,
+        };
+        let leader = vfork(&mut launch)?;
+        let Some(failure) = launch.failure else { return Ok(leader) };
+        leader.kill_and_reap(confinement);
+        // A process that the judge is starting can hold the new program open for a moment.
+        attempts += 1;
+        ensure!(failure.kind() == io::ErrorKind::ExecutableFileBusy && attempts < 5000, "cannot run {name}: {failure}");
+        std::thread::sleep(Duration::from_millis(2));
+    }
+}
+
+fn pass(confinement: &Confinement) -> u64 {
+    confinement.filter.as_ref().map_or(0, |filter| filter.pass)
+}
+
+fn vfork(launch: &mut Launch) -> Result<Leader> {
+    extern "C" fn child(launch: *mut c_void) -> c_int {
+        // SAFETY: this is the pointer given to `clone`, and the parent is suspended meanwhile.
+        let launch = unsafe { &mut *launch.cast::<Launch>() };
+        launch.failure = become_program(launch).err();
+        127
+    }
+    let mut stack = MaybeUninit::<[u128; 2048]>::uninit();
+    let mut pidfd: c_int = -1;
+    let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::CLONE_PIDFD | libc::SIGCHLD;
+    let pass = pass(launch.confinement);
+    // SAFETY: the child runs on its own aligned stack, and `CLONE_VFORK` suspends this thread, the
+    // only one, until the child has called `exec` or ended. No signal has a handler. The last two
+    // arguments are not read under these flags.
+    let pid = unsafe {
+        libc::clone(
+            child,
+            stack.as_mut_ptr().add(1).cast(),
+            flags,
+            (&raw mut *launch).cast(),
+            &raw mut pidfd,
+            pass,
+            pass,
+        )
+    };
+    ensure!(pid > 0, "cannot start a process: {}", io::Error::last_os_error());
+    ensure!(pidfd >= 0, "this kernel has no process descriptors (Linux 5.3)");
+    // SAFETY: `CLONE_PIDFD` stored a new descriptor, which nothing else owns.
+    Ok(Leader { pid: Pid::from_raw(pid).expect("it is positive"), ended: unsafe { OwnedFd::from_raw_fd(pidfd) } })
+}
+
+fn become_program(launch: &mut Launch) -> io::Result<()> {
+    let check = |result: libc::c_long| if result < 0 { Err(io::Error::last_os_error()) } else { Ok(()) };
+    let (pass, limits) = (pass(launch.confinement), launch.limits);
+    // SAFETY: these calls take only numbers.
+    unsafe {
+        check(libc::syscall(libc::SYS_setpgid, 0usize, 0usize, 0usize, 0usize, pass))?;
+        check(libc::syscall(libc::SYS_prctl, libc::PR_SET_PDEATHSIG, libc::SIGKILL as usize, 0usize, 0usize, pass))?;
+        for (number, stream) in (0..).zip(launch.streams) {
+            check(libc::dup2(stream.as_raw_fd(), number).into())?;
+        }
+        if let Some(rules) = &launch.confinement.landlock_rules {
+            check(libc::syscall(libc::SYS_landlock_restrict_self, rules.as_raw_fd(), 0usize))?;
+        }
+    }
+    for (resource, wanted) in [
+        // Beyond the memory limit, so that resident memory is what ends a deep recursion.
+        (Resource::Stack, limits.memory + (3 * limits.memory).min(1 << 30)),
+        // Only for the case that the supervisor is killed.
+        (Resource::Cpu, limits.cpu.as_secs() * 2 + 10),
+        (Resource::Fsize, limits.output + 1),
+        (Resource::Nofile, 256),
+        // Unlike 0, this also keeps a core dump from being piped to a crash reporter.
+        (Resource::Core, 1),
+    ] {
+        let ceiling = getrlimit(resource).maximum;
+        let current = Some(wanted.min(ceiling.unwrap_or(u64::MAX)));
+        // Programs that recurse often ask for a larger stack, and fail if that is refused.
+        setrlimit(resource, Rlimit { current, maximum: if resource == Resource::Stack { ceiling } else { current } })?;
+    }
+    if let Some(signals) = &mut launch.signals {
+        signals.load_for(rustix::process::getpid().as_raw_nonzero().get())?;
+    }
+    // SAFETY: both lists end in a null pointer, and their strings outlive the call.
+    check(unsafe { libc::execve(launch.arguments[0], launch.arguments.as_ptr(), launch.environment.as_ptr()) }.into())
+}
+
+impl Leader {
+    /// The leader is not reaped yet, so its number cannot have gone to another group.
+    pub fn kill_and_reap(self, confinement: &Confinement) -> Reaped {
+        rustix::process::kill_process_group(self.pid, Signal::KILL).ok();
+        let mut reaped = Reaped::default();
+        loop {
+            if confinement.filter.is_none() {
+                // Without the filter a process can leave the group. Children's numbers are safe
+                // to use, because only this process can reap them.
+                for child in super::tree::own_children().into_iter().filter_map(Pid::from_raw) {
+                    rustix::process::kill_process(child, Signal::KILL).ok();
+                }
+            }
+            let (mut status, mut usage) = (0, MaybeUninit::<libc::rusage>::zeroed());
+            // SAFETY: both pointers are to memory of the right types, and zeros are a valid `rusage`.
+            let (pid, usage) =
+                unsafe { (libc::wait4(-1, &mut status, libc::__WALL, usage.as_mut_ptr()), usage.assume_init()) };
+            if pid <= 0 {
+                return reaped;
+            }
+            let duration = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+            reaped.cpu += duration(usage.ru_utime) + duration(usage.ru_stime);
+            reaped.memory = reaped.memory.max(usage.ru_maxrss as u64 * 1024);
+            reaped.waits += usage.ru_nvcsw as u64;
+            if pid == self.pid.as_raw_nonzero().get() {
+                reaped.exit = Some(if libc::WIFEXITED(status) {
+                    Exit::Code(libc::WEXITSTATUS(status))
+                } else {
+                    Exit::Signal(libc::WTERMSIG(status))
+                });
+            }
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! The two processes behind a cell. The keeper owns the folder and removes it at the end; its
+//! child, the supervisor, confines itself and then runs programs until the judge hangs up.
+
+use std::os::fd::{BorrowedFd, OwnedFd};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use rustix::process::{self, DumpableBehavior, Pid, Signal, WaitOptions};
+use rustix::thread::{self, CapabilitySet, CapabilitySets};
+
+use super::cell::{PROGRAM, WORK, empty};
+use super::protocol::{Order, Reply, Setup, receive, send};
+use super::{landlock, namespaces, seccomp, watch};
+
+pub const PROCESS_NAME: &str = "mj-supervisor";
+
+/// What a supervisor has prepared for every run.
+pub struct Confinement {
+    pub landlock_rules: Option<OwnedFd>,
+    pub filter: Option<seccomp::Installed>,
+    /// Whether only a filter made for each run keeps its signals from other processes.
+    pub filters_signals: bool,
+}
+
+/// Never returns if this process was started as a supervisor. Call it before anything else.
+pub fn serve_if_asked() {
+    if std::env::args_os().next().is_some_and(|name| name == PROCESS_NAME) {
+        let judge = rustix::stdio::stdin();
+        if let Err(error) = keep(judge) {
+            send(judge, &Reply::<()>::Err(format!("{error:#}")), &[]).ok();
+        }
+        std::process::exit(0);
+    }
+}
+
+fn keep(judge: BorrowedFd) -> Result<()> {
+    let (setup, _) = receive::<Setup>(judge)?;
+    forget_inheritance()?;
+    let folder = tempfile::Builder::new()
+        .prefix("mazejudge-")
+        .tempdir()
+        .context("cannot make a temporary folder (see TMPDIR)")?;
+    let path = folder.path().canonicalize()?;
+    [PROGRAM, WORK].iter().try_for_each(|name| std::fs::create_dir(path.join(name)))?;
+    if setup.layers.namespaces {
+        namespaces::enter()?;
+    }
+    // SAFETY: this process has one thread, so the child may go on as its parent would.
+    let child = unsafe { libc::fork() };
+    ensure!(child >= 0, "cannot fork: {}", std::io::Error::last_os_error());
+    let Some(child) = Pid::from_raw(child) else {
+        let _only_the_keeper_removes_it = folder.keep();
+        return supervise(judge, &setup, &path);
+    };
+    process::waitpid(Some(child), WaitOptions::empty())?;
+    Ok(empty(&path)?)
+}
+
+/// Drops what the judge's own caller passed down: terminal, open files, signal settings, umask.
+fn forget_inheritance() -> Result<()> {
+    process::setsid()?;
+    thread::set_name(&std::ffi::CString::new(PROCESS_NAME)?)?;
+    process::umask(rustix::fs::Mode::from_raw_mode(0o077));
+    let open_files: Vec<i32> = std::fs::read_dir("/proc/self/fd")?
+        .filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok())
+        .collect();
+    // SAFETY: nothing in this process owns a descriptor above 2 yet, or depends on a handler, and
+    // an all-zero `sigset_t` is the empty set.
+    unsafe {
+        for descriptor in open_files.into_iter().filter(|&descriptor| descriptor > 2) {
+            libc::close(descriptor);
+        }
+        for signal in 1..=libc::SIGRTMAX() {
+            libc::signal(signal, libc::SIG_DFL);
+        }
+        libc::sigprocmask(libc::SIG_SETMASK, &std::mem::zeroed(), std::ptr::null_mut());
+    }
+    Ok(())
+}
+
+fn supervise(judge: BorrowedFd, setup: &Setup, folder: &Path) -> Result<()> {
+    let confinement = confine(setup, folder)?;
+    send(judge, &Reply::Ok(folder), &[])?;
+    while let Ok((order, files)) = receive(judge) {
+        if let Order::Run(request) = order {
+            let usage = watch::run(&confinement, judge, &request, &files)?;
+            send(judge, &Reply::Ok(usage), &[])?;
+        }
+    }
+    Ok(())
+}
+
+fn confine(setup: &Setup, folder: &Path) -> Result<Confinement> {
+    let layers = setup.layers;
+    if layers.namespaces {
+        namespaces::change_root(&setup.readable, folder)?;
+    }
+    std::env::set_current_dir(folder.join(WORK))?;
+    let landlock_rules =
+        layers.landlock.map(|_| landlock::rules(&setup.readable, folder, layers.namespaces)).transpose()?;
+    std::fs::metadata("/proc/thread-self/children")
+        .context("this kernel does not list a process's children (CONFIG_PROC_CHILDREN)")?;
+    process::set_child_subreaper(Some(process::getpid()))?;
+    // Huge pages would make resident memory depend on a setting of the host.
+    thread::disable_transparent_huge_pages(true)?;
+    if layers.seccomp {
+        thread::set_no_new_privs(true)?;
+        let none = CapabilitySet::empty();
+        thread::set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
+    }
+    process::set_parent_process_death_signal(Some(Signal::KILL))?;
+    // Keeps programs, which have the same user id, out of this process's memory and files.
+    process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
+    Ok(Confinement {
+        landlock_rules,
+        filter: layers
+            .seccomp
+            .then(|| seccomp::install(setup.builds))
+            .transpose()
+            .context("cannot install a seccomp filter")?,
+        filters_signals: layers.seccomp
+            && !layers.namespaces
+            && layers.landlock.is_none_or(|abi| abi < landlock::SCOPES_SIGNALS),
+    })
+}

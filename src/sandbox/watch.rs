@@ -1,0 +1,193 @@
+//! Watching one run from start to end.
+
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use rustc_hash::FxHashMap;
+use rustix::event::{PollFd, PollFlags, poll};
+use rustix::io::retry_on_intr;
+use rustix::pipe::{PipeFlags, pipe_with};
+use rustix::time::{ClockId, clock_gettime};
+
+use super::protocol::{Exit, MAX_TASKS, Request, Stop, Usage};
+use super::seccomp::allow_birth;
+use super::spawn::{Leader, spawn};
+use super::supervisor::Confinement;
+use super::tree::Tree;
+
+const INTERVAL: Duration = Duration::from_millis(10);
+
+pub fn run(confinement: &Confinement, judge: BorrowedFd, request: &Request, files: &[OwnedFd]) -> Result<Usage> {
+    let [stdin, stdout, clock @ ..] = files else { bail!("a run needs standard input and output") };
+    let (errors, stderr) = pipe_with(PipeFlags::CLOEXEC)?;
+    rustix::fs::fcntl_setfl(&errors, rustix::fs::OFlags::NONBLOCK)?;
+    let began = Instant::now();
+    let leader = spawn(
+        confinement,
+        request,
+        [stdin, if request.merge_output { &stderr } else { stdout }, &stderr].map(AsFd::as_fd),
+    )?;
+    let mut watch = Watch { request, stdout, clock: clock.first(), errors, log: Log::default(), seen: Seen::default() };
+    let stop = watch.until_end(confinement, judge, &leader);
+    let (wall, ended_at) = (began.elapsed(), Duration::try_from(clock_gettime(ClockId::Monotonic)));
+    let reaped = leader.kill_and_reap(confinement);
+    while watch.log.read(&watch.errors) {}
+    let exit = reaped.exit.context("the program was lost")?;
+    let stop = stop?.or(match exit {
+        Exit::Signal(libc::SIGSYS) if confinement.filter.is_some() => Some(Stop::Allocation),
+        Exit::Signal(libc::SIGXFSZ) => Some(Stop::Output),
+        _ => watch.output_is_full().then_some(Stop::Output),
+    });
+    let seen = &watch.seen;
+    let (cpu, memory) = (reaped.cpu.max(seen.cpu), reaped.memory.max(seen.memory));
+    Ok(Usage {
+        exit,
+        stop,
+        cpu,
+        wall,
+        idle: watch.idle(),
+        memory,
+        waits: reaped.waits,
+        ended_at: ended_at?,
+        stderr: watch.log.text(),
+    })
+}
+
+struct Watch<'a> {
+    request: &'a Request,
+    stdout: &'a OwnedFd,
+    /// Two numbers, one for each partner: the milliseconds for which it has kept the other waiting.
+    clock: Option<&'a OwnedFd>,
+    errors: OwnedFd,
+    log: Log,
+    seen: Seen,
+}
+
+/// What the looks so far add up to.
+#[derive(Default)]
+struct Seen {
+    cpu: Duration,
+    /// Kept for processes that end without anyone collecting their time.
+    cpu_by_process: FxHashMap<i32, Duration>,
+    memory: u64,
+    last_shared_memory: u64,
+    busy: Duration,
+    asleep: Duration,
+    /// At least as many as there are.
+    tasks: usize,
+}
+
+impl Watch<'_> {
+    fn until_end(&mut self, confinement: &Confinement, judge: BorrowedFd, leader: &Leader) -> Result<Option<Stop>> {
+        let births = confinement.filter.as_ref().and_then(|filter| filter.births.as_ref());
+        let mut last_look = Instant::now();
+        loop {
+            let sources = [leader.ended.as_fd(), judge, self.errors.as_fd(), births.unwrap_or(&leader.ended).as_fd()];
+            let mut polled = sources.map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN));
+            let timeout = INTERVAL.saturating_sub(last_look.elapsed()).try_into()?;
+            retry_on_intr(|| poll(&mut polled, Some(&timeout)))?;
+            let [ended, ordered, has_errors, birth] = polled.map(|source| !source.revents().is_empty());
+            if ended {
+                return Ok(None);
+            } else if ordered {
+                return Ok(Some(Stop::Ordered));
+            }
+            if has_errors {
+                self.log.read(&self.errors);
+            }
+            if let Some(listener) = births.filter(|_| birth) {
+                if self.seen.tasks >= MAX_TASKS {
+                    self.seen.tasks = Tree::look().tasks;
+                }
+                self.seen.tasks += 1;
+                if self.seen.tasks > MAX_TASKS {
+                    return Ok(Some(Stop::Tasks));
+                }
+                allow_birth(listener);
+            }
+            if last_look.elapsed() >= INTERVAL {
+                // If the supervisor itself was held up, it does not know what happened meanwhile.
+                let interval = std::mem::replace(&mut last_look, Instant::now()).elapsed().min(10 * INTERVAL);
+                if let Some(stop) = self.look(interval) {
+                    return Ok(Some(stop));
+                }
+            }
+        }
+    }
+
+    fn look(&mut self, interval: Duration) -> Option<Stop> {
+        let (tree, seen, limits) = (Tree::look(), &mut self.seen, self.request.limits);
+        seen.cpu_by_process.extend(tree.processes.iter().map(|process| (process.pid, process.own_cpu)));
+        let living = tree.processes.iter().map(|process| process.own_cpu + process.children_cpu).sum();
+        seen.cpu = seen.cpu.max(living).max(seen.cpu_by_process.values().sum());
+        let residents = tree.processes.iter().map(|process| process.resident);
+        let shared = if tree.processes.len() > 1 && residents.clone().sum::<u64>() > limits.memory {
+            tree.proportional_memory()
+        } else {
+            0
+        };
+        // Seen twice running, because a `vfork` child shows all its parent's memory for a moment.
+        let lasting = shared.min(std::mem::replace(&mut seen.last_shared_memory, shared));
+        seen.memory = residents.fold(seen.memory.max(lasting), u64::max);
+        *(if tree.is_busy { &mut seen.busy } else { &mut seen.asleep }) += interval;
+        if let Some((clock, partner)) = self.clock.zip(self.request.partner) {
+            // Waiting for a core is always excused, and work up to a point: a flood must end.
+            let excused = seen.busy.saturating_sub(seen.cpu) + seen.cpu.min(limits.idle);
+            rustix::io::pwrite(clock, &(excused.as_millis() as u64).to_ne_bytes(), 8 * partner as u64).ok();
+        }
+        let exceeded = [
+            (self.seen.memory > limits.memory, Stop::Memory),
+            (self.seen.cpu > limits.cpu, Stop::Cpu),
+            (self.idle() > limits.idle, Stop::Idle),
+            (tree.tasks > MAX_TASKS, Stop::Tasks),
+            (self.output_is_full(), Stop::Output),
+            (tree.scratch_bytes().is_none_or(|bytes| bytes > limits.scratch), Stop::Scratch),
+        ];
+        exceeded.into_iter().find_map(|(is_over, stop)| is_over.then_some(stop))
+    }
+
+    fn idle(&self) -> Duration {
+        let mut excused = [0; 8];
+        if let Some((clock, partner)) = self.clock.zip(self.request.partner) {
+            rustix::io::pread(clock, &mut excused, 8 * (1 - partner as u64)).ok();
+        }
+        self.seen.asleep.saturating_sub(Duration::from_millis(u64::from_ne_bytes(excused)))
+    }
+
+    /// Some runtimes ignore SIGXFSZ and carry on.
+    fn output_is_full(&self) -> bool {
+        rustix::fs::fstat(self.stdout).is_ok_and(|found| found.st_size as u64 > self.request.limits.output)
+    }
+}
+
+/// The beginning of standard error, where compilers say most, and its end, where programs do.
+#[derive(Default)]
+struct Log {
+    head: Vec<u8>,
+    tail: Vec<u8>,
+    is_cut: bool,
+}
+
+impl Log {
+    const KEPT: usize = 4096;
+
+    /// False when there is nothing to read.
+    fn read(&mut self, pipe: &OwnedFd) -> bool {
+        let mut buffer = [std::mem::MaybeUninit::uninit(); 1 << 16];
+        let Ok((fresh, _)) = rustix::io::read(pipe, &mut buffer) else { return false };
+        let (first, rest) = fresh.split_at(fresh.len().min(Log::KEPT - self.head.len()));
+        self.head.extend(first);
+        self.is_cut |= self.tail.len() + rest.len() > Log::KEPT;
+        self.tail.extend(&rest[rest.len().saturating_sub(Log::KEPT)..]);
+        self.tail.drain(..self.tail.len().saturating_sub(Log::KEPT));
+        !fresh.is_empty()
+    }
+
+    fn text(&self) -> String {
+        String::from_utf8_lossy(
+            &[&self.head[..], if self.is_cut { "\n…\n" } else { "" }.as_bytes(), &self.tail].concat(),
+        )
+        .into_owned()
+    }
+}
