@@ -30,6 +30,10 @@ impl Key {
         Key(blake3::hash(bytes).into())
     }
 
+    pub fn of_stream(content: impl Read) -> io::Result<Key> {
+        Key([0; 32]).checksum(content).map(Key)
+    }
+
     pub fn hex(&self) -> String {
         blake3::Hash::from(self.0).to_hex().to_string()
     }
@@ -43,7 +47,7 @@ impl Key {
 #[derive(Default)]
 pub struct Cache {
     folder: Option<PathBuf>,
-    judge_version: OnceLock<Option<[u8; 32]>>,
+    judge_version: OnceLock<Option<Key>>,
     grew: AtomicBool,
 }
 
@@ -66,9 +70,7 @@ impl Cache {
     /// Another build of the judge may decide otherwise, so its own bytes are part of every name.
     fn path(&self, key: Key) -> Option<PathBuf> {
         let folder = self.folder.as_ref()?;
-        let version = self
-            .judge_version
-            .get_or_init(|| File::open("/proc/self/exe").and_then(|exe| Key([0; 32]).checksum(exe)).ok());
+        let version = self.judge_version.get_or_init(|| File::open("/proc/self/exe").and_then(Key::of_stream).ok());
         Some(folder.join(Key::of(&(version.as_ref()?, key)).hex()))
     }
 

@@ -42,6 +42,12 @@ pub fn relative(path: &Path, root: &Path) -> String {
     path.strip_prefix(root).unwrap_or(path).to_string_lossy().into_owned()
 }
 
+/// The deepest folder that holds all of `files`.
+pub fn shared_folder<'a>(files: impl Iterator<Item = &'a Path>) -> Option<&'a Path> {
+    let folders = files.map(|file| file.parent().unwrap_or(file));
+    folders.reduce(|shared, folder| shared.ancestors().find(|outer| folder.starts_with(outer)).unwrap_or(shared))
+}
+
 /// What a folder holds, without clutter, in byte order. A folder that is not there holds nothing.
 pub fn children(folder: &Path) -> Result<Vec<PathBuf>> {
     if !folder.is_dir() {

@@ -1,7 +1,11 @@
 pub mod cache;
+pub mod check;
 pub mod files;
+pub mod grade;
 pub mod maze;
 pub mod outcome;
+pub mod problem;
 pub mod program;
 pub mod sandbox;
+pub mod submission;
 pub mod text;

@@ -155,13 +155,6 @@ impl Source {
         Ok(Source::new(language, files.into_iter().cloned().collect()))
     }
 
-    /// An author's program: one file with what it needs from beside it, or a whole folder.
-    pub fn load(languages: &Languages, path: &Path, encoding: &'static Encoding) -> Result<Source> {
-        let files = Source::read_around(languages, path, encoding)?;
-        Source::from_files(languages, files, path.is_file().then(|| files::name_of(path)).as_deref())
-            .with_context(|| path.display().to_string())
-    }
-
     /// The files of a folder, or a file with the sources beside it that it mentions.
     pub fn read_around(languages: &Languages, path: &Path, encoding: &'static Encoding) -> Result<Vec<SourceFile>> {
         if path.is_dir() {
@@ -204,13 +197,48 @@ impl Source {
         Ok(Source::gather(languages, entry, &files, |_| true)?)
     }
 
+    /// With a package's files laid over it. One of those may be the real entry, which calls the submission.
+    pub fn with_included(self, languages: &Languages, included: Vec<SourceFile>) -> Result<Source> {
+        let is_driver = |file: &&SourceFile| {
+            file.starts_a_program(&self.language)
+                || (self.language.is_source(&file.name) && file.stem().trim_matches('_').eq_ignore_ascii_case("main"))
+        };
+        let entry =
+            included.iter().find(is_driver).map_or(base_name(&self.origins[0]), |driver| &driver.name).to_owned();
+        let own = self
+            .files
+            .iter()
+            .zip(&self.origins)
+            .map(|(file, origin)| SourceFile { name: base_name(origin).to_owned(), ..file.clone() });
+        let own: Vec<SourceFile> = own.filter(|file| included.iter().all(|other| other.name != file.name)).collect();
+        Source::from_files(languages, [included, own].concat(), Some(&entry))
+    }
+
+    /// A rough figure in milliseconds, for starting the longest work first.
+    pub fn expected_cost(&self, cases: usize) -> usize {
+        let is_native = self.language.run.iter().any(|word| word.contains("{program}"));
+        let includes = self.files.iter().map(|file| file.text.matches("#include").count()).sum::<usize>();
+        let compile = if self.language.precompile.is_some() { 500 + 50 * includes } else { 100 };
+        compile
+            + cases
+                * if is_native {
+                    1
+                } else if self.language.idle_memory {
+                    40
+                } else {
+                    10
+                }
+    }
+
     pub(super) fn new(language: &Arc<Language>, mut files: Vec<SourceFile>) -> Source {
         let origins = files.iter().map(|file| file.name.clone()).collect();
         let is_unit =
             |file: &SourceFile| language.is_source(&file.name) && !files.iter().any(|other| other.includes(file));
         let is_unit: Vec<bool> = files.iter().enumerate().map(|(index, file)| index == 0 || is_unit(file)).collect();
         let (is_alone, mut class) = (files.len() == 1, None);
-        let shared = files.iter().fold(files[0].folder(), |shared, file| shared_folder(shared, &file.name)).len();
+        let shared = files::shared_folder(files.iter().map(|file| Path::new(&file.name)))
+            .map_or(0, |folder| folder.as_os_str().len());
+        let shared = shared + usize::from(shared > 0);
         for file in &mut files {
             let (stem, extension) = split_extension(&file.name[shared..]);
             let extension = extension.to_lowercase();
@@ -240,13 +268,6 @@ impl Source {
             origins,
         }
     }
-}
-
-fn shared_folder<'a>(mut folder: &'a str, name: &str) -> &'a str {
-    while !name.starts_with(folder) {
-        folder = &folder[..folder[..folder.len() - 1].rfind('/').map_or(0, |slash| slash + 1)];
-    }
-    folder
 }
 
 /// The text is UTF-8 by now, whatever a Python coding line says.

@@ -1,0 +1,186 @@
+//! A problem made ready for judging.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+use rayon::prelude::*;
+
+use super::diagnose::Diagnoser;
+use super::{CaseData, Contender, Judge, Judgement, JuryProgram};
+use crate::cache::Key;
+use crate::check::{self, Exhibits, Ruling};
+use crate::maze::mistakes::fingerprint;
+use crate::outcome::{Finding, ProblemSummary, Sample, Severity, Verdict};
+use crate::problem::{Convention, Problem, TimeLimit};
+use crate::text::head;
+
+/// What the author's solutions get while a time limit is derived from them.
+const MEASURING_LIMIT: f64 = 60.0;
+/// DOMjudge's default, for when there is nothing to derive from.
+const LAST_RESORT_LIMIT: f64 = 10.0;
+const JURY_LIMIT: f64 = 10.0;
+/// Of each text of a public case.
+const SHOWN_BYTES: usize = 64 << 10;
+
+/// The files that a validator left for its next pass.
+pub type Feedback = Vec<(String, Vec<u8>)>;
+
+pub struct Arena<'a> {
+    pub judge: &'a Judge,
+    pub problem: &'a Problem,
+    pub cases: Vec<CaseData<'a>>,
+    pub(super) case_names: Vec<Arc<str>>,
+    /// In seconds; `None` if it must be derived and has not been.
+    pub time_limit: Option<f64>,
+    pub checkers: Vec<JuryProgram<'a>>,
+    pub interactor: Option<JuryProgram<'a>>,
+    pub grader: Option<JuryProgram<'a>>,
+    pub(super) diagnoser: Diagnoser,
+    pub findings: Vec<Finding>,
+}
+
+impl<'a> Arena<'a> {
+    pub fn new(judge: &'a Judge, problem: &'a Problem) -> Self {
+        let jury = &problem.jury;
+        Arena {
+            judge,
+            problem,
+            cases: problem.cases.iter().map(|case| CaseData::new(judge, problem, case)).collect(),
+            case_names: problem.cases.iter().map(|case| case.name.as_str().into()).collect(),
+            time_limit: if let TimeLimit::Seconds(seconds) = problem.time_limit { Some(seconds) } else { None },
+            checkers: jury.checkers.iter().map(|path| JuryProgram::new(judge, problem, "checker", path)).collect(),
+            interactor: jury.interactor.as_ref().map(|path| JuryProgram::new(judge, problem, "interactor", path)),
+            grader: jury.grader.as_ref().map(|path| JuryProgram::new(judge, problem, "grader", path)),
+            diagnoser: Diagnoser::new(problem),
+            findings: Vec::new(),
+        }
+    }
+
+    /// Solves every case, and notes at `severity` those on which nobody can be judged.
+    pub fn check_cases(&mut self, severity: Severity) {
+        let name = &self.problem.name;
+        match &self.problem.broken {
+            Some(cause) => self.findings.push(Finding::new(Severity::Blocked, name, cause)),
+            None if self.cases.is_empty() => self.findings.push(Finding::new(
+                severity,
+                name,
+                format!("{} has no cases (files named *.in)", self.problem.folder.display()),
+            )),
+            None => {}
+        }
+        let faults = self.cases.par_iter().with_max_len(1).filter_map(|case| case.ensure_sound().err());
+        self.findings.par_extend(faults.map(|fault| Finding::new(severity, name, format!("{fault:#}"))));
+    }
+
+    /// Does what all programs will need, before any of them is timed.
+    pub fn get_ready_for_programs(&mut self) {
+        self.cases.par_iter().for_each(|case| drop(case.key()));
+        let TimeLimit::Derived { factor, resolution } = self.problem.time_limit else { return };
+        let (judge, sources) = (self.judge, &self.problem.sources);
+        let timed =
+            self.problem.solutions.iter().filter(|solution| !solution.timed.is_empty()).filter_map(|solution| {
+                let source = sources.load_solution(solution, &judge.runner.languages, judge.encoding).ok()?;
+                Some((sources.complete(source, &judge.runner.languages, judge.encoding).ok()?, &solution.timed))
+            });
+        let timed: Vec<_> = timed.inspect(|(source, _)| judge.runner.announce(source)).collect();
+        let slowest = timed.par_iter().with_max_len(1).filter_map(|(source, cases)| {
+            let contender = Contender::new(self, source, MEASURING_LIMIT).ok()?;
+            judge.progress.plan(self.cases.len() as u64);
+            let judged = self.judge_program(&contender, |case| cases.contains(&case)).ok()?.ok()?;
+            let finished = judged
+                .iter()
+                .filter(|judgement| !matches!(judgement.ruling.verdict, Verdict::Tle | Verdict::Je | Verdict::Skipped));
+            finished.map(|judgement| (judgement.cpu_us as f64 / source.language.time_factor) as u64).max()
+        });
+        let derived = slowest.max().map(|slowest| {
+            ((slowest as f64 / 1e6 * factor / resolution).ceil().max(1.0) * resolution * 1e3).round() / 1e3
+        });
+        if derived.is_none() {
+            let message = format!(
+                "there is no time limit, and no accepted solution runs here to derive one from; {LAST_RESORT_LIMIT} s is used"
+            );
+            self.findings.push(Finding::new(Severity::Warning, &self.problem.name, message));
+        }
+        self.time_limit = derived.or(Some(LAST_RESORT_LIMIT));
+    }
+
+    pub fn jury_time(&self) -> Duration {
+        Duration::from_secs_f64(self.problem.jury.time_limit.unwrap_or(JURY_LIMIT))
+    }
+
+    /// Stands for all of the problem, apart from its cases and time limit, that can change a verdict.
+    pub(super) fn key(&self) -> Result<Key> {
+        let (problem, jury) = (self.problem, &self.problem.jury);
+        let programs = [&self.checkers[..], self.interactor.as_slice()]
+            .map(|programs| programs.iter().map(JuryProgram::key).collect::<Result<Vec<_>>>());
+        let [checkers, interactor] = programs;
+        Ok(Key::of(&(
+            &problem.running,
+            &problem.maze,
+            checkers?,
+            interactor?,
+            jury.convention,
+            jury.extra_passes,
+            jury.time_limit,
+        )))
+    }
+
+    /// Judges an output that is complete. An ICPC validator's feedback files come with the judgement.
+    pub fn judge_output(
+        &self,
+        data: &CaseData,
+        output: &[u8],
+        pass: Option<(&[u8], &Feedback)>,
+    ) -> Result<(Judgement, Feedback)> {
+        let (mut ruling, mut feedback) =
+            (if self.checkers.is_empty() { data.compare(output)? } else { Ruling::accepted() }, Vec::new());
+        for checker in &self.checkers {
+            let (input, answer, convention) = (
+                pass.map_or_else(|| data.input(), |(input, _)| Ok(input.into()))?,
+                data.answer()?,
+                self.problem.jury.convention,
+            );
+            let exhibits = Exhibits {
+                input: &input,
+                answer: &answer,
+                arguments: &data.case.rules.checker_arguments,
+                feedback: pass.map_or(&[], |(_, feedback)| feedback),
+            };
+            let stdin = if convention == Convention::Icpc { output } else { &[] };
+            let finished = checker.run(&check::invocation(convention, exhibits, output, self.jury_time()), stdin)?;
+            ruling = check::ruling(convention, &finished.measured, &finished.cell)
+                .map_err(|failure| anyhow!("{} {failure}", checker.label))?;
+            if self.problem.jury.extra_passes > 0 {
+                feedback = finished.cell.take_all("feedback");
+            }
+            if ruling.verdict != Verdict::Ac {
+                break;
+            }
+        }
+        if ruling.verdict != Verdict::Ac && data.case.rules.is_public {
+            ruling.detail.get_or_insert_default().output = Some(head(output, SHOWN_BYTES));
+        }
+        let fingerprint = self.problem.maze.as_ref().map(|spec| fingerprint(spec, output));
+        Ok((Judgement { fingerprint, ..Judgement::of(ruling) }, feedback))
+    }
+
+    pub fn summary(&self) -> ProblemSummary {
+        let shown =
+            |text: Result<std::borrow::Cow<[u8]>>| text.map(|text| head(&text, SHOWN_BYTES)).unwrap_or_default();
+        let public = self.cases.iter().filter(|data| data.case.rules.is_public);
+        ProblemSummary {
+            name: self.problem.name.clone(),
+            title: self.problem.title.clone(),
+            time_limit: self.time_limit,
+            memory_limit: self.problem.running.memory_mib,
+            samples: public
+                .map(|data| Sample {
+                    name: data.case.name.clone(),
+                    input: shown(data.input()),
+                    answer: shown(data.answer()),
+                })
+                .collect(),
+        }
+    }
+}

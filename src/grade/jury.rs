@@ -1,0 +1,75 @@
+//! One of the author's programs, compiled when it is first needed.
+
+use std::path::Path;
+use std::sync::OnceLock;
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use super::Judge;
+use crate::cache::Key;
+use crate::files;
+use crate::problem::Problem;
+use crate::program::{Built, Finished, Invocation, Program, Source, Unavailable};
+use crate::text::head;
+
+pub struct JuryProgram<'a> {
+    judge: &'a Judge,
+    /// Such as `the checker check.cpp`.
+    pub label: String,
+    source: Result<Source>,
+    built: OnceLock<Result<Program, String>>,
+}
+
+impl<'a> JuryProgram<'a> {
+    pub fn new(judge: &'a Judge, problem: &Problem, role: &str, path: &Path) -> Self {
+        let source = problem.sources.load(path, None, &judge.runner.languages, judge.encoding);
+        JuryProgram {
+            judge,
+            label: format!("the {role} {}", files::relative(path, &problem.folder)),
+            source,
+            built: OnceLock::new(),
+        }
+    }
+
+    fn source(&self) -> Result<&Source> {
+        self.source.as_ref().map_err(|error| anyhow!("{}: {error:#}", self.label))
+    }
+
+    /// Why its language cannot be used here, if that is so.
+    pub fn unavailable(&self) -> Option<String> {
+        match &self.source {
+            Ok(source) => self
+                .judge
+                .runner
+                .toolchain(&source.language)
+                .err()?
+                .downcast_ref::<Unavailable>()
+                .map(ToString::to_string),
+            Err(error) => error.downcast_ref::<Unavailable>().map(ToString::to_string),
+        }
+    }
+
+    pub fn key(&self) -> Result<Key> {
+        let source = self.source()?;
+        Ok(self.judge.runner.toolchain(&source.language).with_context(|| self.label.clone())?.build_key(source))
+    }
+
+    pub fn program(&self) -> Result<&Program> {
+        let build = || {
+            let source = self.source()?;
+            match self.judge.sharing(|| self.judge.runner.build(source)).with_context(|| self.label.clone())? {
+                Built::Ready(program) => Ok(program),
+                Built::Failed { log } => bail!("{} does not compile: {}", self.label, head(log.trim().as_bytes(), 600)),
+            }
+        };
+        self.built
+            .get_or_init(|| build().map_err(|error| format!("{error:#}")))
+            .as_ref()
+            .map_err(|cause| anyhow!("{cause}"))
+    }
+
+    pub fn run(&self, invocation: &Invocation, stdin: &[u8]) -> Result<Finished<'_>> {
+        let program = self.program()?;
+        self.judge.sharing(|| self.judge.runner.run(program, invocation, stdin))
+    }
+}

@@ -1,0 +1,90 @@
+//! The bytes of a handed-in file, read only when they are needed.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom};
+use std::os::unix::fs::FileExt;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+use zip::ZipArchive;
+
+#[derive(Clone)]
+pub enum Content {
+    File(Arc<Path>),
+    Zipped(Arc<Zipped>),
+    /// Not to be read, for this reason.
+    Refused(&'static str),
+}
+
+pub struct Zipped {
+    pub archive: ZipArchive<Slice>,
+    pub index: usize,
+    /// As the archive states it.
+    pub size: u64,
+}
+
+impl Content {
+    /// `None` if it is longer than `limit` bytes.
+    pub fn read(&self, limit: u64) -> Result<Option<Vec<u8>>> {
+        let mut bytes = Vec::new();
+        match self {
+            Content::File(path) => {
+                let mut read = || {
+                    let mut file = File::open(path)?;
+                    io::Result::Ok(file.metadata()?.len() <= limit && file.read_to_end(&mut bytes).map(|_| true)?)
+                };
+                Ok(read().with_context(|| format!("cannot read {}", path.display()))?.then_some(bytes))
+            }
+            Content::Zipped(zipped) if zipped.size > limit => Ok(None),
+            Content::Zipped(zipped) => {
+                zipped
+                    .archive
+                    .clone()
+                    .by_index(zipped.index)?
+                    .take(zipped.size + 1)
+                    .read_to_end(&mut bytes)
+                    .context("the archive is damaged")?;
+                ensure!(bytes.len() as u64 == zipped.size, "the archive misstates the size of a file");
+                Ok(Some(bytes))
+            }
+            Content::Refused(reason) => anyhow::bail!("{reason}"),
+        }
+    }
+}
+
+/// Part of a file, with a position of its own, so that threads can share the file.
+#[derive(Clone)]
+pub struct Slice {
+    file: Arc<File>,
+    start: u64,
+    length: u64,
+    position: u64,
+}
+
+impl Slice {
+    pub fn new(file: Arc<File>, start: u64, length: u64) -> Slice {
+        Slice { file, start, length, position: 0 }
+    }
+}
+
+impl Read for Slice {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let wanted = self.length.saturating_sub(self.position).min(buffer.len() as u64) as usize;
+        let count = self.file.read_at(&mut buffer[..wanted], self.start + self.position.min(self.length))?;
+        self.position += count as u64;
+        Ok(count)
+    }
+}
+
+impl Seek for Slice {
+    fn seek(&mut self, target: SeekFrom) -> io::Result<u64> {
+        let position = match target {
+            SeekFrom::Start(offset) => Some(offset),
+            SeekFrom::End(offset) => self.length.checked_add_signed(offset),
+            SeekFrom::Current(offset) => self.position.checked_add_signed(offset),
+        };
+        self.position = position.ok_or(io::ErrorKind::InvalidInput)?;
+        Ok(self.position)
+    }
+}
