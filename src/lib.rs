@@ -1,11 +1,20 @@
-pub mod cache;
-pub mod check;
-pub mod files;
-pub mod grade;
+//! A batch grader for maze exercises and contest problems. `docs/architecture.md` shows how the
+//! modules fit together; the command line, not this library, is the stable interface.
+
+#![deny(unsafe_code)]
+
+mod author;
+mod cache;
+mod check;
+pub mod cli;
+mod files;
+mod grade;
 pub mod maze;
-pub mod outcome;
-pub mod problem;
-pub mod program;
+mod outcome;
+mod problem;
+mod program;
+mod report;
+#[allow(unsafe_code)]
 pub mod sandbox;
-pub mod submission;
-pub mod text;
+mod submission;
+mod text;

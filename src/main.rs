@@ -1,3 +1,4 @@
-fn main() {
-    println!("Hello, world!");
+fn main() -> std::process::ExitCode {
+    mazejudge::sandbox::serve_if_asked();
+    mazejudge::cli::main()
 }

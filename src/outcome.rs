@@ -86,6 +86,20 @@ impl Report {
         self.problems.iter().find(|problem| problem.name == name)
     }
 
+    pub fn problem_names(&self) -> Vec<&str> {
+        let summarised = self.problems.iter().map(|problem| problem.name.as_str());
+        let mut seen = BTreeSet::new();
+        summarised
+            .chain(self.results.iter().map(|result| result.problem.as_str()))
+            .filter(|name| seen.insert(*name))
+            .collect()
+    }
+
+    /// `None` if the case is secret.
+    pub fn sample(&self, result: &Graded, case: &CaseResult) -> Option<&Sample> {
+        self.problem(&result.problem)?.samples.iter().find(|sample| *sample.name == *case.name)
+    }
+
     pub fn has(&self, severity: Severity) -> bool {
         self.findings.iter().any(|finding| finding.severity == severity)
     }
@@ -126,6 +140,12 @@ pub struct Graded {
     pub compile_log: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sources: Vec<Listing>,
+    /// From `verify`: the verdict by the problem's rules for groups.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub overall: Option<Verdict>,
+    /// From `verify`: whether this solution got what it must.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub as_expected: Option<bool>,
     pub cases: Vec<CaseResult>,
 }
 
@@ -143,8 +163,8 @@ impl Graded {
         self.cases.iter().filter(|case| !matches!(case.verdict, Verdict::Ac | Verdict::Skipped))
     }
 
-    pub fn marks(&self) -> String {
-        self.cases.iter().map(|case| case.verdict.mark()).collect()
+    pub fn is_handed_in(&self) -> bool {
+        self.verdict != Verdict::Missing || self.cases.iter().any(|case| case.verdict != Verdict::Missing)
     }
 }
 
@@ -238,13 +258,8 @@ pub struct ProblemSummary {
     /// In CPU seconds; absent where it would have to be derived and no program needed it.
     pub time_limit: Option<f64>,
     pub memory_limit: u64,
+    pub cases: usize,
     pub samples: Vec<Sample>,
-}
-
-impl ProblemSummary {
-    pub fn sample(&self, case: &str) -> Option<&Sample> {
-        self.samples.iter().find(|sample| sample.name == case)
-    }
 }
 
 /// A public case.
@@ -271,6 +286,12 @@ pub enum Severity {
     Fault,
     Warning,
     Note,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(["error", "error", "warning", "note"][*self as usize])
+    }
 }
 
 /// Something to say about a problem or the run, not about a contestant.

@@ -105,6 +105,11 @@ impl<'a> Arena<'a> {
         self.time_limit = derived.or(Some(LAST_RESORT_LIMIT));
     }
 
+    /// The author's programs that take part in judging.
+    pub fn jury(&self) -> impl Iterator<Item = &JuryProgram<'a>> {
+        self.checkers.iter().chain(&self.interactor).chain(&self.grader)
+    }
+
     pub fn jury_time(&self) -> Duration {
         Duration::from_secs_f64(self.problem.jury.time_limit.unwrap_or(JURY_LIMIT))
     }
@@ -174,6 +179,7 @@ impl<'a> Arena<'a> {
             title: self.problem.title.clone(),
             time_limit: self.time_limit,
             memory_limit: self.problem.running.memory_mib,
+            cases: self.cases.len(),
             samples: public
                 .map(|data| Sample {
                     name: data.case.name.clone(),

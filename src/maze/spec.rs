@@ -230,6 +230,21 @@ impl Spec {
         )
     }
 
+    pub fn has_space_cells(&self) -> bool {
+        self.open.contains(&' ') || self.wall.contains(&' ')
+    }
+
+    /// Whether a maze of this size may be a case of the problem.
+    pub fn check_size(&self, (rows, cols): (usize, usize)) -> anyhow::Result<()> {
+        anyhow::ensure!((rows as u64).saturating_mul(cols as u64) <= MAX_CELLS, "a maze has at most {MAX_CELLS} cells");
+        anyhow::ensure!(
+            self.max_size.is_none_or(|side| rows.max(cols) <= side),
+            "that size is past the problem's `max_size`"
+        );
+        anyhow::ensure!(rows == cols || !self.is_square(), "this problem's mazes are square");
+        Ok(())
+    }
+
     pub(super) fn prints_path(&self) -> bool {
         self.format.has(Slot::Moves) || self.format.has(Slot::Path)
     }

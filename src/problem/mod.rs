@@ -32,6 +32,8 @@ pub struct Problem {
     /// Why it cannot be graded at all. It then has no cases.
     pub broken: Option<String>,
     pub cases: Vec<Case>,
+    /// For an input that is not among the cases.
+    pub rules: CaseRules,
     pub time_limit: TimeLimit,
     pub running: Running,
     pub maze: Option<Spec>,
@@ -254,6 +256,10 @@ impl Problem {
 
     fn note(&mut self, severity: Severity, message: impl Into<String>) {
         self.findings.push(Finding::new(severity, &self.name, message));
+    }
+
+    pub fn is_zipped(&self) -> bool {
+        self.unpacked.is_some()
     }
 
     /// Whether each case needs a stored answer.

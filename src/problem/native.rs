@@ -146,10 +146,11 @@ fn read_cases(problem: &mut Problem, settings: &Settings) -> Result<()> {
         files::shared_folder(cases.iter().map(|case| case.input.as_path())).unwrap_or(&problem.folder).to_owned();
     let tolerance =
         settings.tolerance.map(|bound| Tolerance { absolute: bound, relative: bound, exact_integers: true });
+    problem.rules.compare = Compare { spacing: settings.compare, ignores_case: false, tolerance };
     for case in &mut cases {
         case.name = files::relative(&case.input.with_extension(""), &shared);
         case.rules.is_public = case.name.to_lowercase().starts_with("sample");
-        case.rules.compare = Compare { spacing: settings.compare, ignores_case: false, tolerance };
+        case.rules.compare = problem.rules.compare;
     }
     cases.sort_by(|a, b| natural_order(&a.name, &b.name));
     if let Some([a, b]) = cases.array_windows().find(|[a, b]| a.name == b.name) {

@@ -16,7 +16,7 @@ use anyhow::{Result, anyhow};
 
 pub use build::{Built, Program};
 pub use language::{Language, Languages};
-pub use run::{Finished, Invocation, Measured, Prepared, describe_exit};
+pub use run::{Finished, Invocation, Measured, describe_exit};
 pub use source::{Source, SourceFile};
 pub use toolchain::{Toolchain, Unavailable};
 

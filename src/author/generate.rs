@@ -1,0 +1,182 @@
+//! Adding cases to a problem.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::inputs::{Validator, generated_input};
+use super::oracle::Oracle;
+use crate::cache::Key;
+use crate::files;
+use crate::grade::{Arena, JuryProgram};
+use crate::maze::generate::{Generator, Kind, Size};
+use crate::maze::{self, Solved, Spec, coverage};
+use crate::problem::Case;
+use crate::text::plural;
+
+const DEFAULT_GENERATOR_COUNT: usize = 10;
+
+#[derive(Default)]
+pub struct Order {
+    pub seed: u64,
+    pub count: Option<usize>,
+    pub kind: Option<Kind>,
+    pub size: Option<Size>,
+}
+
+/// An input, with a word for its file's name.
+type Made = (&'static str, Vec<u8>);
+
+/// Returns the new inputs' paths. No file is ever overwritten.
+pub fn generate(arena: &Arena, order: &Order) -> Result<Vec<PathBuf>> {
+    let problem = arena.problem;
+    ensure!(
+        !problem.is_package,
+        "{} is a package in another format, which has its own way to generate cases",
+        problem.name
+    );
+    let made = match (&problem.jury.generator, &problem.maze) {
+        (Some(generator), _) if order.kind.is_none() && order.size.is_none() => {
+            from_program(arena, &JuryProgram::new(arena.judge, problem, "generator", generator), order)?
+        }
+        (_, Some(spec)) => from_mazes(arena, spec, order)?,
+        (Some(_), None) => anyhow::bail!("--kind and --size are for problems with a [maze] table"),
+        (None, None) => anyhow::bail!("{} has neither a [maze] table nor a `generator` in problem.toml", problem.name),
+    };
+    let stores_answers = problem.jury.interactor.is_none()
+        && (problem.maze.is_none() || problem.cases.iter().any(|case| case.answer.is_some()));
+    let answers: Vec<Vec<u8>> = if stores_answers {
+        let oracle = Oracle::new(arena)?;
+        let answer = oracle.answerer()?;
+        made.par_iter().map(|(_, input)| answer(&Case::default(), input, "a generated input")).collect::<Result<_>>()?
+    } else {
+        Vec::new()
+    };
+    // Where the secret cases are, so that no old case's name changes.
+    let secret = problem.cases.iter().rev().find(|case| !case.rules.is_public).and_then(|case| case.input.parent());
+    let folder = secret
+        .or(files::shared_folder(problem.cases.iter().map(|case| case.input.as_path())))
+        .map_or(problem.folder.join("cases"), PathBuf::from);
+    let number_of =
+        |path: &PathBuf| files::name_of(path).split(|c: char| !c.is_ascii_digit()).next()?.parse::<u32>().ok();
+    let last = u64::from(files::children(&folder)?.iter().filter_map(number_of).max().unwrap_or(0));
+    let mut paths = Vec::new();
+    for (index, (label, input)) in made.iter().enumerate() {
+        let path = folder.join(format!("{:02}-{label}.in", last + 1 + index as u64));
+        files::create(&path, input)?;
+        answers.get(index).map(|answer| files::create(&path.with_extension("ans"), answer)).transpose()?;
+        paths.push(path);
+    }
+    Ok(paths)
+}
+
+fn from_program(arena: &Arena, generator: &JuryProgram, order: &Order) -> Result<Vec<Made>> {
+    let (count, validators) = (order.count.unwrap_or(DEFAULT_GENERATOR_COUNT), Validator::all(arena));
+    let mut seen =
+        arena.cases.iter().map(|case| Ok(Key::of_bytes(&case.input()?))).collect::<Result<FxHashSet<Key>>>()?;
+    let (mut made, mut seeds) = (Vec::new(), fastrand::Rng::with_seed(order.seed));
+    for _ in 0..count * 20 + arena.cases.len() {
+        if made.len() < count {
+            let input = generated_input(
+                arena,
+                generator,
+                &validators,
+                seeds.u32(..1 << 31).into(),
+                (100 * (made.len() + 1)).div_ceil(count),
+            )?;
+            made.extend(seen.insert(Key::of_bytes(&input)).then_some(("generated", input)));
+        }
+    }
+    ensure!(
+        made.len() == count,
+        "{} keeps repeating inputs; it should take its seed from its first argument",
+        generator.label
+    );
+    Ok(made)
+}
+
+/// The text whose style new inputs copy.
+pub(super) fn example_input(arena: &Arena) -> String {
+    let telling =
+        |case: &&crate::grade::CaseData| case.solved().ok().flatten().map_or(0, |(_, solved)| solved.area().min(30));
+    let example = arena.cases.iter().rev().max_by_key(telling).and_then(|case| case.input().ok());
+    example.map(|input| String::from_utf8_lossy(&input[..input.len().min(1 << 16)]).into_owned()).unwrap_or_default()
+}
+
+/// New inputs, none the same as another or as an old one.
+struct Fresh<'a> {
+    old: Vec<&'a Solved>,
+    new: Vec<(&'static str, Solved)>,
+    seen: FxHashSet<Vec<maze::Maze>>,
+}
+
+impl Fresh<'_> {
+    fn add(&mut self, label: &'static str, input: Option<Solved>) {
+        self.new.extend(input.filter(|input| self.seen.insert(input.mazes.clone())).map(|input| (label, input)));
+    }
+
+    fn close_gaps(&mut self, spec: &Spec) {
+        let all: Vec<&Solved> = self.old.iter().copied().chain(self.new.iter().map(|(_, input)| input)).collect();
+        coverage::gaps(spec, &all).into_iter().for_each(|gap| self.add("tricky", Some(gap.input)));
+    }
+}
+
+fn from_mazes(arena: &Arena, spec: &Spec, order: &Order) -> Result<Vec<Made>> {
+    let old = arena
+        .cases
+        .par_iter()
+        .map(|case| Ok(case.solved()?.expect("it has a [maze] table").1))
+        .collect::<Result<Vec<_>>>()?;
+    let mut fresh = Fresh { seen: old.iter().map(|solved| solved.mazes.clone()).collect(), old, new: Vec::new() };
+    let mut generator = Generator::new(spec, order.seed);
+    let is_custom = order.kind.is_some() || order.size.is_some();
+    if let Some(size) = order.size {
+        spec.check_size(size)?;
+    }
+    let count = order.count.or(is_custom.then_some(1));
+    if !is_custom {
+        // With a count there may be no room for everything, and catching mistakes matters most.
+        if count.is_some() {
+            fresh.close_gaps(spec);
+        }
+        let mut shapes = generator.rounded_set();
+        if let Some(room) = count.map(|count| count.saturating_sub(fresh.new.len())).filter(|room| *room < shapes.len())
+        {
+            shapes = (1..=room).map(|part| shapes[part * shapes.len() / room - 1]).collect();
+        }
+        shapes.into_iter().for_each(|(kind, size)| fresh.add(kind.name(), generator.input(kind, size)));
+        if count.is_none() {
+            fresh.close_gaps(spec);
+        }
+    }
+    let count = count.unwrap_or(fresh.new.len());
+    let mut tries = 0..count * 20 + fresh.old.len() + 20;
+    while fresh.new.len() < count && tries.next().is_some() {
+        let (any_kind, any_size) = generator.any_shape(usize::MAX);
+        let kind = order.kind.unwrap_or(if is_custom { Kind::Random } else { any_kind });
+        let input = match order.size {
+            Some(size) => Some(spec.solve(generator.mazes(kind, size).with_context(|| {
+                format!("this problem's format cannot hold a {} maze of that size", kind.name())
+            })?)?),
+            None => generator.input(
+                kind,
+                if is_custom && fresh.new.is_empty() { (generator.largest(), generator.largest()) } else { any_size },
+            ),
+        };
+        fresh.add(kind.name(), input);
+    }
+    ensure!(
+        fresh.new.len() >= count,
+        "only {} of that kind and size could be made that the problem does not have",
+        plural(fresh.new.len(), "case")
+    );
+    let example = example_input(arena);
+    Ok(fresh
+        .new
+        .par_iter()
+        .take(count)
+        .map(|(label, solved)| (*label, maze::write(spec, &solved.mazes, &example).into_bytes()))
+        .collect())
+}

@@ -1,0 +1,96 @@
+//! Right answers: from the built-in reference, or from the author's accepted solution.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use rayon::prelude::*;
+
+use crate::files;
+use crate::grade::{Arena, CaseData, Contender};
+use crate::maze::{self, Spec};
+use crate::problem::Case;
+use crate::program::{Built, Source};
+use crate::text::{decode, head};
+
+/// The accepted solution is not being judged, so it gets ample time.
+const TIME_LIMIT: f64 = 60.0;
+
+/// `name` is what errors call the input.
+pub fn solve_maze(spec: &Spec, input: &str, name: &str) -> Result<String> {
+    let mazes = maze::read(spec, input).map_err(|error| anyhow!("{name}:{error}"))?;
+    Ok(spec.answer(&spec.solve(mazes).with_context(|| name.to_owned())?))
+}
+
+pub struct Oracle<'a> {
+    arena: &'a Arena<'a>,
+    /// With its name. `None` for a maze problem.
+    solution: Option<(&'a str, Source)>,
+}
+
+impl<'a> Oracle<'a> {
+    pub fn new(arena: &'a Arena<'a>) -> Result<Self> {
+        let (problem, runner) = (arena.problem, &arena.judge.runner);
+        if problem.maze.is_some() {
+            return Ok(Oracle { arena, solution: None });
+        }
+        ensure!(problem.jury.interactor.is_none(), "{} is interactive, so it has no answers to work out", problem.name);
+        runner.sandbox()?;
+        let mut accepted = problem.solutions.iter().filter(|solution| solution.is_accepted());
+        let usable = accepted.find_map(|solution| {
+            let source = problem.sources.load_solution(solution, &runner.languages, arena.judge.encoding).ok()?;
+            runner.toolchain(&source.language).is_ok().then_some((solution.name.as_str(), source))
+        });
+        let solution = usable.with_context(|| {
+            format!("{} has no [maze] table, and no solution in submissions/accepted that runs here", problem.name)
+        })?;
+        Ok(Oracle { arena, solution: Some(solution) })
+    }
+
+    /// A function from a case's rules, an input and a name for it, to the answer.
+    pub fn answerer(&self) -> Result<impl Fn(&Case, &[u8], &str) -> Result<Vec<u8>> + Sync> {
+        let (arena, solution) = (self.arena, self.solution.as_ref());
+        let contender = solution
+            .map(|(name, source)| Contender::new(arena, source, TIME_LIMIT).map(|contender| (name, contender)))
+            .transpose()?;
+        if let Some((name, contender)) = &contender
+            && let Built::Failed { log } = contender.built()?
+        {
+            bail!("{name} does not compile: {}", head(log.as_bytes(), 600));
+        }
+        Ok(move |case: &Case, input: &[u8], name: &str| match (&contender, &arena.problem.maze) {
+            (Some((solution, contender)), _) => {
+                let data = CaseData::given(arena.judge, arena.problem, case, input.to_vec(), Vec::new());
+                contender
+                    .output_for(&data)?
+                    .map_err(|failure| anyhow!("{solution} gets {} on {name}: {}", failure.verdict, failure.message))
+            }
+            (None, spec) => Ok(solve_maze(
+                spec.as_ref().expect("it is one or the other"),
+                &decode(input.to_vec(), crate::text::UTF_8).text,
+                name,
+            )?
+            .into_bytes()),
+        })
+    }
+}
+
+/// Stores the answer of every case, or of none if one fails. Returns the files that changed.
+pub fn write_answers(arena: &Arena) -> Result<Vec<PathBuf>> {
+    ensure!(!arena.problem.is_zipped(), "answers cannot be written into a zip; unpack it first");
+    let oracle = Oracle::new(arena)?;
+    let answer = oracle.answerer()?;
+    let answers = arena
+        .cases
+        .par_iter()
+        .map(|data| answer(data.case, &data.input()?, &data.case.input.to_string_lossy()))
+        .collect::<Result<Vec<_>>>()?;
+    let mut changed = Vec::new();
+    for (case, answer) in arena.problem.cases.iter().zip(answers) {
+        let path = case.answer.clone().unwrap_or_else(|| case.input.with_extension("ans"));
+        if std::fs::read(&path).ok().as_ref() != Some(&answer) {
+            files::replace(&path, answer)?;
+            changed.push(path);
+        }
+    }
+    Ok(changed)
+}

@@ -1,0 +1,160 @@
+//! Hunting for an input that a program fails, and making it small.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail, ensure};
+use rayon::prelude::*;
+
+use super::generate::example_input;
+use super::inputs::{Validator, generated_input};
+use super::oracle::Oracle;
+use crate::check::Ruling;
+use crate::grade::{Arena, CaseData, Contender, JuryProgram};
+use crate::maze::generate::Generator;
+use crate::maze::{self, Maze, Spec, shrink};
+use crate::outcome::Verdict;
+use crate::problem::{Case, CaseRules};
+use crate::program::{Built, Source};
+
+pub struct Hunt {
+    pub seed: u64,
+    /// Shrinking may take as long again.
+    pub time: Duration,
+    pub count: usize,
+}
+
+pub struct Failure {
+    pub input: Vec<u8>,
+    pub answer: Vec<u8>,
+    pub ruling: Ruling,
+}
+
+/// The number of inputs tried, and the smallest failure found.
+pub fn stress(arena: &Arena, source: &Source, hunt: &Hunt) -> Result<(usize, Option<Failure>)> {
+    let problem = arena.problem;
+    ensure!(
+        problem.maze.is_some() || problem.jury.generator.is_some(),
+        "{} has neither a [maze] table nor a `generator` in problem.toml",
+        problem.name
+    );
+    let contender = Contender::new(arena, source, arena.time_limit.expect("only packages derive their limit"))?;
+    if let Built::Failed { log } = contender.built()? {
+        bail!("the program does not compile:\n{log}");
+    }
+    let case = Case {
+        name: "stress".into(),
+        rules: CaseRules { is_public: true, ..problem.rules.clone() },
+        ..Case::default()
+    };
+    let trial = Trial { arena, contender, case, hunt };
+    match (&problem.jury.generator, &problem.maze) {
+        (None, Some(spec)) => trial.with_mazes(spec),
+        (generator, _) => trial.with_generator(&JuryProgram::new(
+            arena.judge,
+            problem,
+            "generator",
+            generator.as_ref().expect("checked above"),
+        )),
+    }
+}
+
+struct Trial<'a> {
+    arena: &'a Arena<'a>,
+    contender: Contender<'a>,
+    case: Case,
+    hunt: &'a Hunt,
+}
+
+impl Trial<'_> {
+    fn attempt(&self, input: Vec<u8>, answer: Vec<u8>) -> Result<Option<Failure>> {
+        let data = CaseData::given(self.arena.judge, self.arena.problem, &self.case, input.clone(), answer);
+        let ruling = self.contender.run(&data)?.0.ruling;
+        Ok(if ruling.verdict == Verdict::Ac {
+            None
+        } else {
+            Some(Failure { input, answer: data.answer()?.into(), ruling })
+        })
+    }
+
+    /// Tries candidates side by side, yet finds the first that fails. Counts them in `tried`.
+    fn first_failing<T: Send>(
+        &self,
+        mut candidates: impl Iterator<Item = T>,
+        until: Instant,
+        tried: &mut usize,
+        test: impl Fn(&T) -> Result<Option<Failure>> + Sync,
+    ) -> Result<Option<(T, Failure)>> {
+        while Instant::now() < until {
+            let batch: Vec<T> = candidates.by_ref().take(rayon::current_num_threads()).collect();
+            if batch.is_empty() {
+                break;
+            }
+            for (outcome, candidate) in
+                batch.into_par_iter().map(|candidate| (test(&candidate), candidate)).collect::<Vec<_>>()
+            {
+                *tried += 1;
+                self.arena.judge.progress.advance(1);
+                if let Some(failure) = outcome? {
+                    return Ok(Some((candidate, failure)));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn with_mazes(&self, spec: &Spec) -> Result<(usize, Option<Failure>)> {
+        let (example, mut generator, mut tried) = (example_input(self.arena), Generator::new(spec, self.hunt.seed), 0);
+        // Small mazes first; the edge cases and the largest come in among them.
+        let mut rounded = generator.rounded_set().into_iter();
+        let inputs = (0..self.hunt.count * 20).filter_map(|attempt| {
+            let (kind, size) = (attempt % 8 == 7).then(|| rounded.next()).flatten().unwrap_or_else(|| {
+                generator.any_shape((3 + attempt / 12).min(if attempt % 10 == 9 { 200 } else { 16 }))
+            });
+            Some(generator.input(kind, size)?.mazes)
+        });
+        let test = |mazes: &Vec<Maze>| self.attempt(maze::write(spec, mazes, &example).into_bytes(), Vec::new());
+        self.arena.judge.progress.plan(self.hunt.count as u64);
+        let Some((mut mazes, mut failure)) =
+            self.first_failing(inputs.take(self.hunt.count), Instant::now() + self.hunt.time, &mut tried, test)?
+        else {
+            return Ok((tried, None));
+        };
+        let until = Instant::now() + self.hunt.time;
+        loop {
+            let Some(smaller) = self.first_failing(shrink::simpler(spec, &mazes), until, &mut 0, test)? else {
+                return Ok((tried, Some(failure)));
+            };
+            (mazes, failure) = smaller;
+        }
+    }
+
+    /// Nothing is known of the input's shape, so shrinking is asking for more inputs and trying the shorter.
+    fn with_generator(&self, generator: &JuryProgram) -> Result<(usize, Option<Failure>)> {
+        let oracle = self.arena.interactor.is_none().then(|| Oracle::new(self.arena)).transpose()?;
+        let answer = oracle.as_ref().map(Oracle::answerer).transpose()?;
+        let (validators, mut seeds, mut tried) =
+            (Validator::all(self.arena), fastrand::Rng::with_seed(self.hunt.seed), 0);
+        let test = |&(seed, size): &(u32, usize), shorter_than: usize| {
+            let input = generated_input(self.arena, generator, &validators, seed.into(), size)?;
+            if input.len() >= shorter_than {
+                return Ok(None);
+            }
+            let answer = answer.as_ref().map(|answer| answer(&self.case, &input, "a generated input")).transpose()?;
+            self.attempt(input, answer.unwrap_or_default())
+        };
+        self.arena.judge.progress.plan(self.hunt.count as u64);
+        let calls = (0..self.hunt.count).map(|attempt| (seeds.u32(..1 << 31), 1 + attempt / 2 % 100));
+        let found =
+            self.first_failing(calls, Instant::now() + self.hunt.time, &mut tried, |call| test(call, usize::MAX))?;
+        let Some(((_, mut size), mut failure)) = found else { return Ok((tried, None)) };
+        let until = Instant::now() + self.hunt.time;
+        loop {
+            let calls = (0..100).map(|attempt| (seeds.u32(..1 << 31), 1 + attempt * size / 100));
+            let Some(smaller) = self.first_failing(calls, until, &mut 0, |call| test(call, failure.input.len()))?
+            else {
+                return Ok((tried, Some(failure)));
+            };
+            ((_, size), failure) = smaller;
+        }
+    }
+}

@@ -1,0 +1,50 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::{Settings, Status, console};
+use crate::author::{Order, generate};
+use crate::grade::Arena;
+use crate::maze::generate::{Kind, Size};
+use crate::text::{plural, visible};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The problem's folder or name
+    problem: PathBuf,
+    /// The same seed gives the same cases on every machine
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Add exactly this many [default: a rounded set that catches every known mistake]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=100_000))]
+    count: Option<u32>,
+    /// Only mazes of this kind
+    #[arg(long)]
+    kind: Option<Kind>,
+    /// Only mazes of this size, such as 20 or 10x30
+    #[arg(long, value_name = "ROWSxCOLS", value_parser = size)]
+    size: Option<Size>,
+}
+
+fn size(text: &str) -> Result<Size, &'static str> {
+    let (rows, cols) = text.split_once(['x', 'X']).unwrap_or((text, text));
+    rows.parse()
+        .ok()
+        .zip(cols.parse().ok())
+        .filter(|&(rows, cols)| rows > 0 && cols > 0)
+        .ok_or("expected a side such as 20, or rows and columns such as 10x30")
+}
+
+pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
+    let problem = settings.problem(&arguments.problem)?;
+    let order = Order {
+        seed: arguments.seed,
+        count: arguments.count.map(|count| count as usize),
+        kind: arguments.kind,
+        size: arguments.size,
+    };
+    let added = generate(&Arena::new(&settings.judge_for(&problem)?, &problem), &order)?;
+    let list: String = added.iter().map(|path| visible(&path.to_string_lossy()) + "\n").collect();
+    console::say(&format!("{list}Added {}.\n", plural(added.len(), "case")))?;
+    Ok(Status::Done)
+}

@@ -1,0 +1,29 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::reports::{Checks, Reports};
+use super::{Settings, Status};
+use crate::grade::merge;
+use crate::report::baseline::Changes;
+use crate::report::json;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The --json file of every shard, in any order
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    #[command(flatten)]
+    checks: Checks,
+    #[command(flatten)]
+    reports: Reports,
+}
+
+pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
+    let parts = arguments.files.iter().map(|path| Ok((path.display().to_string(), json::read(path)?)));
+    let report = merge(parts.collect::<Result<_>>()?)?;
+    let changes = arguments.checks.baseline()?.map(|baseline| Changes::between(&baseline, &report, |_| true));
+    Ok(arguments
+        .reports
+        .publish(arguments.checks.outcome(report, changes, false), arguments.reports.gradebook(settings)?))
+}

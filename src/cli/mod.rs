@@ -1,0 +1,102 @@
+//! Flags to settings, progress and exit codes. One file a command.
+
+mod console;
+mod doctor;
+mod generate;
+mod grade;
+mod merge;
+mod new;
+mod reports;
+mod settings;
+mod solve;
+mod stress;
+mod verify;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use settings::Settings;
+
+#[derive(Clone, Copy)]
+enum Status {
+    /// Whatever the contestants' verdicts were.
+    Done = 0,
+    CheckFailed = 1,
+    Incomplete = 2,
+}
+
+/// A batch grader for maze exercises and contest problems
+#[derive(Parser)]
+#[command(
+    name = "mazejudge",
+    version,
+    after_help = "Example:\n  mazejudge new problems/first && mazejudge verify\n\nExit codes: 0 the job was done, 1 a check failed, 2 the job could not be done in full."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Grade every submission on every case
+    #[command(
+        after_help = "Example:\n  mazejudge grade --submissions class.zip --csv grades.csv --html report --feedback notes"
+    )]
+    Grade(Box<grade::Arguments>),
+    /// Check problems: their inputs, stored answers and the author's solutions
+    #[command(after_help = "Example:\n  mazejudge verify --strict problems/maze-shortest")]
+    Verify(verify::Arguments),
+    /// Print the reference answer for an input, or store the answers of all cases
+    #[command(after_help = "Example:\n  mazejudge solve problems/maze-shortest problems/maze-shortest/cases/sample.in")]
+    Solve(solve::Arguments),
+    /// Add cases to a problem
+    #[command(after_help = "Example:\n  mazejudge gen problems/maze-shortest --kind loops --size 21x41 --count 3")]
+    Gen(generate::Arguments),
+    /// Hunt for an input that a program fails, and shrink it
+    #[command(
+        after_help = "Example:\n  mazejudge stress problems/maze-shortest submissions/dfs-not-shortest/maze-shortest.c"
+    )]
+    Stress(stress::Arguments),
+    /// Make a problem folder that passes `verify --strict`
+    #[command(after_help = "Example:\n  mazejudge new problems/labyrinth --template any-path")]
+    New(new::Arguments),
+    /// Join the results of shards into those of one run
+    #[command(after_help = "Example:\n  mazejudge merge shard-1.json shard-2.json --csv grades.csv")]
+    Merge(merge::Arguments),
+    /// Show the sandbox layers and the languages that work on this host
+    #[command(after_help = "Example:\n  mazejudge doctor")]
+    Doctor,
+    /// Print a script that completes commands and flags in a shell
+    #[command(
+        after_help = "Example:\n  mazejudge completions bash > ~/.local/share/bash-completion/completions/mazejudge"
+    )]
+    Completions { shell: clap_complete::Shell },
+}
+
+pub fn main() -> ExitCode {
+    let Cli { command, settings } = Cli::parse();
+    let status = settings.start_workers().and_then(|()| match command {
+        Command::Grade(arguments) => grade::run(&arguments, &settings),
+        Command::Verify(arguments) => verify::run(&arguments, &settings),
+        Command::Solve(arguments) => solve::run(&arguments, &settings),
+        Command::Gen(arguments) => generate::run(&arguments, &settings),
+        Command::Stress(arguments) => stress::run(&arguments, &settings),
+        Command::New(arguments) => new::run(&arguments, &settings),
+        Command::Merge(arguments) => merge::run(&arguments, &settings),
+        Command::Doctor => doctor::run(&settings),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "mazejudge", &mut script);
+            console::verbatim(&script).map(|()| Status::Done)
+        }
+    });
+    let status = status.unwrap_or_else(|error| {
+        console::complain("error", &error);
+        Status::Incomplete
+    });
+    ExitCode::from(status as u8)
+}

@@ -1,0 +1,49 @@
+use std::io::Read;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use super::{Settings, Status, console};
+use crate::author::{Oracle, solve_maze, write_answers};
+use crate::grade::{Arena, CaseData};
+use crate::problem::Case;
+use crate::text::{decode, plural, visible};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The problem's folder or name
+    problem: PathBuf,
+    /// The input [default: standard input]
+    input: Option<PathBuf>,
+    /// Store the answer of every case beside its input, in place of any that is there
+    #[arg(long, conflicts_with = "input")]
+    write: bool,
+}
+
+pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
+    let problem = settings.problem(&arguments.problem)?;
+    if arguments.write {
+        let changed = write_answers(&Arena::new(&settings.judge_for(&problem)?, &problem))?;
+        let list: String = changed.iter().map(|path| visible(&path.to_string_lossy()) + "\n").collect();
+        console::say(&format!(
+            "{list}Wrote {}; {} were up to date.\n",
+            plural(changed.len(), "answer"),
+            problem.cases.len() - changed.len()
+        ))?;
+        return Ok(Status::Done);
+    }
+    let mut bytes = Vec::new();
+    let (name, read) = match arguments.input.as_ref().filter(|path| *path != "-") {
+        Some(path) => (path.display().to_string(), std::fs::read(path).map(|content| bytes = content)),
+        None => ("standard input".to_owned(), std::io::stdin().read_to_end(&mut bytes).map(drop)),
+    };
+    read.with_context(|| format!("cannot read {name}"))?;
+    if let Some(spec) = &problem.maze {
+        console::verbatim(solve_maze(spec, &decode(bytes, settings.encoding).text, &name)?.as_bytes())?;
+    } else {
+        let (judge, case) = (settings.judge_for(&problem)?, Case { rules: problem.rules.clone(), ..Case::default() });
+        let (arena, input) = (Arena::new(&judge, &problem), CaseData::new(&judge, &problem, &case).normalised(bytes).0);
+        console::verbatim(&Oracle::new(&arena)?.answerer()?(&case, &input, &name)?)?;
+    }
+    Ok(Status::Done)
+}

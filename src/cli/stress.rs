@@ -1,0 +1,81 @@
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+
+use super::{Settings, Status, console};
+use crate::author::{Failure, Hunt, stress};
+use crate::files;
+use crate::grade::Arena;
+use crate::outcome::CaseResult;
+use crate::report::terminal::details;
+use crate::text::{head, plural, visible, visible_lines};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The problem's folder or name
+    problem: PathBuf,
+    /// The program: a source file, or a folder of sources
+    source: PathBuf,
+    /// Keep the failing input in this new file, such as a case of the problem
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+    /// The same seed tries the same inputs
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Stop hunting after this long; shrinking may take as long again
+    #[arg(long, value_name = "SECONDS", default_value_t = 20)]
+    time: u32,
+    /// Stop hunting after this many inputs
+    #[arg(long, value_name = "N", default_value_t = 1000)]
+    count: u32,
+}
+
+pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
+    if let Some(path) = &arguments.save {
+        ensure!(!path.exists(), "{} already exists; give --save a new name", path.display());
+    }
+    let problem = settings.problem(&arguments.problem)?;
+    let judge = settings.judge_for(&problem)?;
+    let source = problem
+        .sources
+        .load(&arguments.source, None, &judge.runner.languages, settings.encoding)
+        .with_context(|| arguments.source.display().to_string())?;
+    let hunt = Hunt {
+        seed: arguments.seed,
+        time: Duration::from_secs(arguments.time.into()),
+        count: arguments.count as usize,
+    };
+    let (tried, failure) = stress(&Arena::new(&judge, &problem), &source, &hunt)?;
+    drop(judge);
+    let Some(failure) = failure else {
+        console::say(&format!("No failure in {}.\n", plural(tried, "input")))?;
+        return Ok(Status::Done);
+    };
+    console::say(&describe(&failure, tried))?;
+    if let Some(path) = &arguments.save {
+        files::create(path, &failure.input)?;
+        if problem.maze.is_none() && path.extension().is_some_and(|extension| extension == "in") {
+            files::create(&path.with_extension("ans"), &failure.answer)?;
+        }
+        console::say(&format!("Saved as {}.\n", visible(&path.to_string_lossy())))?;
+    }
+    Ok(Status::CheckFailed)
+}
+
+fn describe(Failure { input, answer, ruling }: &Failure, tried: usize) -> String {
+    let output = ruling.detail.as_ref().and_then(|detail| detail.output.as_ref()).map(String::as_bytes);
+    let texts = [("Input", Some(&input[..])), ("A right answer", Some(answer)), ("Its output", output)];
+    let texts: String = texts
+        .into_iter()
+        .filter_map(|(title, text)| Some(format!("{title}:\n{}\n\n", visible_lines(&head(text?, 3000)))))
+        .collect();
+    let case = CaseResult { message: ruling.message.clone(), detail: ruling.detail.clone(), ..CaseResult::default() };
+    format!(
+        "Failed after {}. The smallest failure found:\n\n{texts}{} ({})\n{}",
+        plural(tried, "input"),
+        ruling.verdict,
+        ruling.verdict.meaning(),
+        details(&case)
+    )
+}

@@ -1,0 +1,54 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::reports::{Outcome, Reports};
+use super::settings::workspace_of;
+use super::{Settings, Status, console};
+use crate::author::verify;
+use crate::files;
+use crate::outcome::Severity;
+use crate::problem::{Location, discover};
+use crate::report::verification;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Workspaces, folders of problems, problems, or zipped packages [default: the current folder]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Fail on warnings too
+    #[arg(long)]
+    strict: bool,
+    /// Show each solution's time on each case, as is done anyway for a single problem
+    #[arg(long)]
+    times: bool,
+    #[command(flatten)]
+    reports: Reports,
+}
+
+pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
+    let paths = if arguments.paths.is_empty() { vec![PathBuf::from(".")] } else { arguments.paths.clone() };
+    let roots = paths.into_iter().map(|path| {
+        files::child(&path, "problems").map_or(path, |inner| inner.strip_prefix(".").unwrap_or(&inner).to_owned())
+    });
+    let roots: Vec<PathBuf> = roots.collect();
+    let mut locations: Vec<Location> = roots.iter().map(|root| discover(root)).collect::<Result<Vec<_>>>()?.concat();
+    let names: Vec<String> = locations.iter().map(|location| location.name.clone()).collect();
+    for location in
+        locations.iter_mut().filter(|location| names.iter().filter(|name| **name == location.name).count() > 1)
+    {
+        location.name = location.path.display().to_string();
+    }
+    let gradebook = arguments.reports.gradebook(settings)?;
+    let mut judge = settings.judge(&workspace_of(&roots[0]), locations.iter().map(|location| location.path.clone()))?;
+    judge.keeps_sources = arguments.reports.html.is_some();
+    let report = verify(&judge, &locations);
+    drop(judge);
+    let status = match () {
+        _ if report.has(Severity::Blocked) => Status::Incomplete,
+        _ if report.has(Severity::Fault) || (arguments.strict && report.has(Severity::Warning)) => Status::CheckFailed,
+        _ => Status::Done,
+    };
+    let text = verification::render(&report, arguments.times || locations.len() == 1, console::width());
+    Ok(arguments.reports.publish(Outcome { report, changes: None, strict: arguments.strict, text, status }, gradebook))
+}

@@ -1,0 +1,56 @@
+//! Gradescope's `results.json`, with the same secrecy as feedback.
+
+use std::path::Path;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::feedback;
+use crate::files::write_atomically;
+use crate::outcome::{Report, Verdict, total};
+use crate::text::visible;
+
+pub fn write(report: &Report, path: &Path) -> Result<()> {
+    // The file is for one student. With more in it, none may see the others.
+    let is_for_one = report.by_contestant().count() == 1;
+    let score = total(&report.results).filter(|_| !report.is_incomplete());
+    let mut tests = Vec::new();
+    for result in &report.results {
+        let title =
+            if is_for_one { result.problem.clone() } else { format!("{} / {}", result.contestant, result.problem) };
+        let test = |name: &str, verdict: Verdict, output: String| {
+            json!({
+                "name": visible(&format!("{title}: {name}")),
+                "status": if verdict == Verdict::Ac { "passed" } else { "failed" },
+                "output": output,
+                "visibility": if is_for_one { "visible" } else { "hidden" },
+            })
+        };
+        for case in &result.cases {
+            tests.push(test(
+                &case.name,
+                case.verdict,
+                format!("{} ({})\n{}", case.verdict, case.verdict.meaning(), feedback::of_case(report, result, case)),
+            ));
+        }
+        let mut summary = test("score", result.verdict, feedback::summary(result));
+        if score.is_some() {
+            (summary["score"], summary["max_score"]) = (result.score.into(), result.max_score.into());
+        }
+        tests.push(summary);
+    }
+    let output = if is_for_one { feedback::ungraded(report, &report.results[0].contestant) } else { String::new() };
+    let mut results = json!({
+        "output": output.trim_start(),
+        "output_format": "text",
+        "test_output_format": "text",
+        "test_name_format": "text",
+        "stdout_visibility": "hidden",
+        "tests": tests,
+    });
+    // Without any score Gradescope reports a failed autograder, which is what a judge error is.
+    if let Some(score) = score.filter(|_| is_for_one) {
+        results["score"] = Value::from(score);
+    }
+    write_atomically(path, |out| Ok(serde_json::to_writer_pretty(out, &results)?))
+}

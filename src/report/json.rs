@@ -1,0 +1,33 @@
+//! The results file.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+
+use crate::files::write_atomically;
+use crate::outcome::{FORMAT, Report};
+use crate::text::{self, UTF_8};
+
+pub fn write(report: &Report, path: &Path) -> Result<()> {
+    write_atomically(path, |out| {
+        serde_json::to_writer(&mut *out, report)?;
+        Ok(out.write_all(b"\n")?)
+    })
+}
+
+pub fn read(path: &Path) -> Result<Report> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        format: u32,
+    }
+    let (source, not_results) =
+        (text::read(path, UTF_8)?.text, || format!("{} is not a mazejudge results file", path.display()));
+    let Versioned { format } = serde_json::from_str(&source).with_context(not_results)?;
+    ensure!(
+        format == FORMAT,
+        "{} is in format {format}, and this mazejudge reads format {FORMAT}; upgrade it",
+        path.display()
+    );
+    serde_json::from_str(&source).with_context(not_results)
+}

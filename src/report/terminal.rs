@@ -1,0 +1,187 @@
+//! The results of `grade`, for a terminal or a log. Colours are stripped where they are not wanted.
+
+use super::table::{self, BOLD, DIM, painted, shortened, style_of};
+use super::{evidence, indented};
+use crate::outcome::{CaseResult, Finding, Graded, Report, Severity, Verdict, points, total};
+use crate::text::{plural, some_of, visible};
+
+const MARKS_PER_LINE: usize = 50;
+const NAME_WIDTH: usize = 36;
+/// With more failed submissions than this, pictures would bury the list.
+const MAX_ILLUSTRATED: usize = 3;
+
+/// Keeps any line from being taken as a command by GitHub Actions or Azure Pipelines.
+pub fn defused(text: &str) -> String {
+    let text = text.replace("##[", "## [").replace("##vso[", "## vso[");
+    let opens_with_colons = |line: &str| {
+        anstream::adapter::strip_str(line)
+            .flat_map(str::chars)
+            .skip_while(|c| c.is_whitespace())
+            .take(2)
+            .eq("::".chars())
+    };
+    text.split_inclusive('\n')
+        .map(|line| if opens_with_colons(line) { line.replacen(':', "\\:", 1) } else { line.to_owned() })
+        .collect()
+}
+
+/// Why a submission failed, in one line.
+pub(super) fn reason(result: &Graded) -> String {
+    let case = result.cases.iter().find(|case| case.verdict == Verdict::Je).or(result.failures().next());
+    let reason = match case {
+        Some(case) if !case.message.is_empty() => format!("case {}: {}", case.name, case.message),
+        Some(case) if case.verdict == Verdict::Missing && result.is_handed_in() => {
+            format!("case {}: no answer file", case.name)
+        }
+        _ => result.message.clone(),
+    };
+    reason.lines().next().unwrap_or_default().to_owned()
+}
+
+pub(super) fn marks(result: &Graded) -> String {
+    let line = |cases: &[CaseResult]| {
+        let runs = cases.chunk_by(|a, b| a.verdict == b.verdict);
+        runs.map(|run| painted(style_of(run[0].verdict), run[0].verdict.mark().to_string().repeat(run.len())))
+            .collect::<String>()
+    };
+    result.cases.chunks(MARKS_PER_LINE).map(line).collect::<Vec<_>>().join("\n    ")
+}
+
+pub(super) const LEGEND: &str = ". AC   W WA   T TLE   M MLE   O OLE   R RTE   C CE   J JE   - MISSING   _ SKIPPED";
+
+/// With `in_full`, every case gets a line and every failure its evidence.
+pub fn render(report: &Report, in_full: bool, width: usize) -> String {
+    let mut text = scoreboard(report, width) + &painted(DIM, LEGEND) + "\n";
+    let failed = report.results.iter().filter(|result| result.verdict != Verdict::Ac && result.is_handed_in()).count();
+    for results in report.by_contestant() {
+        let notes: String = results
+            .iter()
+            .filter(|result| result.is_handed_in())
+            .map(|result| if in_full { every_case(result) } else { first_failure(result, failed <= MAX_ILLUSTRATED) })
+            .collect();
+        if !notes.is_empty() {
+            text += &format!("\n{}\n{notes}", painted(BOLD, visible(&results[0].contestant)));
+        }
+    }
+    text += &ungraded(report, in_full);
+    if !report.findings.is_empty() {
+        text += &format!("\n{}", report.findings.iter().map(finding).collect::<String>());
+    }
+    let (accepted, handed_in) = (
+        report.results.iter().filter(|result| result.verdict == Verdict::Ac),
+        report.results.iter().filter(|result| result.is_handed_in()),
+    );
+    text += &format!("\n{} of {} accepted.", accepted.count(), plural(handed_in.count(), "submission"));
+    text + if failed > MAX_ILLUSTRATED && !in_full {
+        " --contestant NAME shows one contestant in full.\n"
+    } else {
+        "\n"
+    }
+}
+
+fn scoreboard(report: &Report, width: usize) -> String {
+    let problems = report.problem_names();
+    let grade = |grade: Option<f64>| grade.map_or("?".to_owned(), points);
+    let cell = |result: Option<&Graded>| match result {
+        Some(result) if result.is_handed_in() => format!(
+            "{:>3} {}",
+            grade(result.grade().map(f64::round)),
+            if result.cases.is_empty() { result.verdict.to_string() } else { marks(result) }
+        ),
+        Some(_) => painted(DIM, "  -"),
+        None => String::new(),
+    };
+    let mut rows = vec![
+        ["contestant", "total"].iter().chain(&problems).map(|title| shortened(&visible(title), NAME_WIDTH)).collect(),
+    ];
+    for results in report.by_contestant() {
+        let name =
+            shortened(&visible(&results[0].contestant), NAME_WIDTH) + if results[0].late { " (late)" } else { "" };
+        let cells = problems.iter().map(|problem| cell(results.iter().find(|result| result.problem == *problem)));
+        rows.push([name, format!("{:>5}", grade(total(results)))].into_iter().chain(cells).collect());
+    }
+    table::render(&rows, width)
+}
+
+fn advice(result: &Graded) -> String {
+    result
+        .mistake
+        .iter()
+        .zip(&result.advice)
+        .map(|(mistake, advice)| indented(&format!("{mistake}: {advice}"), 4))
+        .collect()
+}
+
+fn first_failure(result: &Graded, illustrated: bool) -> String {
+    if result.verdict == Verdict::Ac && result.message.is_empty() {
+        return String::new();
+    }
+    let (verdict, reason) = (if result.has_judge_error() { Verdict::Je } else { result.verdict }, reason(result));
+    let mut text =
+        format!("  {} {} {}\n", visible(&result.problem), painted(style_of(verdict), verdict), visible(&reason));
+    text.extend(result.message.lines().filter(|line| *line != reason).map(|line| indented(line, 4)));
+    text + &advice(result)
+        + &result.failures().next().filter(|_| illustrated).map(|case| indented(&evidence(case), 4)).unwrap_or_default()
+}
+
+fn every_case(result: &Graded) -> String {
+    let file = result.file.iter().map(|file| format!(", {}", visible(file))).collect::<String>();
+    let mut text = format!(
+        "  {} {} {} of {}{file}\n",
+        visible(&result.problem),
+        painted(style_of(result.verdict), result.verdict),
+        points(result.score),
+        points(result.max_score)
+    );
+    text += &(indented(&result.message, 4) + &advice(result) + &indented(&result.compile_log, 4));
+    let room = result.cases.iter().map(|case| table::width(&visible(&case.name))).max().unwrap_or(0);
+    for case in result.cases.iter().filter(|case| case.verdict != Verdict::Ce) {
+        let usage = if result.language.is_some() {
+            format!("{:>6} ms {:>7.1} MiB", case.cpu_ms, f64::from(case.memory_kib) / 1024.0)
+        } else {
+            String::new()
+        };
+        let name = visible(&case.name);
+        text += &format!(
+            "    {name}{} {}{usage}\n",
+            " ".repeat(room - table::width(&name)),
+            painted(style_of(case.verdict), format!("{:3}", case.verdict))
+        );
+        text += &details(case);
+    }
+    text
+}
+
+pub fn details(case: &CaseResult) -> String {
+    indented(&case.message, 6) + &indented(&evidence(case), 6)
+}
+
+fn ungraded(report: &Report, in_full: bool) -> String {
+    let alike = report.ungraded.chunk_by(|a, b| !in_full && (&a.contestant, &a.reason) == (&b.contestant, &b.reason));
+    let lines = alike.map(|files| {
+        let owner = if files[0].contestant.is_empty() { String::new() } else { format!("{}: ", files[0].contestant) };
+        indented(
+            &visible(&format!(
+                "{owner}{} ({})",
+                some_of(&files.iter().map(|file| &file.file).collect::<Vec<_>>()),
+                files[0].reason
+            )),
+            2,
+        )
+    });
+    if report.ungraded.is_empty() {
+        String::new()
+    } else {
+        format!("\n{}\n{}", painted(BOLD, "Not graded"), lines.collect::<String>())
+    }
+}
+
+pub fn finding(finding: &Finding) -> String {
+    let style = match finding.severity {
+        Severity::Blocked | Severity::Fault => style_of(Verdict::Wa),
+        Severity::Warning => style_of(Verdict::Tle),
+        Severity::Note => DIM,
+    };
+    let problem = if finding.problem.is_empty() { String::new() } else { visible(&finding.problem) + ": " };
+    format!("{}: {problem}{}", painted(style, finding.severity), indented(&finding.message, 2).trim_start())
+}
