@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 use std::fs::{self, Permissions};
-use std::io::{BufWriter, Write};
+use std::io::{BufWriter, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
@@ -81,6 +81,18 @@ pub fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
     }
     found.sort();
     Ok(found)
+}
+
+/// The rest of an open file or pipe. `size` is what to expect.
+pub fn read_rest(file: &fs::File, size: u64) -> std::io::Result<Vec<u8>> {
+    // One spare byte, for a final line end.
+    let mut bytes = crate::memory::roomy(size as usize + 1);
+    file.take(u64::MAX).read_to_end(&mut bytes).map(|_| bytes)
+}
+
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    let read = fs::File::open(path).and_then(|file| read_rest(&file, file.metadata()?.len()));
+    read.with_context(|| format!("cannot read {}", path.display()))
 }
 
 /// Readers see the old file or the new one, never a part.

@@ -10,6 +10,8 @@ pub mod cli;
 mod files;
 mod grade;
 pub mod maze;
+#[allow(unsafe_code)]
+mod memory;
 mod outcome;
 mod problem;
 mod program;

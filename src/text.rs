@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt::Write;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 pub use encoding_rs::{Encoding, UTF_8};
 use unicode_width::UnicodeWidthChar;
 
@@ -21,15 +21,14 @@ pub fn decode(bytes: Vec<u8>, encoding: &'static Encoding) -> Decoded {
         Cow::Borrowed(same) if same.len() == bytes.len() => String::from_utf8(bytes).expect("just validated"),
         other => other.into_owned(),
     };
-    if text.contains('\r') {
+    if memchr::memchr(b'\r', text.as_bytes()).is_some() {
         text = text.replace("\r\n", "\n").replace('\r', "\n");
     }
     Decoded { text, replaced }
 }
 
 pub fn read(path: &Path, encoding: &'static Encoding) -> Result<Decoded> {
-    let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-    Ok(decode(bytes, encoding))
+    Ok(decode(crate::files::read(path)?, encoding))
 }
 
 pub fn replacement_note(file: &str, encoding: &'static Encoding) -> String {

@@ -119,7 +119,7 @@ impl Fresh<'_> {
 
     fn close_gaps(&mut self, spec: &Spec) {
         let all: Vec<&Solved> = self.old.iter().copied().chain(self.new.iter().map(|(_, input)| input)).collect();
-        coverage::gaps(spec, &all).into_iter().for_each(|gap| self.add("tricky", Some(gap.input)));
+        coverage::closing_inputs(spec, &all).into_iter().for_each(|input| self.add("tricky", Some(input)));
     }
 }
 

@@ -1,10 +1,12 @@
-use std::io::Read;
+use std::fs::File;
+use std::os::fd::AsFd;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
 use super::{Settings, Status, console};
 use crate::author::{Oracle, solve_maze, write_answers};
+use crate::files;
 use crate::grade::{Arena, CaseData};
 use crate::problem::Case;
 use crate::text::{decode, plural, visible};
@@ -32,12 +34,16 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
         ))?;
         return Ok(Status::Done);
     }
-    let mut bytes = Vec::new();
-    let (name, read) = match arguments.input.as_ref().filter(|path| *path != "-") {
-        Some(path) => (path.display().to_string(), std::fs::read(path).map(|content| bytes = content)),
-        None => ("standard input".to_owned(), std::io::stdin().read_to_end(&mut bytes).map(drop)),
+    let (name, bytes) = match arguments.input.as_ref().filter(|path| *path != "-") {
+        Some(path) => (path.display().to_string(), files::read(path)?),
+        None => {
+            let stdin = File::from(std::io::stdin().as_fd().try_clone_to_owned()?);
+            (
+                "standard input".to_owned(),
+                files::read_rest(&stdin, stdin.metadata()?.len()).context("cannot read standard input")?,
+            )
+        }
     };
-    read.with_context(|| format!("cannot read {name}"))?;
     if let Some(spec) = &problem.maze {
         console::verbatim(solve_maze(spec, &decode(bytes, settings.encoding).text, &name)?.as_bytes())?;
     } else {

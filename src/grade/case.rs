@@ -64,8 +64,7 @@ impl<'a> CaseData<'a> {
         let Some(path) = path.filter(|_| held.get().is_none()) else {
             return Ok(held.get().map_or(&[][..], Vec::as_slice).into());
         };
-        let (bytes, replaced) =
-            self.normalised(std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?);
+        let (bytes, replaced) = self.normalised(files::read(path)?);
         self.replaced.fetch_or(replaced, Ordering::Relaxed);
         let has_room = self
             .judge
@@ -157,10 +156,7 @@ impl<'a> CaseData<'a> {
     /// The files to place beside the program.
     pub fn extra_files(&self) -> Result<Vec<(String, Vec<u8>)>> {
         let Some(folder) = &self.case.files else { return Ok(Vec::new()) };
-        files::files_below(folder)?
-            .iter()
-            .map(|path| Ok((files::relative(path, folder), std::fs::read(path)?)))
-            .collect()
+        files::files_below(folder)?.iter().map(|path| Ok((files::relative(path, folder), files::read(path)?))).collect()
     }
 
     /// Stands for all of the case that can change a verdict.

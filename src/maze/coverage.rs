@@ -49,3 +49,24 @@ pub fn gaps(spec: &Spec, cases: &[&Solved]) -> Vec<Gap> {
     }
     gaps
 }
+
+/// Few inputs that together close all the gaps, chosen greedily.
+pub fn closing_inputs(spec: &Spec, cases: &[&Solved]) -> Vec<Solved> {
+    let (mut candidates, caught): (Vec<Solved>, Vec<Vec<Variation>>) =
+        gaps(spec, cases).into_iter().map(|gap| (gap.input, gap.caught)).unzip();
+    let (uncaught, mut generator) = (caught.concat(), Generator::new(spec, 1));
+    if candidates.len() > 1 {
+        candidates.extend((0..TRIES / 4).filter_map(|attempt| generator.small(attempt)));
+    }
+    let catch = |input: &Solved| (0..uncaught.len()).filter(|&index| catches(spec, input, &uncaught[index])).collect();
+    let mut candidates: Vec<(Vec<usize>, Solved)> =
+        candidates.into_par_iter().map(|input| (catch(&input), input)).collect();
+    let mut chosen = Vec::new();
+    while let Some(best) = (0..candidates.len()).rev().max_by_key(|&index| candidates[index].0.len()) {
+        let (closed, input) = candidates.remove(best);
+        chosen.push(input);
+        candidates.iter_mut().for_each(|(caught, _)| caught.retain(|variation| !closed.contains(variation)));
+        candidates.retain(|(caught, _)| !caught.is_empty());
+    }
+    chosen
+}

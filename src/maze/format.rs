@@ -120,7 +120,24 @@ impl Format {
                 Piece::Text(text) => out.push_str(text),
                 Piece::Slot(Slot::Steps) => push_number(out, path.len() as i64 + self.miscount),
                 Piece::Slot(Slot::Cells) => push_number(out, path.len() as i64 + self.miscount + 1),
-                Piece::Slot(Slot::Moves) => out.extend(path.iter().map(|&dir| char::from(b"DLRU"[dir as usize % 4]))),
+                Piece::Slot(Slot::Moves) => {
+                    let letter = |&dir| {
+                        if dir == Dir::D {
+                            b'D'
+                        } else if dir == Dir::L {
+                            b'L'
+                        } else if dir == Dir::R {
+                            b'R'
+                        } else {
+                            b'U'
+                        }
+                    };
+                    for run in path.chunks(1 << 16) {
+                        out.push_str(
+                            str::from_utf8(&run.iter().map(letter).collect::<Vec<u8>>()).expect("letters are ASCII"),
+                        );
+                    }
+                }
                 Piece::Slot(Slot::Path) => {
                     for (index, point) in points(start, path).enumerate() {
                         out.push_str(if index > 0 { &self.join } else { "" });

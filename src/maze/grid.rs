@@ -111,7 +111,7 @@ impl Grid {
     }
 
     pub fn index(&self, (row, col): Point) -> usize {
-        (row as usize + 1) * (self.cols + 1) + col as usize + 1
+        (row + 1) as usize * (self.cols + 1) + (col + 1) as usize
     }
 
     pub fn point(&self, index: usize) -> Point {
@@ -146,6 +146,11 @@ impl Grid {
         let was_open = self.bit(index);
         self.words[index / 64] &= !(1 << (index % 64));
         was_open
+    }
+
+    /// The 64 cells from `index` on.
+    pub fn run(&self, index: usize) -> u64 {
+        ((u128::from(self.words[index / 64 + 1]) << 64 | u128::from(self.words[index / 64])) >> (index % 64)) as u64
     }
 
     /// Opens up to 64 cells in a row, from `index`, where `mask` has a bit.

@@ -17,6 +17,7 @@ mod shortest;
 pub mod shrink;
 mod spec;
 mod template;
+mod tiles;
 mod walk;
 mod write;
 

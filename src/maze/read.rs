@@ -21,7 +21,9 @@ impl fmt::Display for ReadError {
 type Result<T> = std::result::Result<T, ReadError>;
 
 pub fn read(spec: &Spec, text: &str) -> Result<Vec<Maze>> {
-    let mut reader = Reader { spec, text, at: 0, markers: [None; 2], listed_cells: 0 };
+    let is_plain = |cell: &&char| cell.is_ascii() && ![spec.start.marker(), spec.goal.marker()].contains(&Some(**cell));
+    let plain = [&spec.open, &spec.wall].map(|cells| cells.iter().filter(is_plain).map(|&cell| cell as u8).collect());
+    let mut reader = Reader { spec, plain, text, at: 0, markers: [None; 2], listed_cells: 0 };
     let mut mazes = Vec::new();
     match spec.cases {
         Cases::One => mazes.push(reader.maze()?),
@@ -46,6 +48,8 @@ pub fn read(spec: &Spec, text: &str) -> Result<Vec<Maze>> {
 
 struct Reader<'a> {
     spec: &'a Spec,
+    /// The open and the wall characters that are one byte long and not markers.
+    plain: [Vec<u8>; 2],
     text: &'a str,
     at: usize,
     /// Where the start and goal markers were seen in the current maze.
@@ -273,19 +277,19 @@ impl<'a> Reader<'a> {
 
     /// The open cells of 64 packed ones, if all are plain ASCII cells. Shaped so that it vectorises.
     fn open_mask(&self, run: &[u8; 64]) -> Option<u64> {
-        let markers = [self.spec.start.marker(), self.spec.goal.marker()];
-        let matching = |cells: &[char]| {
+        let matching = |cells: &[u8]| {
             let mut hits = [0u8; 64];
-            for &cell in cells.iter().filter(|&&cell| cell.is_ascii() && !markers.contains(&Some(cell))) {
+            for &cell in cells {
                 for (hit, &byte) in hits.iter_mut().zip(run) {
-                    *hit |= u8::from(byte == cell as u8);
+                    *hit |= u8::from(byte == cell);
                 }
             }
-            // The multiplication gathers the low bits of eight bytes into one.
-            let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-            hits.as_chunks().0.iter().rev().fold(0, |mask, eight| mask << 8 | gather(eight))
+            hits
         };
-        let open = matching(&self.spec.open);
-        (open | matching(&self.spec.wall) == u64::MAX).then_some(open)
+        let (open, wall) = (matching(&self.plain[0]), matching(&self.plain[1]));
+        // The multiplication gathers the low bits of eight bytes into one.
+        let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+        let all_plain = open.iter().zip(&wall).fold(1, |all, (open, wall)| all & (open | wall)) == 1;
+        all_plain.then(|| open.as_chunks().0.iter().rev().fold(0, |mask, eight| mask << 8 | gather(eight)))
     }
 }

@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use super::backtrack::{Marks, explore};
 use super::grid::{Dir, Grid, Maze, Point};
+use super::shortest::Trail;
 
 /// The first path that depth-first search finds when it tries moves in `order`.
 pub fn first_path(maze: &Maze, order: &[Dir]) -> Option<Vec<Dir>> {
@@ -18,27 +19,15 @@ pub fn first_path(maze: &Maze, order: &[Dir]) -> Option<Vec<Dir>> {
 /// What BFS finds when its queue is swapped for a stack: cells are marked as they are pushed.
 pub fn stack_path(maze: &Maze, order: &[Dir]) -> Option<Vec<Dir>> {
     let (start, goal) = maze.open_ends()?;
-    let mut unseen = maze.grid.clone();
-    let mut came_by = vec![Dir::D; unseen.span()];
-    let mut stack = vec![start];
-    unseen.take(start);
-    while unseen.bit(goal) {
+    let (mut trail, mut stack) = (Trail::new(maze), vec![start]);
+    while trail.is_unseen(goal) {
         let cell = stack.pop()?;
         for &dir in order {
-            let next = unseen.neighbour(cell, dir);
-            if unseen.take(next) {
-                came_by[next] = dir;
-                stack.push(next);
-            }
+            let next = maze.grid.neighbour(cell, dir);
+            stack.extend(trail.enter(next, dir).then_some(next));
         }
     }
-    let (mut path, mut at) = (Vec::new(), goal);
-    while at != start {
-        path.push(came_by[at]);
-        at = unseen.neighbour(at, came_by[at].opposite());
-    }
-    path.reverse();
-    Some(path)
+    trail.back_from_goal(maze)
 }
 
 /// Closes every cell that can be reached from `from`, and counts them.

@@ -1,76 +1,87 @@
 //! Breadth-first search.
 
-use super::grid::{Dir, Grid, Maze};
+use super::grid::{Dir, Maze};
+use super::tiles;
 
 /// The shortest path that comes first when moves are ranked as in `order`.
 pub fn shortest_path(maze: &Maze, order: &[Dir]) -> Option<Vec<Dir>> {
     let (start, goal) = maze.open_ends()?;
-    let offsets: Vec<isize> = order.iter().map(|&dir| maze.grid.offset(dir)).collect();
-    let labels = match offsets[..] {
+    if order.len() == Dir::STRAIGHT.len() && tiles::suit(&maze.grid) {
+        return tiles::shortest_path(maze, order);
+    }
+    let mut trail = Trail::new(maze);
+    let moves: Vec<(Dir, isize)> = order.iter().map(|&dir| (dir, maze.grid.offset(dir))).collect();
+    match moves[..] {
         // A fixed count lets the compiler unroll the loop over the moves.
-        [a, b, c, d] => label_from_goal(&maze.grid, goal, start, [a, b, c, d]),
-        _ => label_from_goal(&maze.grid, goal, start, &offsets[..]),
-    }?;
-    let (mut path, mut at) = (Vec::new(), start);
-    let mut label = labels.get(start);
-    while at != goal {
-        label = [0, 3, 1, 2][label];
-        let mut choice = 0;
-        for (rank, &offset) in offsets.iter().enumerate().rev() {
-            choice = std::hint::select_unpredictable(labels.get(at.wrapping_add_signed(offset)) == label, rank, choice);
-        }
-        path.push(order[choice]);
-        at = at.wrapping_add_signed(offsets[choice]);
+        [a, b, c, d] => search(&mut trail, start, goal, [a, b, c, d]),
+        _ => search(&mut trail, start, goal, &moves[..]),
     }
-    Some(path)
+    trail.back_from_goal(maze)
 }
 
-/// Two bits a cell: 0 if not reached, else 1 + its distance from the goal modulo 3. Neighbours'
-/// distances differ by at most one, so that is enough to tell which of them is nearer.
-struct Labels(Vec<u8>);
-
-impl Labels {
-    fn get(&self, cell: usize) -> usize {
-        usize::from(self.0[cell / 4] >> (cell % 4 * 2) & 3)
+fn search(trail: &mut Trail, start: usize, goal: usize, moves: impl AsRef<[(Dir, isize)]>) {
+    let (mut level, mut next) = (vec![start], Vec::new());
+    while !level.is_empty() && trail.is_unseen(goal) {
+        for &cell in &level {
+            for &(dir, offset) in moves.as_ref() {
+                let neighbour = cell.wrapping_add_signed(offset);
+                if trail.enter(neighbour, dir) {
+                    next.push(neighbour);
+                }
+            }
+        }
+        level.clear();
+        std::mem::swap(&mut level, &mut next);
     }
 }
 
-/// Plain BFS loses its time to mispredicted branches and cache misses. This one keeps three bits a
-/// cell and queues every neighbour, moving the tail on only if the neighbour was new.
-fn label_from_goal(grid: &Grid, goal: usize, start: usize, offsets: impl AsRef<[isize]>) -> Option<Labels> {
-    const BATCH: usize = 256;
-    let offsets = offsets.as_ref();
-    let mut unseen = grid.clone();
-    let mut labels = Labels(vec![0; grid.span() / 4]);
-    unseen.take(goal);
-    let unseen = &mut unseen.words[..];
-    // An entry is a cell's index times 4, plus its label.
-    let mut queue = vec![goal as u32 * 4 + 1];
-    let (mut head, mut tail) = (0, 1);
-    loop {
-        if head > tail - head {
-            queue.copy_within(head..tail, 0);
-            (head, tail) = (0, tail - head);
+/// A byte for each cell: a wall, unseen, or the move by which a search entered it.
+pub struct Trail(Vec<u8>);
+
+impl Trail {
+    const UNSEEN: u8 = 1;
+    const ENTERED: u8 = 8;
+
+    /// The start must be open, and counts as entered.
+    pub fn new(maze: &Maze) -> Trail {
+        // Copies a byte eight times, keeps another bit of each copy, and moves that bit to the bottom.
+        let spread = |bits: u8| {
+            (((u64::from(bits) * 0x0101_0101_0101_0101) & 0x8040_2010_0804_0201) + 0x7f7f_7f7f_7f7f_7f7f) >> 7
+                & 0x0101_0101_0101_0101
+        };
+        let mut cells = crate::memory::roomy(maze.grid.span());
+        for word in &maze.grid.words {
+            cells.extend_from_slice(word.to_le_bytes().map(|bits| spread(bits).to_le_bytes()).as_flattened());
         }
-        queue.resize(queue.len().max(tail + BATCH * offsets.len() + 1), 0);
-        for _ in 0..BATCH {
-            if head == tail {
-                return None;
-            }
-            let (cell, label) = (queue[head] as usize / 4, queue[head] % 4);
-            head += 1;
-            labels.0[cell / 4] |= (label as u8) << (cell % 4 * 2);
-            if cell == start {
-                return Some(labels);
-            }
-            let next_label = 0b01_11_10_00 >> (label * 2) & 3;
-            for &offset in offsets {
-                let next = cell.wrapping_sub(offset as usize);
-                let word = unseen[next / 64];
-                unseen[next / 64] = word & !(1 << (next % 64));
-                queue[tail] = next as u32 * 4 + next_label;
-                tail += (word >> (next % 64) & 1) as usize;
+        cells[maze.grid.index(maze.start)] = Trail::ENTERED;
+        Trail(cells)
+    }
+
+    pub fn is_unseen(&self, cell: usize) -> bool {
+        self.0[cell] == Trail::UNSEEN
+    }
+
+    /// False if the cell is a wall or was entered before.
+    pub fn enter(&mut self, cell: usize, dir: Dir) -> bool {
+        let is_new = self.is_unseen(cell);
+        if is_new {
+            self.0[cell] = Trail::ENTERED + dir as u8;
+        }
+        is_new
+    }
+
+    pub fn back_from_goal(&self, maze: &Maze) -> Option<Vec<Dir>> {
+        let (start, mut at) = maze.open_ends().filter(|(_, goal)| !self.is_unseen(*goal))?;
+        let (offsets, mut path) = (Dir::ALL.map(|dir| maze.grid.offset(dir) as usize), Vec::new());
+        while at != start {
+            // In a straight run the next cell is known before this one has been read.
+            let (mark, dir) = (self.0[at], usize::from(self.0[at] % 8));
+            while at != start && self.0[at] == mark {
+                path.push(Dir::ALL[dir]);
+                at = at.wrapping_sub(offsets[dir]);
             }
         }
+        path.reverse();
+        Some(path)
     }
 }

@@ -147,12 +147,8 @@ fn settings_that_cannot_work_name_their_key() {
 fn closing_the_gaps_leaves_none() {
     for settings in FORMATS {
         let spec = spec(settings);
-        let gaps = coverage::gaps(&spec, &[]);
-        assert!(
-            !gaps.is_empty()
-                && coverage::gaps(&spec, &gaps.iter().map(|gap| &gap.input).collect::<Vec<_>>()).is_empty(),
-            "{settings}"
-        );
+        let inputs = coverage::closing_inputs(&spec, &[]);
+        assert!(!inputs.is_empty() && coverage::gaps(&spec, &Vec::from_iter(&inputs)).is_empty(), "{settings}");
     }
     let caught = coverage::gaps(&spec("order = 'DLRU'"), &[]).into_iter().flat_map(|gap| gap.caught);
     assert_eq!(caught.filter(|variation| variation.mistake.unwrap().name == "wrong-order").count(), 23);
@@ -207,7 +203,7 @@ proptest! {
     }
 
     #[test]
-    fn the_fast_search_agrees_with_plain_bfs(maze in any_maze(90), order in prop_oneof![any_order(4), any_order(8)]) {
+    fn the_fast_search_agrees_with_plain_bfs(maze in any_maze(150), order in prop_oneof![any_order(4), any_order(8)]) {
         prop_assert_eq!(shortest_path(&maze, &order).map(|path| spell(&path)), plain_bfs(&maze, &order));
     }
 

@@ -1,6 +1,6 @@
 //! Running a built program once.
 
-use std::io::{Read, Seek};
+use std::io::Seek;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::time::Duration;
 
@@ -104,7 +104,7 @@ impl Runner {
         let (measured, mut stdout) = (prepared.wait()?, Vec::new());
         if measured.usage.stop.is_none() {
             output.rewind()?;
-            output.read_to_end(&mut stdout)?;
+            stdout = crate::files::read_rest(&output, output.metadata()?.len())?;
         }
         Ok(Finished { measured, stdout, cell: prepared.cell })
     }

@@ -31,7 +31,7 @@ impl SourceFile {
     }
 
     pub fn read(path: &Path, root: &Path, encoding: &'static Encoding) -> Result<SourceFile> {
-        let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let bytes = files::read(path)?;
         Ok(SourceFile::decode(files::relative(path, root), bytes, encoding))
     }
 

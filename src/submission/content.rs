@@ -27,17 +27,17 @@ pub struct Zipped {
 impl Content {
     /// `None` if it is longer than `limit` bytes.
     pub fn read(&self, limit: u64) -> Result<Option<Vec<u8>>> {
-        let mut bytes = Vec::new();
         match self {
             Content::File(path) => {
-                let mut read = || {
-                    let mut file = File::open(path)?;
-                    io::Result::Ok(file.metadata()?.len() <= limit && file.read_to_end(&mut bytes).map(|_| true)?)
-                };
-                Ok(read().with_context(|| format!("cannot read {}", path.display()))?.then_some(bytes))
+                let read = File::open(path).and_then(|file| {
+                    let size = file.metadata()?.len();
+                    (size <= limit).then(|| crate::files::read_rest(&file, size)).transpose()
+                });
+                read.with_context(|| format!("cannot read {}", path.display()))
             }
             Content::Zipped(zipped) if zipped.size > limit => Ok(None),
             Content::Zipped(zipped) => {
+                let mut bytes = Vec::new();
                 zipped
                     .archive
                     .clone()
