@@ -21,6 +21,11 @@ pub fn solve_maze(spec: &Spec, input: &str, name: &str) -> Result<String> {
     Ok(spec.answer(&spec.solve(mazes).with_context(|| name.to_owned())?))
 }
 
+/// From a case's rules, an input and a name for it, to the answer.
+pub trait Answerer: Fn(&Case, &[u8], &str) -> Result<Vec<u8>> + Sync {}
+
+impl<F: Fn(&Case, &[u8], &str) -> Result<Vec<u8>> + Sync> Answerer for F {}
+
 pub struct Oracle<'a> {
     arena: &'a Arena<'a>,
     /// With its name. `None` for a maze problem.
@@ -46,8 +51,7 @@ impl<'a> Oracle<'a> {
         Ok(Oracle { arena, solution: Some(solution) })
     }
 
-    /// A function from a case's rules, an input and a name for it, to the answer.
-    pub fn answerer(&self) -> Result<impl Fn(&Case, &[u8], &str) -> Result<Vec<u8>> + Sync> {
+    pub fn answerer(&self) -> Result<impl Answerer> {
         let (arena, solution) = (self.arena, self.solution.as_ref());
         let contender = solution
             .map(|(name, source)| Contender::new(arena, source, TIME_LIMIT).map(|contender| (name, contender)))

@@ -101,5 +101,7 @@ impl Contender<'_> {
 
 /// Takes what is written to a side that has ended, until the writer ends too.
 fn drain(mut pipe: &PipeReader) {
+    // The reader may have made the pipe, which it shared with the judge, non-blocking.
+    rustix::fs::fcntl_setfl(pipe, rustix::fs::OFlags::empty()).ok();
     io::copy(&mut pipe, &mut io::sink()).ok();
 }

@@ -54,7 +54,9 @@ impl Allowance {
             }
             Some(Stop::Output) => (Verdict::Ole, format!("wrote more than {} MiB", self.output >> 20)),
             Some(Stop::Scratch) => (Verdict::Ole, "wrote too many files, or too much to them".to_owned()),
-            Some(Stop::Tasks) => (Verdict::Rte, format!("started more than {MAX_TASKS} threads and processes")),
+            Some(Stop::Tasks) => {
+                (Verdict::Rte, format!("started more than {MAX_TASKS} processes, or as many threads at once"))
+            }
             _ if usage.cpu > self.time => (Verdict::Tle, format!("used more than {seconds} s of CPU time")),
             Some(Stop::Idle) => (
                 Verdict::Tle,

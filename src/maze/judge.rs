@@ -59,8 +59,10 @@ struct Reading<'a, 'b> {
 #[derive(Default)]
 struct Printed {
     walk: Option<Walk>,
-    numbers: Vec<(Slot, i64)>,
+    numbers: Numbers,
 }
+
+type Numbers = Vec<(Slot, i64)>;
 
 impl Reading<'_, '_> {
     fn fault(&self, message: String, theirs: &[Dir], at: Option<Point>) -> Fault {
@@ -120,7 +122,7 @@ impl Reading<'_, '_> {
     }
 
     /// Reads one path that reaches the goal, with the numbers printed beside it.
-    fn path(&mut self) -> Result<(Vec<Dir>, Vec<(Slot, i64)>), Fault> {
+    fn path(&mut self) -> Result<(Vec<Dir>, Numbers), Fault> {
         let printed = self.template(&self.spec.format.body)?;
         Ok((printed.walk.unwrap_or_default().moves, printed.numbers))
     }

@@ -9,6 +9,9 @@ use super::grid::{Dir, Grid, Maze};
 pub fn usable_part(maze: &Maze, dirs: &[Dir]) -> Option<Maze> {
     let (start, goal) = maze.open_ends()?;
     let grid = &maze.grid;
+    if start == goal {
+        return Some(Maze { grid: Grid::from_fn(grid.rows, grid.cols, |point| point == maze.start), ..*maze });
+    }
     struct Frame {
         cell: u32,
         lowest: u32,
@@ -18,7 +21,7 @@ pub fn usable_part(maze: &Maze, dirs: &[Dir]) -> Option<Maze> {
     (found_at[goal], found_at[start]) = (1, 2);
     let (mut clock, mut kept) = (2, vec![goal as u32, start as u32]);
     let mut stack = vec![Frame { cell: start as u32, lowest: 2, tried: 0 }];
-    while start != goal {
+    loop {
         let top = stack.last_mut()?;
         if let Some(&dir) = dirs.get(usize::from(top.tried)) {
             top.tried += 1;

@@ -92,7 +92,7 @@ impl Group {
     pub fn evaluate(
         &self,
         cases: &[Scored],
-        grader: &dyn Fn(&[String], &[Scored]) -> Result<Scored>,
+        grader: &impl Fn(&[String], &[Scored]) -> Result<Scored>,
     ) -> Result<Scored> {
         let mut members = Vec::new();
         for member in &self.members {

@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use super::Runner;
-use super::language::expand;
+use super::language::{Retry, expand};
 use super::source::Source;
 use super::toolchain::Toolchain;
+use super::{OUT_OF_MEMORY, Runner};
 use crate::cache::Key;
 use crate::sandbox::{Cell, Exit, Limits, Request, Role, Stop, Usage, memory_file, sealed_file};
 use crate::text::head;
@@ -36,6 +36,17 @@ pub struct Program {
     pub log: String,
 }
 
+impl Program {
+    /// The largest segment that a 64-bit ELF executable asks the loader for, in bytes.
+    pub(super) fn largest_segment(&self) -> Option<u64> {
+        let elf = &self.files.iter().find(|(name, _)| name == EXECUTABLE)?.1;
+        let word = |at: usize| Some(u64::from_le_bytes(*elf.get(at..)?.first_chunk()?));
+        let (table, entry_size, entries) =
+            (word(0x20)? as u32 as usize, word(0x36)? as u16 as usize, word(0x38)? as u16 as usize);
+        (0..entries).filter_map(|entry| word(table + entry * entry_size + 0x28)).max()
+    }
+}
+
 pub enum Built {
     Ready(Program),
     Failed { log: String },
@@ -46,9 +57,23 @@ pub enum Built {
 struct Output {
     files: Vec<(String, ByteBuf)>,
     log: String,
-    /// False if a limit was hit, which another day might go otherwise.
-    is_repeatable: bool,
+    certainty: Certainty,
 }
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+enum Certainty {
+    Certain,
+    /// A limit was hit, which might go otherwise on another day.
+    AtLimit,
+    /// The log blames the host. A source can put such words there too.
+    Suspect,
+}
+
+#[rustfmt::skip]
+const HOST_TROUBLE: [&str; 9] = [
+    "Killed", "Terminated", "signal 9", "SIGKILL", "annot allocate memory", "out of memory", "temporarily unavailable",
+    "No space left", "quota exceeded",
+];
 
 impl Toolchain {
     pub fn build_key(&self, source: &Source) -> Key {
@@ -63,8 +88,8 @@ impl Runner {
         let key = toolchain.build_key(source);
         let output = match self.cache.get(key) {
             Some(output) => output,
-            None => self.compile_in_any_standard(&toolchain, source).inspect(|output| {
-                if output.is_repeatable {
+            None => self.compile_despite_host(&toolchain, source).inspect(|output| {
+                if output.certainty == Certainty::Certain {
                     self.cache.put(key, output);
                 }
             })?,
@@ -76,18 +101,34 @@ impl Runner {
         Ok(self.compile_with(toolchain, source, &[], None)?.into_built(toolchain, source))
     }
 
-    /// Each new C++ standard takes names that old programs use, so no one standard fits all.
-    fn compile_in_any_standard(&self, toolchain: &Toolchain, source: &Source) -> Result<Output> {
+    /// A failure that looks like the host's stands only if it repeats on a host that is sound.
+    fn compile_despite_host(&self, toolchain: &Arc<Toolchain>, source: &Source) -> Result<Output> {
+        let first = self.compile_with_retry(toolchain, source)?;
+        if first.certainty != Certainty::Suspect {
+            return Ok(first);
+        }
+        let second = self.compile_with_retry(toolchain, source)?;
+        if second.certainty == Certainty::Suspect {
+            ensure!(!self.host_ran_out_of_memory(), "the compiler failed: {OUT_OF_MEMORY}");
+            toolchain.clone().self_test(self).context("the compiler has stopped working on this host")?;
+        }
+        Ok(second)
+    }
+
+    fn compile_with_retry(&self, toolchain: &Toolchain, source: &Source) -> Result<Output> {
         let output = self.compile_with(toolchain, source, &[], self.precompiled_header(toolchain, source))?;
-        let standard_is_chosen = toolchain.flags.iter().any(|flag| flag.starts_with("-std"));
+        // A retry never overrides what the workspace has chosen, such as a standard.
+        let option = |flag: &'_ String| flag.split('=').next().unwrap_or_default().to_owned();
+        let is_free = |retry: &&Retry| {
+            retry.flags.iter().all(|flag| toolchain.flags.iter().all(|chosen| option(chosen) != option(flag)))
+        };
         if output.files.is_empty()
-            && output.is_repeatable
-            && let Some(newer) =
-                toolchain.language.newer_standard.clone().filter(|newer| !standard_is_chosen && !newer.is_empty())
+            && output.certainty == Certainty::Certain
+            && let Some(retry) =
+                toolchain.language.retries.iter().filter(is_free).find(|retry| retry.on.find(&output.log).is_some())
         {
-            return Ok(Some(self.compile_with(toolchain, source, &[newer], None)?)
-                .filter(|again| !again.files.is_empty())
-                .unwrap_or(output));
+            let again = self.compile_with(toolchain, source, &retry.flags, None)?;
+            return Ok(if again.files.is_empty() && again.certainty != Certainty::Suspect { output } else { again });
         }
         Ok(output)
     }
@@ -103,7 +144,7 @@ impl Runner {
         if language.compile.is_empty() {
             let files =
                 source.files.iter().map(|file| (file.name.clone(), ByteBuf::from(file.text.as_str()))).collect();
-            return Ok(Output { files, log: String::new(), is_repeatable: true });
+            return Ok(Output { files, log: String::new(), certainty: Certainty::Certain });
         }
         let cell = self.sandbox()?.lease(Role::Compiler, &[&toolchain.trees, headers.as_slice()].concat(), None)?;
         source.files.iter().try_for_each(|file| cell.put(&file.name, file.text.as_bytes()))?;
@@ -133,33 +174,28 @@ impl Runner {
                 return Ok(Output {
                     files: files.into_iter().map(|(name, content)| (name, content.into())).collect(),
                     log,
-                    is_repeatable: true,
+                    certainty: Certainty::Certain,
                 });
             }
             (Some(Stop::Cpu | Stop::Idle), _) => format!("{} s", LIMITS.cpu.as_secs()),
             (Some(Stop::Memory | Stop::Allocation), _) => format!("{} MiB of memory", LIMITS.memory >> 20),
             (Some(Stop::Tasks), _) => "its share of processes".to_owned(),
             (Some(_), _) => format!("{} MiB of files", LIMITS.output >> 20),
-            (None, Exit::Signal(libc::SIGKILL | libc::SIGTERM)) => bail!("the host killed the compiler"),
-            (None, _) => {
-                ensure!(
-                    !cell.is_out_of_space(),
-                    "the disk that holds {} is full (see TMPDIR)",
-                    std::env::temp_dir().display()
-                );
-                let was_killed = log.lines().any(|line| {
-                    line.split_once(": ").is_some_and(|(_, rest)| {
-                        rest.starts_with("fatal error: Killed signal") && !line.starts_with('.')
-                    })
+            (None, exit) => {
+                self.ensure_host_is_blameless(&usage, &LIMITS, &cell)?;
+                let is_suspect =
+                    matches!(exit, Exit::Signal(_)) || HOST_TROUBLE.iter().any(|sign| usage.stderr.contains(sign));
+                return Ok(Output {
+                    files: Vec::new(),
+                    log,
+                    certainty: if is_suspect { Certainty::Suspect } else { Certainty::Certain },
                 });
-                ensure!(!was_killed, "the host killed the compiler; it may be short of memory");
-                return Ok(Output { files: Vec::new(), log, is_repeatable: true });
             }
         };
         Ok(Output {
             files: Vec::new(),
             log: format!("error: compiling needs more than {over}\n{log}"),
-            is_repeatable: false,
+            certainty: Certainty::AtLimit,
         })
     }
 }

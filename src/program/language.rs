@@ -50,7 +50,7 @@ pub struct Language {
     pub run: Vec<String>,
     pub flags: Vec<String>,
     pub flag_choices: Vec<Vec<String>>,
-    pub newer_standard: Option<String>,
+    pub retries: Vec<Retry>,
     pub precompile: Option<String>,
     pub entry: Pattern,
     pub links: bool,
@@ -60,6 +60,14 @@ pub struct Language {
     pub out_of_memory: Pattern,
     pub uncaught: Pattern,
     pub self_test: Option<String>,
+}
+
+/// Flags for a second try at a source whose compiler's log matches `on`.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Retry {
+    pub on: Pattern,
+    pub flags: Vec<String>,
 }
 
 impl Default for Language {
@@ -76,7 +84,7 @@ impl Default for Language {
             run: Vec::new(),
             flags: Vec::new(),
             flag_choices: vec![Vec::new()],
-            newer_standard: None,
+            retries: Vec::new(),
             precompile: None,
             entry: Pattern::default(),
             links: false,
@@ -108,9 +116,10 @@ impl Language {
         ensure!(!self.tool.is_empty() && !self.run.is_empty(), "needs `tool` and `run`");
         ensure!(!self.flag_choices.is_empty(), "`flag_choices` needs at least one list");
         ensure!((0.01..=100.0).contains(&self.time_factor), "`time_factor` must be from 0.01 to 100");
-        [&self.entry, &self.out_of_memory, &self.uncaught]
-            .iter()
-            .try_for_each(|pattern| Ok(Regex::new(&pattern.source).map(drop)?))
+        let mut patterns = [&self.entry, &self.out_of_memory, &self.uncaught]
+            .into_iter()
+            .chain(self.retries.iter().map(|retry| &retry.on));
+        patterns.try_for_each(|pattern| Ok(Regex::new(&pattern.source).map(drop)?))
     }
 }
 

@@ -12,7 +12,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 
 pub use build::{Built, Program};
 pub use language::{Language, Languages};
@@ -21,7 +21,9 @@ pub use source::{Source, SourceFile};
 pub use toolchain::{Toolchain, Unavailable};
 
 use crate::cache::Cache;
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Cell, Exit, Limits, Sandbox, Usage, host};
+
+const OUT_OF_MEMORY: &str = "the host ran out of memory and killed it; use fewer jobs (-j)";
 
 /// Finds toolchains and starts the sandbox when they are first needed, so that grading answer
 /// files needs neither.
@@ -33,13 +35,23 @@ pub struct Runner {
     sandbox: OnceLock<Result<Sandbox, String>>,
     toolchains: BTreeMap<String, OnceLock<Result<Arc<Toolchain>, Unavailable>>>,
     headers: Mutex<header::Headers>,
+    memory_kills_at_start: u64,
 }
 
 impl Runner {
     /// `hidden` are the folders that no program may see, wherever they lie.
     pub fn new(languages: Languages, cache: Cache, confined: bool, hidden: Vec<PathBuf>) -> Runner {
         let toolchains = languages.iter().map(|language| (language.name.clone(), OnceLock::new())).collect();
-        Runner { languages, cache, confined, hidden, sandbox: OnceLock::new(), toolchains, headers: Mutex::default() }
+        Runner {
+            languages,
+            cache,
+            confined,
+            hidden,
+            sandbox: OnceLock::new(),
+            toolchains,
+            headers: Mutex::default(),
+            memory_kills_at_start: host::memory_kills(),
+        }
     }
 
     pub fn sandbox(&self) -> Result<&Sandbox> {
@@ -57,6 +69,18 @@ impl Runner {
     pub fn toolchain(&self, language: &Arc<Language>) -> Result<Arc<Toolchain>> {
         self.sandbox()?;
         Ok(self.toolchains[&language.name].get_or_init(|| Toolchain::prove(self, language).map(Arc::new)).clone()?)
+    }
+
+    fn host_ran_out_of_memory(&self) -> bool {
+        host::memory_kills() > self.memory_kills_at_start
+    }
+
+    /// For a run that ended badly.
+    fn ensure_host_is_blameless(&self, usage: &Usage, limits: &Limits, cell: &Cell) -> Result<()> {
+        let was_killed =
+            usage.stop.is_none() && usage.exit == Exit::Signal(libc::SIGKILL) && usage.memory <= limits.memory;
+        ensure!(!(was_killed && self.host_ran_out_of_memory()), "{OUT_OF_MEMORY}");
+        host::ensure_blameless(usage, limits, &cell.work_folder)
     }
 
     /// The sandbox layers and toolchain versions that have been used so far.

@@ -4,12 +4,12 @@ use std::io::Seek;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::Runner;
 use super::build::{EXECUTABLE, Program};
 use super::language::expand;
-use crate::sandbox::{Exit, Lease, Limits, Partner, Request, Role, Stop, Usage, memory_file, sealed_file};
+use crate::sandbox::{Exit, Lease, Limits, Partner, Request, Role, Stop, Usage, host, memory_file, sealed_file};
 
 pub struct Invocation<'a> {
     pub role: Role,
@@ -48,6 +48,7 @@ impl Measured {
 /// A program in its cell.
 pub struct Prepared<'a> {
     pub cell: Lease<'a>,
+    runner: &'a Runner,
     program: &'a Program,
     request: Request,
 }
@@ -94,7 +95,7 @@ impl Runner {
             merge_output: false,
             partner: None,
         };
-        Ok(Prepared { cell, program, request })
+        Ok(Prepared { cell, runner: self, program, request })
     }
 
     pub fn run<'a>(&'a self, program: &'a Program, invocation: &Invocation, stdin: &[u8]) -> Result<Finished<'a>> {
@@ -120,16 +121,18 @@ impl Prepared<'_> {
         let (mut usage, toolchain) = (self.cell.wait()?, &self.program.toolchain);
         let crashed = usage.exit != Exit::Code(0);
         if crashed {
-            ensure!(
-                usage.stop.is_some() || !self.cell.is_out_of_space(),
-                "the disk that holds {} is full (see TMPDIR)",
-                std::env::temp_dir().display()
-            );
+            self.runner.ensure_host_is_blameless(&usage, &self.request.limits, &self.cell)?;
         }
         if !usage.stderr.is_empty() {
             usage.stderr = usage.stderr.replace(&format!("{}/", self.cell.program_folder.display()), "");
         }
         let said_so = crashed && toolchain.language.out_of_memory.find(&usage.stderr).is_some();
+        // The kernel ends a program whose arrays it cannot map before its first instruction.
+        if usage.exit == Exit::Signal(libc::SIGSEGV)
+            && self.program.largest_segment().is_some_and(|size| size > host::total_memory())
+        {
+            usage.stop = Some(Stop::Allocation);
+        }
         Ok(Measured {
             memory: usage.memory.saturating_sub(toolchain.idle_memory),
             is_out_of_memory: said_so

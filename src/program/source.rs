@@ -105,9 +105,8 @@ impl Source {
                 let cannot_start =
                     file.text.trim().is_empty() || language.is_none_or(|language| language.links && !starts);
                 let is_main = ["main", "__main__"].contains(&file.stem().to_lowercase().as_str());
-                let is_used = !is_main
-                    && !(starts && language.is_some_and(|language| language.links))
-                    && files.iter().any(|other| other.mentions(file));
+                let is_whole = is_main || (starts && language.is_some_and(|language| language.links));
+                let is_used = !is_whole && files.iter().any(|other| other.mentions(file));
                 (cannot_start, !is_named(&file.name), !is_main, is_used, !starts, file.name.matches('/').count())
             });
         }

@@ -112,7 +112,7 @@ impl Toolchain {
         )
     }
 
-    fn self_test(self: Arc<Self>, runner: &Runner) -> Result<u64> {
+    pub(super) fn self_test(self: Arc<Self>, runner: &Runner) -> Result<u64> {
         let language = &self.language;
         let Some(text) = language.self_test.clone() else { return Ok(0) };
         let name =

@@ -111,11 +111,6 @@ impl Cell {
         Ok(usage)
     }
 
-    /// Whether the disk under the cell is too full to blame a program for failing.
-    pub fn is_out_of_space(&self) -> bool {
-        rustix::fs::statvfs(&self.work_folder).is_ok_and(|disk| disk.f_bavail * disk.f_frsize < 16 << 20)
-    }
-
     /// A clean folder is dated 1970, so one `stat` tells whether a run has touched it.
     pub(super) fn clean(&self) -> Result<()> {
         ensure!(!self.running.load(Ordering::Relaxed), "the cell is still in use");
@@ -156,18 +151,23 @@ fn put(folder: &Path, name: &str, content: &[u8]) -> Result<()> {
     write().with_context(|| format!("cannot write {name} in {}", folder.display()))
 }
 
-/// Removes all that `folder` holds, folders that a program made unreadable included.
+/// Removes all that `folder` holds. A program's folders may be unreadable, or nested beyond the
+/// longest path, so each is unlocked and its own folders are moved up before it goes.
 pub(super) fn empty(folder: &Path) -> std::io::Result<()> {
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        if entry.file_type()?.is_dir() {
-            if fs::remove_dir_all(entry.path()).is_err() {
+    let mut waiting = vec![folder.to_owned()];
+    while let Some(current) = waiting.pop() {
+        for entry in fs::read_dir(&current)?.collect::<Result<Vec<_>, _>>()? {
+            if entry.file_type()?.is_dir() {
+                let moved = folder.join(format!("{:x}", fastrand::u128(..)));
                 fs::set_permissions(entry.path(), Permissions::from_mode(0o700))?;
-                empty(&entry.path())?;
-                fs::remove_dir(entry.path())?;
+                fs::rename(entry.path(), &moved)?;
+                waiting.push(moved);
+            } else {
+                fs::remove_file(entry.path())?;
             }
-        } else {
-            fs::remove_file(entry.path())?;
+        }
+        if current != folder {
+            fs::remove_dir(current)?;
         }
     }
     Ok(())

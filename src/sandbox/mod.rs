@@ -4,6 +4,7 @@
 //! costs one `vfork` and one `exec`.
 
 mod cell;
+pub mod host;
 mod landlock;
 mod namespaces;
 mod protocol;
@@ -50,7 +51,7 @@ impl Layers {
 }
 
 /// Who runs in a cell. A cell never changes hands between these.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Role {
     Compiler,
     Contestant,
@@ -68,7 +69,7 @@ type Profile = (Role, Vec<PathBuf>);
 impl Sandbox {
     /// Starts a cell with just these layers, to see whether the host has them.
     pub fn try_layers(layers: Layers) -> Result<()> {
-        Cell::open(Setup { layers, readable: view::readable(&[], &[]), builds: false }).map(drop)
+        Cell::open(Setup { layers, readable: view::readable(&[], &[]), role: Role::Contestant }).map(drop)
     }
 
     pub fn landlock_abi() -> Result<u32> {
@@ -105,13 +106,7 @@ impl Sandbox {
             let best = fitting.min_by_key(|(_, (_, cell))| cell.holds != program).map(|(index, _)| index);
             best.map(|index| idle.remove(index).1)
         };
-        let open = || {
-            Cell::open(Setup {
-                layers: self.layers,
-                readable: view::readable(trees, &self.hidden),
-                builds: role == Role::Compiler,
-            })
-        };
+        let open = || Cell::open(Setup { layers: self.layers, readable: view::readable(trees, &self.hidden), role });
         Ok(Lease { sandbox: self, held: Some((profile, reused.map_or_else(open, Ok)?)) })
     }
 }

@@ -61,8 +61,8 @@ pub fn change_root(readable: &[PathBuf], folder: &Path) -> Result<()> {
             options,
         )
     };
-    // `subset` came with Linux 5.8.
-    mount_proc(c"hidepid=2,subset=pid").or_else(|_| mount_proc(c"hidepid=2")).context("cannot mount /proc")?;
+    // `subset` came with Linux 5.8. `hidepid` would let a program hide from the supervisor too.
+    mount_proc(c"subset=pid").or_else(|_| mount_proc(c"")).context("cannot mount /proc")?;
     std::env::set_current_dir(&root)?;
     rustix::process::pivot_root(".", ".").context("cannot change the root")?;
     mount::unmount(".", UnmountFlags::DETACH)?;

@@ -13,9 +13,9 @@ use rustix::net::{
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::Layers;
+use super::{Layers, Role};
 
-/// Threads and processes that one run may have at once.
+/// Threads and processes that one run may have at once, and processes that a contestant may start in all.
 pub const MAX_TASKS: usize = 256;
 
 /// The first message. The answer is the cell's folder.
@@ -23,7 +23,7 @@ pub const MAX_TASKS: usize = 256;
 pub struct Setup {
     pub layers: Layers,
     pub readable: Vec<PathBuf>,
-    pub builds: bool,
+    pub role: Role,
 }
 
 #[derive(Serialize, Deserialize)]

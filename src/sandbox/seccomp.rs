@@ -10,6 +10,8 @@ use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 
 use libc::*;
 
+use super::{Role, host};
+
 #[cfg(target_arch = "x86_64")]
 const ARCHITECTURE: u32 = 0xc000_003e;
 #[cfg(target_arch = "aarch64")]
@@ -166,11 +168,11 @@ impl Filter {
 
 pub struct Installed {
     pub pass: u64,
-    /// Readable while a program waits for leave to start a thread or a process.
-    pub births: Option<OwnedFd>,
+    /// Readable while a contestant's program waits for leave to make a [`Call`].
+    pub calls: Option<OwnedFd>,
 }
 
-pub fn install(builds: bool) -> io::Result<Installed> {
+pub fn install(role: Role) -> io::Result<Installed> {
     let mut pass = [0; 8];
     rustix::rand::getrandom(&mut pass, rustix::rand::GetRandomFlags::empty())?;
     let pass = u64::from_ne_bytes(pass);
@@ -178,17 +180,20 @@ pub fn install(builds: bool) -> io::Result<Installed> {
     // listener that a process can have. Then the watcher's count has to do alone.
     let release = rustix::system::uname().release().to_string_lossy().into_owned();
     let version: Vec<u32> = release.split(['.', '-']).map_while(|part| part.parse().ok()).collect();
-    if version[..] >= [5, 5][..]
-        && let Ok(listener) = deny_list(pass, builds, SECCOMP_RET_USER_NOTIF).load(SECCOMP_FILTER_FLAG_NEW_LISTENER)
+    // A held call can be interrupted, which shells do not expect, so tools are spared it.
+    if role == Role::Contestant
+        && version[..] >= [5, 5][..]
+        && let Ok(listener) = deny_list(pass, role, SECCOMP_RET_USER_NOTIF).load(SECCOMP_FILTER_FLAG_NEW_LISTENER)
     {
         // SAFETY: with that flag the call returns a new descriptor, which nothing else owns.
-        return Ok(Installed { pass, births: Some(unsafe { OwnedFd::from_raw_fd(listener) }) });
+        return Ok(Installed { pass, calls: Some(unsafe { OwnedFd::from_raw_fd(listener) }) });
     }
-    deny_list(pass, builds, ALLOW).load(0)?;
-    Ok(Installed { pass, births: None })
+    deny_list(pass, role, ALLOW).load(0)?;
+    Ok(Installed { pass, calls: None })
 }
 
-fn deny_list(pass: u64, builds: bool, birth: u32) -> Filter {
+/// `counted` is the action for the calls that the supervisor wants to hear of.
+fn deny_list(pass: u64, role: Role, counted: u32) -> Filter {
     let mut filter = Filter::default();
     let refuse = fail(EPERM);
     filter.push(BPF_LD | BPF_W | BPF_ABS, 4, 0, 0);
@@ -197,16 +202,14 @@ fn deny_list(pass: u64, builds: bool, birth: u32) -> Filter {
     filter.rule(&[word(0, BPF_JGE, FIRST_UNKNOWN_CALL)], fail(ENOSYS));
     filter.calls(ABSENT, fail(ENOSYS));
     filter.calls(&[REFUSED, legacy::REFUSED].concat(), refuse);
-    filter.calls(&[METADATA, legacy::METADATA].concat(), if builds { fail(0) } else { refuse });
+    filter.calls(&[METADATA, legacy::METADATA].concat(), if role == Role::Compiler { fail(0) } else { refuse });
 
-    // A request for more than the host has would only fail, and the program then crash as if by a
-    // bug. Ending it here, with SIGSYS, keeps the cause known.
-    let host = rustix::system::sysinfo();
-    let beyond_host = ((host.totalram + host.totalswap) as u64 * u64::from(host.mem_unit)).div_ceil(1 << 32) as u32;
+    // A request for more than the host has would only fail, and the program then crash as if by a bug.
+    let beyond_host = host::total_memory().div_ceil(1 << 32) as u32;
     let commits = [bits_are(2, PROT_WRITE, PROT_WRITE), bits_are(3, MAP_ANONYMOUS | MAP_NORESERVE, MAP_ANONYMOUS)];
     filter.rule(
         &[call_is(SYS_mmap), high_half(1, BPF_JGE, beyond_host), commits[0], commits[1]],
-        SECCOMP_RET_KILL_PROCESS,
+        if counted == ALLOW { fail(ENOMEM) } else { counted },
     );
     // Shared memory stays allocated when no process has it resident.
     filter.rule(&[call_is(SYS_mmap), bits_are(3, MAP_SHARED | MAP_ANONYMOUS, MAP_SHARED | MAP_ANONYMOUS)], refuse);
@@ -220,35 +223,40 @@ fn deny_list(pass: u64, builds: bool, birth: u32) -> Filter {
     }
     let namespaces =
         CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWNET | CLONE_NEWIPC | CLONE_NEWUTS | CLONE_NEWCGROUP;
-    filter.rule(&[call_is(SYS_clone), bits_are(0, namespaces, 0)], birth);
-    filter.calls(legacy::FORKS, birth);
-    filter.arguments(SYS_prctl, 0, &[PR_SET_PDEATHSIG, PR_SET_DUMPABLE], refuse);
+    filter.rule(&[call_is(SYS_clone), bits_are(0, namespaces, 0)], counted);
+    filter.calls(legacy::FORKS, counted);
+    filter.arguments(SYS_prctl, 0, &[PR_SET_PDEATHSIG, PR_SET_DUMPABLE, PR_SET_CHILD_SUBREAPER], refuse);
 
-    // Before its third version, Landlock lets a file that is opened for reading be truncated.
     for &(call, flags) in [(SYS_openat, 2)].iter().chain(legacy::OPENS) {
-        for mode in [O_RDONLY, O_ACCMODE] {
-            filter.rule(&[call_is(call), bits_are(flags, O_TRUNC | O_ACCMODE, O_TRUNC | mode)], fail(EACCES));
-        }
+        // Before its third version, Landlock lets a file that is opened for reading be truncated.
+        filter.rule(&[call_is(call), bits_are(flags, O_TRUNC | O_ACCMODE, O_TRUNC)], fail(EACCES));
+        // It never checks the mode that neither reads nor writes.
+        filter.rule(&[call_is(call), bits_are(flags, O_ACCMODE, O_ACCMODE)], fail(EACCES));
+        // A file that never had a name leaves no trace on its folder.
+        filter.rule(&[call_is(call), bits_are(flags, O_TMPFILE, O_TMPFILE)], fail(EOPNOTSUPP));
     }
-    // Owners receive signals, locks reach across runs, and large pipes hold memory.
-    const F_SETOWN_EX: c_int = 15;
-    let file_controls =
-        [F_SETOWN, F_SETOWN_EX, F_SETLEASE, F_NOTIFY, F_SETLK, F_SETLKW, F_OFD_SETLK, F_OFD_SETLKW, F_SETPIPE_SZ];
-    filter.arguments(SYS_fcntl, 1, &file_controls, refuse);
+    // With the rest, owners receive signals, locks and hints reach across runs, and pipes hold more memory.
+    filter.arguments(
+        SYS_fcntl,
+        1,
+        &[F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_GETPIPE_SZ],
+        ALLOW,
+    );
+    filter.arguments(SYS_setsockopt, 2, &[SO_SNDBUF], fail(0));
     let harmless =
         [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX, SECCOMP_IOCTL_NOTIF_RECV, SECCOMP_IOCTL_NOTIF_SEND];
     filter.arguments(SYS_ioctl, 1, &harmless.map(|request| request as c_int), ALLOW);
     filter.calls(&[SYS_ioctl], fail(ENOTTY));
     // A pair of datagram sockets could send to any address.
     for kind in [SOCK_STREAM, SOCK_SEQPACKET] {
-        filter.rule(&[call_is(SYS_socketpair), argument_is(0, AF_UNIX), bits_are(1, 0xf, kind)], ALLOW);
+        filter.rule(&[call_is(SYS_socketpair), argument_is(0, AF_UNIX), bits_are(1, 0xf, kind)], counted);
     }
     // Other modes reserve disk beyond the limit on file size.
     filter.arguments(SYS_fallocate, 1, &[0], ALLOW);
     SELF_ONLY.iter().for_each(|&call| filter.arguments(call, 0, &[0], ALLOW));
     filter.rule(&[call_is(SYS_setpriority), argument_is(0, PRIO_PROCESS as c_int), argument_is(1, 0)], ALLOW);
     filter.calls(
-        &[&[SYS_clone, SYS_setpgid, SYS_socketpair, SYS_fallocate, SYS_setpriority], SELF_ONLY].concat(),
+        &[&[SYS_clone, SYS_fcntl, SYS_setpgid, SYS_socketpair, SYS_fallocate, SYS_setpriority], SELF_ONLY].concat(),
         refuse,
     );
     filter.rule(&[], ALLOW);
@@ -277,16 +285,32 @@ impl SignalFilter {
     }
 }
 
-/// Lets one waiting `clone` or `fork` go on. Errors mean only that its caller has died.
-pub fn allow_birth(listener: &OwnedFd) {
-    // SAFETY: both structures are plain data of the sizes that the requests name, and the kernel
-    // wants the first zeroed.
-    unsafe {
-        let mut call: seccomp_notif = std::mem::zeroed();
-        if ioctl(listener.as_raw_fd(), SECCOMP_IOCTL_NOTIF_RECV, &mut call) == 0 {
-            let mut answer =
-                seccomp_notif_resp { id: call.id, val: 0, error: 0, flags: SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32 };
-            ioctl(listener.as_raw_fd(), SECCOMP_IOCTL_NOTIF_SEND, &mut answer);
-        }
+#[derive(Clone, Copy, PartialEq)]
+pub enum Call {
+    Thread,
+    /// Or a pair of sockets, whose buffers are memory that nothing else bounds.
+    Process,
+    HugeAllocation,
+}
+
+/// Hears one waiting call and lets it go on, or returns it if `permit` refuses.
+pub fn answer(listener: &OwnedFd, permit: impl FnOnce(Call) -> bool) -> Option<Call> {
+    // SAFETY: `seccomp_notif` is plain data of the size that the request names, and the kernel wants it zeroed.
+    let waiting = unsafe {
+        let mut waiting: seccomp_notif = std::mem::zeroed();
+        (ioctl(listener.as_raw_fd(), SECCOMP_IOCTL_NOTIF_RECV, &mut waiting) == 0).then_some(waiting)?
+    };
+    let call = match c_long::from(waiting.data.nr) {
+        number if number == SYS_mmap => Call::HugeAllocation,
+        number if number == SYS_clone && waiting.data.args[0] & CLONE_THREAD as u64 != 0 => Call::Thread,
+        _ => Call::Process,
+    };
+    if !permit(call) {
+        return Some(call);
     }
+    let mut reply =
+        seccomp_notif_resp { id: waiting.id, val: 0, error: 0, flags: SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32 };
+    // SAFETY: as above.
+    unsafe { ioctl(listener.as_raw_fd(), SECCOMP_IOCTL_NOTIF_SEND, &mut reply) };
+    None
 }

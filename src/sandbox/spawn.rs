@@ -36,6 +36,8 @@ struct Launch<'a> {
     streams: [BorrowedFd<'a>; 3],
     limits: Limits,
     signals: Option<SignalFilter>,
+    /// Whether the command is the compiled file, on a disk where programs may be run.
+    is_own_build: bool,
     failure: Option<io::Error>,
 }
 
@@ -54,6 +56,10 @@ pub fn spawn(confinement: &Confinement, request: &Request, streams: [BorrowedFd;
             streams,
             limits: request.limits,
             signals: confinement.filters_signals.then(SignalFilter::new),
+            is_own_build: confinement
+                .runnable_folder
+                .as_ref()
+                .is_some_and(|folder| std::path::Path::new(name).starts_with(folder)),
             failure: None,
         };
         let leader = vfork(&mut launch)?;
@@ -61,7 +67,15 @@ pub fn spawn(confinement: &Confinement, request: &Request, streams: [BorrowedFd;
         leader.kill_and_reap(confinement);
         // A process that the judge is starting can hold the new program open for a moment.
         attempts += 1;
-        ensure!(failure.kind() == io::ErrorKind::ExecutableFileBusy && attempts < 5000, "cannot run {name}: {failure}");
+        ensure!(
+            failure.kind() == io::ErrorKind::ExecutableFileBusy && attempts < 5000,
+            "cannot run {name}: {failure}{}",
+            if failure.kind() == io::ErrorKind::PermissionDenied {
+                "; set TMPDIR to a folder where programs may be run"
+            } else {
+                ""
+            }
+        );
         std::thread::sleep(Duration::from_millis(2));
     }
 }
@@ -116,12 +130,13 @@ fn become_program(launch: &mut Launch) -> io::Result<()> {
         }
     }
     for (resource, wanted) in [
-        // Beyond the memory limit, so that resident memory is what ends a deep recursion.
-        (Resource::Stack, limits.memory + (3 * limits.memory).min(1 << 30)),
+        (Resource::Stack, stack_size(limits.memory)),
         // Only for the case that the supervisor is killed.
         (Resource::Cpu, limits.cpu.as_secs() * 2 + 10),
         (Resource::Fsize, limits.output + 1),
         (Resource::Nofile, 256),
+        (Resource::As, u64::MAX),
+        (Resource::Data, u64::MAX),
         // Unlike 0, this also keeps a core dump from being piped to a crash reporter.
         (Resource::Core, 1),
     ] {
@@ -134,7 +149,38 @@ fn become_program(launch: &mut Launch) -> io::Result<()> {
         signals.load_for(rustix::process::getpid().as_raw_nonzero().get())?;
     }
     // SAFETY: both lists end in a null pointer, and their strings outlive the call.
-    check(unsafe { libc::execve(launch.arguments[0], launch.arguments.as_ptr(), launch.environment.as_ptr()) }.into())
+    unsafe { libc::execve(launch.arguments[0], launch.arguments.as_ptr(), launch.environment.as_ptr()) };
+    let failure = io::Error::last_os_error();
+    let is_malformed =
+        [libc::ENOEXEC, libc::ENOENT, libc::ELIBBAD, libc::EACCES, libc::EIO, libc::ENOTDIR, libc::ELOOP]
+            .contains(&failure.raw_os_error().unwrap_or(0));
+    if !(is_malformed && launch.is_own_build) {
+        return Err(failure);
+    }
+    // A source can make the linker write a file that the kernel refuses. That is its own crash.
+    rustix::io::write(launch.streams[2], b"the compiled file is not a program that can be started\n")?;
+    Ok(())
+}
+
+/// Well beyond the memory limit, so that resident memory is what ends a deep recursion or a huge
+/// local array. Each thread reserves as much, so it must stay within what the host will grant.
+fn stack_size(memory: u64) -> u64 {
+    let has_room = [Resource::As, Resource::Data].iter().all(|&resource| getrlimit(resource).maximum.is_none());
+    (memory + (64 << 20)).max(if has_room { (super::host::total_memory() / 4).min(4 << 30) } else { 0 })
+}
+
+/// `ru_maxrss` survives `exec`, so it is never below the supervisor's own few MiB. Down there,
+/// the pages that the program faulted in are the better figure.
+fn peak_memory(usage: &libc::rusage) -> u64 {
+    const COUNTER_DRIFT_KIB: libc::c_long = 512;
+    let mut own = MaybeUninit::<libc::rusage>::zeroed();
+    // SAFETY: the call writes only to `own`, and zeros are a valid `rusage`.
+    let own = unsafe {
+        libc::getrusage(libc::RUSAGE_SELF, own.as_mut_ptr());
+        own.assume_init()
+    };
+    let (peak, faulted) = (usage.ru_maxrss as u64 * 1024, usage.ru_minflt as u64 * rustix::param::page_size() as u64);
+    if usage.ru_maxrss > own.ru_maxrss + COUNTER_DRIFT_KIB { peak } else { peak.min(faulted) }
 }
 
 impl Leader {
@@ -144,11 +190,8 @@ impl Leader {
         let mut reaped = Reaped::default();
         loop {
             if confinement.filter.is_none() {
-                // Without the filter a process can leave the group. Children's numbers are safe
-                // to use, because only this process can reap them.
-                for child in super::tree::own_children().into_iter().filter_map(Pid::from_raw) {
-                    rustix::process::kill_process(child, Signal::KILL).ok();
-                }
+                // Without the filter a process can leave the group.
+                super::tree::kill_own_children();
             }
             let (mut status, mut usage) = (0, MaybeUninit::<libc::rusage>::zeroed());
             // SAFETY: both pointers are to memory of the right types, and zeros are a valid `rusage`.
@@ -159,7 +202,7 @@ impl Leader {
             }
             let duration = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
             reaped.cpu += duration(usage.ru_utime) + duration(usage.ru_stime);
-            reaped.memory = reaped.memory.max(usage.ru_maxrss as u64 * 1024);
+            reaped.memory = reaped.memory.max(peak_memory(&usage));
             reaped.waits += usage.ru_nvcsw as u64;
             if pid == self.pid.as_raw_nonzero().get() {
                 reaped.exit = Some(if libc::WIFEXITED(status) {

@@ -2,7 +2,7 @@
 //! child, the supervisor, confines itself and then runs programs until the judge hangs up.
 
 use std::os::fd::{BorrowedFd, OwnedFd};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use rustix::process::{self, DumpableBehavior, Pid, Signal, WaitOptions};
@@ -10,7 +10,7 @@ use rustix::thread::{self, CapabilitySet, CapabilitySets};
 
 use super::cell::{PROGRAM, WORK, empty};
 use super::protocol::{Order, Reply, Setup, receive, send};
-use super::{landlock, namespaces, seccomp, watch};
+use super::{landlock, namespaces, seccomp, tree, watch};
 
 pub const PROCESS_NAME: &str = "mj-supervisor";
 
@@ -20,6 +20,8 @@ pub struct Confinement {
     pub filter: Option<seccomp::Installed>,
     /// Whether only a filter made for each run keeps its signals from other processes.
     pub filters_signals: bool,
+    /// The program folder, unless its disk is mounted `noexec`.
+    pub runnable_folder: Option<PathBuf>,
 }
 
 /// Never returns if this process was started as a supervisor. Call it before anything else.
@@ -45,6 +47,7 @@ fn keep(judge: BorrowedFd) -> Result<()> {
     if setup.layers.namespaces {
         namespaces::enter()?;
     }
+    process::set_child_subreaper(Some(process::getpid()))?;
     // SAFETY: this process has one thread, so the child may go on as its parent would.
     let child = unsafe { libc::fork() };
     ensure!(child >= 0, "cannot fork: {}", std::io::Error::last_os_error());
@@ -53,6 +56,11 @@ fn keep(judge: BorrowedFd) -> Result<()> {
         return supervise(judge, &setup, &path);
     };
     process::waitpid(Some(child), WaitOptions::empty())?;
+    // If the supervisor was killed during a run, the run's processes are now this one's children.
+    tree::kill_own_children();
+    while process::wait(WaitOptions::empty()).is_ok() {
+        tree::kill_own_children();
+    }
     Ok(empty(&path)?)
 }
 
@@ -113,9 +121,11 @@ fn confine(setup: &Setup, folder: &Path) -> Result<Confinement> {
     process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
     Ok(Confinement {
         landlock_rules,
+        runnable_folder: (!rustix::fs::statvfs(".")?.f_flag.contains(rustix::fs::StatVfsMountFlags::NOEXEC))
+            .then(|| folder.join(PROGRAM)),
         filter: layers
             .seccomp
-            .then(|| seccomp::install(setup.builds))
+            .then(|| seccomp::install(setup.role))
             .transpose()
             .context("cannot install a seccomp filter")?,
         filters_signals: layers.seccomp

@@ -1,9 +1,12 @@
 //! A look at a run's processes and files while it is going on.
 
+use std::collections::BTreeMap;
 use std::fs;
+use std::io::ErrorKind;
 use std::os::unix::fs::MetadataExt;
 use std::time::Duration;
 
+use rustix::process::{Pid, Signal, kill_process};
 use walkdir::WalkDir;
 
 use super::protocol::MAX_TASKS;
@@ -37,8 +40,32 @@ fn children_of(thread: &str) -> Vec<i32> {
         .collect()
 }
 
-pub fn own_children() -> Vec<i32> {
+fn own_children() -> Vec<i32> {
     children_of("/proc/thread-self")
+}
+
+/// Their numbers are safe to use, because only this process can reap them.
+pub fn kill_own_children() {
+    for child in own_children().into_iter().filter_map(Pid::from_raw) {
+        kill_process(child, Signal::KILL).ok();
+    }
+}
+
+/// To the nanosecond, where `stat` counts only whole ticks.
+fn cpu_time(pid: i32) -> Option<Duration> {
+    let (mut clock, mut time) = (0, libc::timespec { tv_sec: 0, tv_nsec: 0 });
+    // SAFETY: each call writes only to the variable that it is given.
+    let is_read =
+        unsafe { libc::clock_getcpuclockid(pid, &mut clock) == 0 && libc::clock_gettime(clock, &mut time) == 0 };
+    is_read.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+}
+
+/// A figure in kB from a file such as `status`, in bytes.
+fn figure(thread: &str, file: &str, label: &str) -> Option<u64> {
+    let text = String::from_utf8_lossy(&fs::read(format!("{thread}/{file}")).ok()?).into_owned();
+    Some(
+        text.lines().find_map(|line| line.strip_prefix(label))?.trim().strip_suffix(" kB")?.parse::<u64>().ok()? * 1024,
+    )
 }
 
 /// The fields of a `stat` file that follow the name, which may hold anything.
@@ -82,7 +109,7 @@ impl Tree {
             };
             let mut process = Process {
                 pid,
-                own_cpu: stat.time(14),
+                own_cpu: cpu_time(pid).unwrap_or(stat.time(14)),
                 children_cpu: stat.time(16),
                 resident: 0,
                 thread: String::new(),
@@ -98,59 +125,64 @@ impl Tree {
                     (process.resident, process.thread) = (stat.field(24) * rustix::param::page_size() as u64, thread);
                 }
             }
+            // Page tables are not resident memory, yet reading a sparse mapping makes any amount of them.
+            process.resident = process.resident.max(figure(&process.thread, "status", "VmPTE:").unwrap_or(0));
             tree.processes.push(process);
         }
         // The parent of a `vfork` child also shows as waiting for the disk, for as long as it likes.
-        tree.is_busy |= is_in_disk_wait && tree.processes.len() == 1;
+        tree.is_busy |= is_in_disk_wait && tree.tasks == 1;
         tree
     }
 
     /// Resident memory with pages that processes share counted once. Slow for large programs.
     pub fn proportional_memory(&self) -> u64 {
         let share = |process: &Process| {
-            let rollup = fs::read_to_string(format!("{}/smaps_rollup", process.thread)).ok()?;
-            Some(
-                rollup
-                    .lines()
-                    .find_map(|line| line.strip_prefix("Pss:"))?
-                    .trim()
-                    .strip_suffix(" kB")?
-                    .parse::<u64>()
-                    .ok()?
-                    * 1024,
-            )
+            Some(figure(&process.thread, "smaps_rollup", "Pss:")? + figure(&process.thread, "status", "VmPTE:")?)
         };
         self.processes.iter().map(|process| share(process).unwrap_or(process.resident)).sum()
     }
 
-    /// Bytes in the working folder and in deleted files that are still open. `None` if there are
-    /// too many files, or a folder that is closed to the supervisor.
-    pub fn scratch_bytes(&self) -> Option<u64> {
+    /// Bytes in the working folder and in deleted files that are still in use; one that is only
+    /// mapped counts as `largest_file`. `None` if there are too many files, or any is out of sight.
+    pub fn scratch_bytes(&self, largest_file: u64) -> Option<u64> {
         let work = fs::metadata(".").ok()?;
-        let (mut named, mut deleted) = (0, std::collections::BTreeMap::new());
+        if work.mtime() == 0 {
+            return Some(0);
+        }
+        let (mut named, mut deleted) = (0, BTreeMap::new());
         for (count, entry) in WalkDir::new(".").into_iter().enumerate() {
             match entry.and_then(|entry| entry.metadata()) {
-                _ if count > MAX_FILES => return None,
-                Ok(found) => named += found.len(),
-                Err(error)
-                    if error.io_error().is_some_and(|cause| cause.kind() == std::io::ErrorKind::PermissionDenied) =>
-                {
-                    return None;
-                }
-                Err(_) => {}
+                Ok(found) if count <= MAX_FILES => named += found.len(),
+                Err(error) if error.io_error().is_some_and(|cause| cause.kind() == ErrorKind::NotFound) => {}
+                _ => return None,
             }
         }
-        let open_files = self
-            .processes
-            .iter()
-            .flat_map(|process| fs::read_dir(format!("{}/fd", process.thread)))
-            .flatten()
-            .flatten();
-        for found in open_files.filter_map(|entry| fs::metadata(entry.path()).ok()) {
-            if found.nlink() == 0 && found.dev() == work.dev() {
-                deleted.insert(found.ino(), found.len());
+        let folder = std::env::current_dir().ok()?.to_string_lossy().into_owned();
+        for process in &self.processes {
+            let open_files = match fs::read_dir(format!("{}/fd", process.thread)) {
+                Err(error) if error.kind() == ErrorKind::PermissionDenied && process.is_settled() => return None,
+                listed => listed.into_iter().flatten().flatten().filter_map(|entry| fs::metadata(entry.path()).ok()),
+            };
+            let maps = fs::read(format!("{}/maps", process.thread)).unwrap_or_default();
+            for line in String::from_utf8_lossy(&maps)
+                .lines()
+                .filter(|line| line.ends_with("(deleted)") && line.contains(&folder))
+            {
+                deleted.entry(line.split_whitespace().nth(4)?.parse().ok()?).or_insert(largest_file);
             }
+            deleted.extend(
+                open_files
+                    .filter(|found| found.nlink() == 0 && found.dev() == work.dev())
+                    .map(|found| (found.ino(), found.len())),
+            );
         }
         Some(named + deleted.values().sum::<u64>())
+    }
+}
+
+impl Process {
+    /// Neither starting nor ending, when any process is closed to view for a moment.
+    fn is_settled(&self) -> bool {
+        self.own_cpu > Duration::from_millis(10) && Stat::read(&self.thread).is_some_and(|stat| stat.field(24) > 0)
     }
 }

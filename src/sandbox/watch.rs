@@ -11,12 +11,14 @@ use rustix::pipe::{PipeFlags, pipe_with};
 use rustix::time::{ClockId, clock_gettime};
 
 use super::protocol::{Exit, MAX_TASKS, Request, Stop, Usage};
-use super::seccomp::allow_birth;
+use super::seccomp::{self, Call};
 use super::spawn::{Leader, spawn};
 use super::supervisor::Confinement;
 use super::tree::Tree;
 
 const INTERVAL: Duration = Duration::from_millis(10);
+/// Once there are child processes, whose time is lost if nobody waits for them.
+const CLOSE_INTERVAL: Duration = Duration::from_millis(2);
 
 pub fn run(confinement: &Confinement, judge: BorrowedFd, request: &Request, files: &[OwnedFd]) -> Result<Usage> {
     let [stdin, stdout, clock @ ..] = files else { bail!("a run needs standard input and output") };
@@ -35,7 +37,6 @@ pub fn run(confinement: &Confinement, judge: BorrowedFd, request: &Request, file
     while watch.log.read(&watch.errors) {}
     let exit = reaped.exit.context("the program was lost")?;
     let stop = stop?.or(match exit {
-        Exit::Signal(libc::SIGSYS) if confinement.filter.is_some() => Some(Stop::Allocation),
         Exit::Signal(libc::SIGXFSZ) => Some(Stop::Output),
         _ => watch.output_is_full().then_some(Stop::Output),
     });
@@ -76,18 +77,21 @@ struct Seen {
     asleep: Duration,
     /// At least as many as there are.
     tasks: usize,
+    /// Processes, in all.
+    started: usize,
 }
 
 impl Watch<'_> {
     fn until_end(&mut self, confinement: &Confinement, judge: BorrowedFd, leader: &Leader) -> Result<Option<Stop>> {
-        let births = confinement.filter.as_ref().and_then(|filter| filter.births.as_ref());
+        let calls = confinement.filter.as_ref().and_then(|filter| filter.calls.as_ref());
         let mut last_look = Instant::now();
         loop {
-            let sources = [leader.ended.as_fd(), judge, self.errors.as_fd(), births.unwrap_or(&leader.ended).as_fd()];
+            let sources = [leader.ended.as_fd(), judge, self.errors.as_fd(), calls.unwrap_or(&leader.ended).as_fd()];
             let mut polled = sources.map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN));
-            let timeout = INTERVAL.saturating_sub(last_look.elapsed()).try_into()?;
+            let interval = if self.seen.started > 1 { CLOSE_INTERVAL } else { INTERVAL };
+            let timeout = interval.saturating_sub(last_look.elapsed()).try_into()?;
             retry_on_intr(|| poll(&mut polled, Some(&timeout)))?;
-            let [ended, ordered, has_errors, birth] = polled.map(|source| !source.revents().is_empty());
+            let [ended, ordered, has_errors, is_calling] = polled.map(|source| !source.revents().is_empty());
             if ended {
                 return Ok(None);
             } else if ordered {
@@ -96,17 +100,12 @@ impl Watch<'_> {
             if has_errors {
                 self.log.read(&self.errors);
             }
-            if let Some(listener) = births.filter(|_| birth) {
-                if self.seen.tasks >= MAX_TASKS {
-                    self.seen.tasks = Tree::look().tasks;
-                }
-                self.seen.tasks += 1;
-                if self.seen.tasks > MAX_TASKS {
-                    return Ok(Some(Stop::Tasks));
-                }
-                allow_birth(listener);
+            if let Some(refused) =
+                calls.filter(|_| is_calling).and_then(|listener| seccomp::answer(listener, |call| self.permits(call)))
+            {
+                return Ok(Some(if refused == Call::HugeAllocation { Stop::Allocation } else { Stop::Tasks }));
             }
-            if last_look.elapsed() >= INTERVAL {
+            if last_look.elapsed() >= interval {
                 // If the supervisor itself was held up, it does not know what happened meanwhile.
                 let interval = std::mem::replace(&mut last_look, Instant::now()).elapsed().min(10 * INTERVAL);
                 if let Some(stop) = self.look(interval) {
@@ -114,6 +113,16 @@ impl Watch<'_> {
                 }
             }
         }
+    }
+
+    fn permits(&mut self, call: Call) -> bool {
+        let seen = &mut self.seen;
+        if seen.tasks >= MAX_TASKS {
+            seen.tasks = Tree::look().tasks;
+        }
+        seen.tasks += 1;
+        seen.started += usize::from(call == Call::Process);
+        call != Call::HugeAllocation && seen.tasks.max(seen.started) <= MAX_TASKS
     }
 
     fn look(&mut self, interval: Duration) -> Option<Stop> {
@@ -142,7 +151,7 @@ impl Watch<'_> {
             (self.idle() > limits.idle, Stop::Idle),
             (tree.tasks > MAX_TASKS, Stop::Tasks),
             (self.output_is_full(), Stop::Output),
-            (tree.scratch_bytes().is_none_or(|bytes| bytes > limits.scratch), Stop::Scratch),
+            (tree.scratch_bytes(limits.output).is_none_or(|bytes| bytes > limits.scratch), Stop::Scratch),
         ];
         exceeded.into_iter().find_map(|(is_over, stop)| is_over.then_some(stop))
     }

@@ -112,7 +112,7 @@ impl Blackboard {
             let own_title = username
                 .and_then(|username| claim.name.strip_suffix(username))
                 .unwrap_or(&claim.name[..claim.name.rfind('_').map_or(0, |at| at + 1)]);
-            while !title.is_empty() && !(title.ends_with('_') && own_title.starts_with(title)) {
+            while !(title.is_empty() || (title.ends_with('_') && own_title.starts_with(title))) {
                 title = &title[..title.trim_end_matches('_').rfind('_').map_or(0, |at| at + 1)];
             }
             // Labels are translated, but an original name always comes just before its stored one.

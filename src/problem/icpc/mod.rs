@@ -9,7 +9,6 @@ mod yaml;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use serde_json::Value;
 
 use super::{Awards, Convention, Jury, Problem, Running, SourceRules, TimeLimit};
 use crate::files;
@@ -183,7 +182,7 @@ fn source_rules(problem: &Problem, yaml: &Yaml) -> Result<SourceRules> {
     Ok(SourceRules {
         constants,
         include: files::child(&problem.folder, "include"),
-        allowed_languages: (!languages.is_null() && *languages != Value::from("all")).then(|| words(languages)),
+        allowed_languages: (!languages.is_null() && languages != "all").then(|| words(languages)),
         size_limit: yaml.positive(&yaml.root["limits"], "code")?.map(|kib| kib as usize * 1024),
     })
 }
