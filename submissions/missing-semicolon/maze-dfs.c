@@ -1,0 +1,6 @@
+/* Does not compile. */
+#include <stdio.h>
+
+int main(void) {
+    puts("-1")
+}
