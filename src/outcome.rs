@@ -222,10 +222,12 @@ pub struct Picture {
     pub left: i64,
     /// `#` wall, `.` open, `S` start, `G` goal.
     pub maze: Vec<String>,
-    /// The same cells with the contestant's path as arrows and `X` on the fault.
+    /// The same cells with the contestant's path as arrows.
     pub theirs: Vec<String>,
     /// The same cells with a right path.
     pub right: Vec<String>,
+    /// The row and column of the faulty step, counted within the picture.
+    pub fault: Option<(usize, usize)>,
 }
 
 /// The steps that a picture's arrows stand for, as (arrow, rows, columns).
@@ -235,10 +237,18 @@ pub const ARROWS: [(char, i64, i64); 8] =
 impl fmt::Display for Picture {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let width = (self.maze.first().map_or(0, String::len) * 2 + 3).max(16);
-        let spaced = |row: &str| row.chars().flat_map(|cell| [cell, ' ']).collect::<String>();
-        writeln!(out, "{:>5} {:width$}a right path", "", "this path")?;
-        for (number, (theirs, right)) in (self.top..).zip(self.theirs.iter().zip(&self.right)) {
-            writeln!(out, "{number:>5} {:width$}{}", spaced(theirs), spaced(right).trim_end())?;
+        let spaced = |cells: &str, marked: Option<usize>| -> String {
+            cells
+                .chars()
+                .enumerate()
+                .flat_map(|(col, cell)| [if Some(col) == marked { 'X' } else { cell }, ' '])
+                .collect()
+        };
+        let title = |rows: &[String], title| if *rows == self.maze { "the maze" } else { title };
+        writeln!(out, "{:>5} {:width$}{}", "", title(&self.theirs, "this path"), title(&self.right, "a right path"))?;
+        for (row, (theirs, right)) in self.theirs.iter().zip(&self.right).enumerate() {
+            let theirs = spaced(theirs, self.fault.filter(|fault| fault.0 == row).map(|fault| fault.1));
+            writeln!(out, "{:>5} {theirs:width$}{}", self.top + row as i64, spaced(right, None).trim_end())?;
         }
         write!(out, "{:>5} columns from {}; # wall, G goal, X fault", "", self.left)
     }

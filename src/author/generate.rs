@@ -26,11 +26,11 @@ pub struct Order {
     pub size: Option<Size>,
 }
 
-/// An input, with a word for its file's name.
+/// An input, with a word for its kind. The word stays out of the file's name, which students see.
 type Made = (&'static str, Vec<u8>);
 
-/// Returns the new inputs' paths. No file is ever overwritten.
-pub fn generate(arena: &Arena, order: &Order) -> Result<Vec<PathBuf>> {
+/// Returns the new inputs' paths and kinds. No file is ever overwritten.
+pub fn generate(arena: &Arena, order: &Order) -> Result<Vec<(PathBuf, &'static str)>> {
     let problem = arena.problem;
     ensure!(
         !problem.is_package,
@@ -64,10 +64,10 @@ pub fn generate(arena: &Arena, order: &Order) -> Result<Vec<PathBuf>> {
     let last = u64::from(files::children(&folder)?.iter().filter_map(number_of).max().unwrap_or(0));
     let mut paths = Vec::new();
     for (index, (label, input)) in made.iter().enumerate() {
-        let path = folder.join(format!("{:02}-{label}.in", last + 1 + index as u64));
+        let path = folder.join(format!("{:02}.in", last + 1 + index as u64));
         files::create(&path, input)?;
         answers.get(index).map(|answer| files::create(&path.with_extension("ans"), answer)).transpose()?;
-        paths.push(path);
+        paths.push((path, *label));
     }
     Ok(paths)
 }

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::{Arena, CaseData, Contender, Judgement, score};
 use crate::check::Ruling;
+use crate::files;
 use crate::outcome::{CaseResult, Graded, Listing, Verdict};
 use crate::problem::Scored;
 use crate::program::{Built, Source};
@@ -123,11 +124,19 @@ impl Arena<'_> {
             replaced[index].store(was_replaced, Ordering::Relaxed);
             let judgement = self.judge_output(data, &output, None)?.0;
             // Replacement makes different bytes alike, so it cannot vouch for a match.
-            if was_replaced && judgement.ruling.verdict == Verdict::Ac && data.replacement_note().is_some() {
-                anyhow::bail!(
-                    "neither this file nor the problem's answer is {}; give --encoding",
-                    self.judge.encoding.name()
-                );
+            if was_replaced
+                && judgement.ruling.verdict == Verdict::Ac
+                && let Some(stored) = data.case.answer.as_deref().filter(|_| self.problem.needs_answers())
+            {
+                let [stored, handed_in] = [files::read(stored)?, content.read(MAX_ANSWER_BYTES)?.unwrap_or_default()];
+                let undecodable =
+                    |bytes: &[u8]| bytes.utf8_chunks().flat_map(|chunk| chunk.invalid().to_vec()).collect::<Vec<u8>>();
+                if undecodable(&stored) != undecodable(&handed_in) {
+                    return Ok(Judgement::of(Ruling::new(
+                        Verdict::Wa,
+                        "it differs from the answer in bytes that do not decode",
+                    )));
+                }
             }
             anyhow::Ok(judgement)
         };

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::answer::{Solution, Solved};
 use super::grid::{Dir, Maze, Point, points, spell};
 use super::picture::draw;
+use super::shortest::shortest_path;
 use super::spec::{Method, Spec};
 use super::template::{Cursor, Piece, Slot};
 use super::walk::{Walk, Walker};
@@ -221,7 +222,9 @@ impl Reading<'_, '_> {
     fn check_choice(&self, path: &[Dir]) -> Result<(), Fault> {
         let right = self.right.first().map_or(&[][..], Vec::as_slice);
         let agreed = path.iter().zip(right).take_while(|(theirs, right)| theirs == right).count();
+        let mut faulty = agreed + 1;
         let message = if self.spec.method == Method::Bfs && path.len() != right.len() {
+            faulty = self.first_detour(path, right.len()).unwrap_or(faulty);
             format!("a valid path of {}, but the shortest has {}", plural(path.len(), "step"), right.len())
         } else if self.spec.ordered && path != right {
             let kind = if self.spec.method == Method::Bfs { "shortest" } else { "valid" };
@@ -234,7 +237,17 @@ impl Reading<'_, '_> {
         } else {
             return Ok(());
         };
-        Err(self.fault(message, path, points(self.maze.start, path).nth(agreed + 1)))
+        Err(self.fault(message, path, points(self.maze.start, path).nth(faulty)))
+    }
+
+    /// The first move after which no shortest path is left, if the maze is small enough to search often.
+    fn first_detour(&self, path: &[Dir], shortest: usize) -> Option<usize> {
+        (self.maze.grid.area() <= 1 << 20).then_some(())?;
+        let cells: Vec<(usize, Point)> = points(self.maze.start, path).enumerate().take(shortest + 1).collect();
+        Some(cells.partition_point(|&(steps, start)| {
+            shortest_path(&Maze { start, ..self.maze.clone() }, &self.spec.dirs)
+                .is_some_and(|rest| steps + rest.len() == shortest)
+        }))
     }
 
     fn order(&self) -> String {

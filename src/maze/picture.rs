@@ -22,10 +22,10 @@ pub fn draw(spec: &Spec, maze: &Maze, theirs: &[Dir], right: &[Dir], fault: Opti
     };
     let plain: Vec<Vec<char>> =
         (top..top + height).map(|row| (left..left + width).map(|col| symbol((row, col))).collect()).collect();
-    let with = |path: &[Dir], fault: Option<Point>| {
+    let with = |path: &[Dir]| {
         let mut cells = plain.clone();
         let arrows = points(maze.start, path).zip(path.iter().map(|dir| dir.arrow()));
-        for ((row, col), mark) in arrows.chain(fault.map(|point| (point, 'X'))) {
+        for ((row, col), mark) in arrows {
             if (top..top + height).contains(&row) && (left..left + width).contains(&col) {
                 cells[(row - top) as usize][(col - left) as usize] = mark;
             }
@@ -36,8 +36,9 @@ pub fn draw(spec: &Spec, maze: &Maze, theirs: &[Dir], right: &[Dir], fault: Opti
     Picture {
         top: top + base,
         left: left + base,
-        maze: with(&[], None),
-        theirs: with(theirs, fault),
-        right: with(right, None),
+        maze: with(&[]),
+        theirs: with(theirs),
+        right: with(right),
+        fault: fault.map(|(row, col)| ((row - top) as usize, (col - left) as usize)),
     }
 }

@@ -111,6 +111,14 @@ fn a_wrong_path_is_told_why() {
 }
 
 #[test]
+fn the_step_marked_is_the_first_that_loses_ground() {
+    let spec = spec("");
+    let solved = spec.solve(read(&spec, &open_square(3)).unwrap()).unwrap();
+    let fault = judge(&spec, &solved, b"6 RRDLDR").unwrap().unwrap_err();
+    assert_eq!(fault.picture.unwrap().fault, Some((1, 1)));
+}
+
+#[test]
 fn a_broken_input_gives_its_line_and_cause() {
     for (settings, input, line, cause) in [
         ("", "2 3\n000\n0x0\n", 3, "'x' is neither open"),

@@ -120,7 +120,7 @@ impl Runner {
         // A retry never overrides what the workspace has chosen, such as a standard.
         let option = |flag: &'_ String| flag.split('=').next().unwrap_or_default().to_owned();
         let is_free = |retry: &&Retry| {
-            retry.flags.iter().all(|flag| toolchain.flags.iter().all(|chosen| option(chosen) != option(flag)))
+            retry.flags.iter().all(|flag| toolchain.language.flags.iter().all(|chosen| option(chosen) != option(flag)))
         };
         if output.files.is_empty()
             && output.certainty == Certainty::Certain

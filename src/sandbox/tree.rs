@@ -18,6 +18,8 @@ pub struct Process {
     pub own_cpu: Duration,
     /// Of the children that it has waited for.
     pub children_cpu: Duration,
+    /// The part of its own time that was spent in the kernel, to a tick.
+    pub system_cpu: Duration,
     pub resident: u64,
     /// A thread that still has the memory and files; the first one may have ended.
     thread: String,
@@ -87,10 +89,8 @@ impl Stat {
         self.numbers[number - 3]
     }
 
-    fn time(&self, user_field: usize) -> Duration {
-        Duration::from_millis(
-            (self.field(user_field) + self.field(user_field + 1)) * 1000 / rustix::param::clock_ticks_per_second(),
-        )
+    fn time(&self, field: usize) -> Duration {
+        Duration::from_millis(self.field(field) * 1000 / rustix::param::clock_ticks_per_second())
     }
 }
 
@@ -109,8 +109,9 @@ impl Tree {
             };
             let mut process = Process {
                 pid,
-                own_cpu: cpu_time(pid).unwrap_or(stat.time(14)),
-                children_cpu: stat.time(16),
+                own_cpu: cpu_time(pid).unwrap_or(stat.time(14) + stat.time(15)),
+                children_cpu: stat.time(16) + stat.time(17),
+                system_cpu: stat.time(15),
                 resident: 0,
                 thread: String::new(),
             };

@@ -20,6 +20,8 @@ const INTERVAL: Duration = Duration::from_millis(10);
 /// Once there are child processes, whose time is lost if nobody waits for them.
 const CLOSE_INTERVAL: Duration = Duration::from_millis(2);
 
+const PAGING_GRACE: Duration = Duration::from_secs(8);
+
 pub fn run(confinement: &Confinement, judge: BorrowedFd, request: &Request, files: &[OwnedFd]) -> Result<Usage> {
     let [stdin, stdout, clock @ ..] = files else { bail!("a run needs standard input and output") };
     let (errors, stderr) = pipe_with(PipeFlags::CLOEXEC)?;
@@ -72,6 +74,7 @@ struct Seen {
     /// Kept for processes that end without anyone collecting their time.
     cpu_by_process: FxHashMap<i32, Duration>,
     memory: u64,
+    cpu_at_last_growth: Duration,
     last_shared_memory: u64,
     busy: Duration,
     asleep: Duration,
@@ -138,7 +141,15 @@ impl Watch<'_> {
         };
         // Seen twice running, because a `vfork` child shows all its parent's memory for a moment.
         let lasting = shared.min(std::mem::replace(&mut seen.last_shared_memory, shared));
-        seen.memory = residents.fold(seen.memory.max(lasting), u64::max);
+        let peak = residents.fold(lasting, u64::max);
+        if peak > seen.memory + (1 << 20) {
+            seen.cpu_at_last_growth = seen.cpu;
+        }
+        seen.memory = seen.memory.max(peak);
+        // On a host that is slow to hand out pages, a memory hog would run out of time first.
+        let system_cpu: Duration = tree.processes.iter().map(|process| process.system_cpu).sum();
+        let is_paging_in = system_cpu * 3 > seen.cpu * 2 && seen.cpu < seen.cpu_at_last_growth + 20 * INTERVAL;
+        let cpu_limit = limits.cpu + if is_paging_in { PAGING_GRACE } else { Duration::ZERO };
         *(if tree.is_busy { &mut seen.busy } else { &mut seen.asleep }) += interval;
         if let Some((clock, partner)) = self.clock.zip(self.request.partner) {
             // Waiting for a core is always excused, and work up to a point: a flood must end.
@@ -147,7 +158,7 @@ impl Watch<'_> {
         }
         let exceeded = [
             (self.seen.memory > limits.memory, Stop::Memory),
-            (self.seen.cpu > limits.cpu, Stop::Cpu),
+            (self.seen.cpu > cpu_limit, Stop::Cpu),
             (self.idle() > limits.idle, Stop::Idle),
             (tree.tasks > MAX_TASKS, Stop::Tasks),
             (self.output_is_full(), Stop::Output),

@@ -10,7 +10,7 @@ pub struct Drawing {
     pub right: String,
     /// (letter, column, row) of start and goal.
     pub ends: Vec<(char, i64, i64)>,
-    pub fault: Option<(i64, i64)>,
+    pub fault: Option<(usize, usize)>,
     /// (place, number) for the rulers.
     pub rows: Vec<(i64, i64)>,
     pub columns: Vec<(i64, i64)>,
@@ -43,7 +43,7 @@ impl Drawing {
             theirs: strokes(&picture.theirs),
             right: strokes(&picture.right),
             ends: cells(&picture.maze).filter(|(cell, ..)| matches!(cell, 'S' | 'G')).collect(),
-            fault: cells(&picture.theirs).find(|(cell, ..)| *cell == 'X').map(|(_, x, y)| (x, y)),
+            fault: picture.fault.map(|(row, col)| (col, row)),
             rows: ruler(picture.top, height),
             columns: ruler(picture.left, width),
         }
