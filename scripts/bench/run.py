@@ -1,0 +1,217 @@
+#!/usr/bin/env python3
+"""Times mazejudge beside its peers, on workloads of its own making. Prints a Markdown table."""
+
+import argparse
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+sys.dont_write_bytecode = True
+import workloads as make  # noqa: E402
+
+PROJECT = Path(__file__).resolve().parents[2]
+JUDGE = f"{PROJECT}/target/release/mazejudge -j2"
+COLD = f"rm -rf .cache; {JUDGE} grade --must-pass"
+PEERS = ["problemtools", "bapctools", "online-judge-tools", "graphillion"]
+
+
+@dataclass
+class Bench:
+    root: Path
+    repeats: int
+    has_peers: bool
+    bfs_baseline: Path | None
+
+    def run(self, command: str, folder: Path, code: int = 0) -> tuple[float, float]:
+        """Wall seconds, and the peak MiB of the largest process."""
+        environment = os.environ | {"XDG_CACHE_HOME": str(folder / ".cache")}
+        peak, log = self.root / "peak", self.root / "log"
+        with log.open("w") as output:
+            began = time.perf_counter()
+            timed = ["time", "-q", "-f%M", "-o", str(peak), "sh", "-ec", command]
+            ended = subprocess.run(timed, cwd=folder, env=environment, stdout=output, stderr=output, check=False)
+            seconds = time.perf_counter() - began
+        if ended.returncode != code:
+            sys.exit(f"`{command}` ended with {ended.returncode}:\n{log.read_text(errors='replace')[-2000:]}")
+        return seconds, int(peak.read_text()) / 1024
+
+    def compare(self, work: str, folder: Path, ours: str, peers: dict[str, str] | None = None, code: int = 0) -> None:
+        """Takes turns between the commands, so that a busy spell falls on all of them."""
+        commands = {"": ours} | (peers or {})
+        rounds = [
+            {name: self.run(command, folder, 0 if name else code) for name, command in commands.items()}
+            for _ in range(self.repeats)
+        ]
+        median = {name: statistics.median(row[name][0] for row in rounds) for name in commands}
+        against = "; ".join(f"{name} {median[name]:.3g} s, {median[name] / median['']:.1f}x" for name in peers or {})
+        print(f"| {work} | {median['']:.3g} s | {max(row[''][1] for row in rounds):.0f} | {against} |", flush=True)
+
+    def peer(self, package: str) -> Path:
+        """The `bin` folder of a peer. Each has an environment of its own, kept between runs."""
+        environment = PROJECT / "target/peers" / package
+        if not (environment / "installed").exists():
+            subprocess.run([sys.executable, "-m", "venv", environment], check=True)
+            subprocess.run([environment / "bin/pip", "install", "-q", package], check=True)
+            (environment / "installed").touch()
+        return environment / "bin"
+
+
+def bare_loop(build: str, run: str) -> str:
+    """No sandbox and no limits: builds two at a time, then runs two at a time and compares."""
+    pairs = "for s in submissions/*; do for i in problems/p0/*.in; do echo $s ${i%.in}; done; done"
+    builds = f"ls -d submissions/* | xargs -P2 -n1 sh -c 'mkdir -p out/$0; {build}'; " if build else ""
+    return f"{builds}{pairs} | xargs -P2 -n2 sh -c '{run} < $1.in | cmp -s - $1.ans'"
+
+
+CPP_BUILD = "g++ -O2 $0/p0.cpp -o out/$0/a"
+CPP_LOOP = {"bare loop": bare_loop(CPP_BUILD, "out/$0/a")}
+
+
+def cpp_class(bench: Bench) -> None:
+    folder = make.programs(bench.root / "cpp", make.cpp, "cpp", 40, 50)
+    peers = dict(CPP_LOOP)
+    if bench.has_peers:
+        make.icpc_package(folder / "legacy", 40, 50, "legacy")
+        make.icpc_package(folder / "current", 40, 50, "2025-09")
+        for case in (folder / "problems/p0").iterdir():
+            make.write(folder / "test" / case.name.replace(".ans", ".out"), case.read_text())
+        # A fresh entry keeps `oj` from asking the network for updates.
+        checked = {"time": int(time.time()), "version": "0"}
+        entries = {name: checked for name in ("online-judge-tools", "online-judge-api-client")}
+        make.write(folder / "oj/online-judge-tools/pypi.json", str(entries).replace("'", '"'))
+        oj = f"XDG_CACHE_HOME=$PWD/oj {bench.peer('online-judge-tools')}/oj test -j2 -t5 -c out/$s/a"
+        peers |= {
+            "problemtools": f"{bench.peer('problemtools')}/verifyproblem -t5 -j2 legacy/sum -p submissions"
+            " | grep -c 'OK: AC' | grep -x 40",
+            "BAPCtools": f"cd current/sum; TMPDIR=$(mktemp -d -p {folder}) {bench.peer('bapctools')}/bt run -B -j2 -G",
+            "oj": f"ls -d submissions/* | xargs -P2 -n1 sh -c '{CPP_BUILD}'; for s in submissions/*; do {oj}; done",
+        }
+    bench.compare("40 C++ programs x 50 cases, empty cache", folder, COLD, peers)
+
+
+def tiny_cases(bench: Bench) -> None:
+    folder = make.programs(bench.root / "tiny", make.small_cpp, "cpp", 1, 5000)
+    bench.compare("1 C++ program x 5,000 tiny cases, empty cache", folder, COLD, CPP_LOOP)
+
+
+def rerun(bench: Bench) -> None:
+    folder = make.programs(bench.root / "rerun", make.cpp, "cpp", 4, 200)
+    bench.run(COLD, folder)
+    bench.compare("4 C++ programs x 200 cases, nothing changed", folder, f"{JUDGE} grade --must-pass", CPP_LOOP)
+
+
+def spacing(bench: Bench) -> None:
+    folder = make.respaced_answer(bench.root / "spacing")
+    diff = {"`diff -w`": "diff -w problems/p/1.ans submissions/a/p/1.out"}
+    bench.compare("a 50 MB answer that differs only in spacing", folder, COLD, diff)
+
+
+def java_class(bench: Bench) -> None:
+    folder = make.programs(bench.root / "java", make.java, "java", 20, 20)
+    loop = bare_loop("javac -d out/$0 $0/Main.java", "java -cp out/$0 Main")
+    bench.compare("20 Java programs x 20 cases, empty cache", folder, COLD, {"bare loop": loop})
+
+
+def python_class(bench: Bench) -> None:
+    folder = make.programs(bench.root / "python", make.python, "py", 40, 50)
+    # The real interpreter, since a shim such as pyenv's would flatter us.
+    loop = bare_loop("", f"{sys.executable} $0/p0.py")
+    bench.compare("40 Python programs x 50 cases, empty cache", folder, COLD, {"bare loop": loop})
+
+
+def scale(bench: Bench) -> None:
+    for students in (30, 300):
+        folder = make.programs(bench.root / f"scale{students}", make.c, "c", students, 100, problems=10)
+        once = Bench(bench.root, 1, bench.has_peers, None)
+        once.compare(f"{students} contestants x 10 C programs x 100 cases, empty cache", folder, COLD)
+        bench.compare("the same again, with `--json`", folder, f"{JUDGE} grade --must-pass --json out.json")
+
+
+def answers(bench: Bench) -> None:
+    for students in (30, 300):
+        folder = make.answer_files(bench.root / f"answers{students}", students)
+        make.zip_submissions(folder)
+        bench.compare(f"{students} contestants x 5 problems x 50 answer files", folder, f"{JUDGE} grade")
+        bench.compare("the same from a zip", folder, f"{JUDGE} grade --submissions class.zip")
+        bench.compare("the same with `--html`", folder, f"{JUDGE} grade --html site")
+        reports = "--json a.json --csv a.csv --junit a.xml --feedback notes"
+        bench.compare("the same with JSON, CSV, JUnit and feedback", folder, f"{JUDGE} grade {reports}")
+
+
+def solver(bench: Bench) -> None:
+    folder = bench.root / "solver"
+    make.write(folder / "p/problem.toml", '[maze]\norder = "DLRU"\n')
+    peers = {}
+    if bench.bfs_baseline:
+        bench.run(f"g++ -O2 -o baseline {bench.bfs_baseline}", folder)
+        peers = {"plain BFS in C++": "./baseline < maze.txt > theirs.txt"}
+    for walls in (0, 30, 37, None):
+        if walls is None:
+            bench.run(f"{JUDGE} gen p --kind perfect --size 4095; mv p/cases/*.in maze.txt", folder)
+        else:
+            make.write(folder / "maze.txt", make.random_maze(4096, walls))
+        work = f"`solve`, 16 million cells, {'corridors' if walls is None else f'{walls}% walls'}"
+        bench.compare(work, folder, f"{JUDGE} solve p < maze.txt > ours.txt", peers)
+        bench.run("test $(wc -c < ours.txt) -gt 8000" + (" && cmp ours.txt theirs.txt" if peers else ""), folder)
+
+
+def count(bench: Bench) -> None:
+    folder = bench.root / "count"
+    make.write(folder / "p/problem.toml", '[maze]\nsolve = "count"\n')
+    for side in (12, 13):
+        make.write(folder / "maze.txt", make.random_maze(side, 0))
+        script = "import graphillion.tutorial as t\nfrom graphillion import GraphSet as G\n"
+        script += f"G.set_universe(t.grid({side - 1}, {side - 1}))\nprint(G.paths(1, {side * side}).len())\n"
+        make.write(folder / "peer.py", script)
+        peers = {"Graphillion": f"{bench.peer('graphillion')}/python peer.py > theirs.txt"} if bench.has_peers else {}
+        bench.compare(f"`count`, open {side} x {side}", folder, f"{JUDGE} solve p maze.txt > ours.txt", peers)
+        bench.run("cmp ours.txt theirs.txt" if peers else "test -s ours.txt", folder)
+
+
+def authoring(bench: Bench) -> None:
+    folder = bench.root / "authoring"
+    shutil.copytree(PROJECT / "problems", folder / "problems")
+    bench.compare("`verify --strict`, bundled problems, empty cache", folder, f"{JUDGE} verify --strict --no-cache")
+    for side in (100, 1000):
+        make.write(folder / f"p{side}/problem.toml", f'[maze]\norder = "DLRU"\nmax_size = {side}\n')
+        bench.compare(f"`gen`, `max_size` {side}", folder, f"rm -rf p{side}/cases; {JUDGE} gen p{side}")
+        bench.compare("`verify --strict` on that", folder, f"{JUDGE} verify --strict --no-cache p{side}")
+    stress = f"{JUDGE} stress --no-cache problems/maze-shortest"
+    bench.compare("`stress`, 1,000 inputs, C", folder, f"{stress} problems/maze-shortest/submissions/accepted")
+    wrong = PROJECT / "submissions/wrong-order/maze-shortest.c"
+    bench.compare("`stress`, finding and shrinking a wrong order", folder, f"{stress} {wrong}", code=1)
+
+
+BENCHMARKS: list[Callable[[Bench], None]] = [
+    cpp_class, tiny_cases, rerun, spacing, java_class, python_class, scale, answers, solver, count, authoring,
+]  # fmt: skip
+
+
+def main() -> None:
+    names = [benchmark.__name__ for benchmark in BENCHMARKS]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("only", nargs="*", help=f"some of: {' '.join(names)}")
+    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--no-peers", action="store_true", help=f"do not install and time {', '.join(PEERS)}")
+    parser.add_argument("--bfs-baseline", type=Path, help="a C++ solver for `rows cols grid`, in the order DLRU")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.only) - set(names):
+        parser.error(f"no benchmark named {', '.join(unknown)}")
+    subprocess.run(["cargo", "build", "--release", "--locked", "-q"], cwd=PROJECT, check=True)
+    print("| Work | mazejudge | Peak MiB | Peers, and how many times as long they take |\n|---|--:|--:|---|")
+    for benchmark in BENCHMARKS:
+        if benchmark.__name__ in (arguments.only or names):
+            with tempfile.TemporaryDirectory(prefix="mazejudge-bench-") as root:
+                baseline = arguments.bfs_baseline and arguments.bfs_baseline.resolve()
+                benchmark(Bench(Path(root), arguments.repeats, not arguments.no_peers, baseline))
+
+
+if __name__ == "__main__":
+    main()

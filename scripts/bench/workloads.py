@@ -1,0 +1,124 @@
+"""Makes the workspaces that the benchmark times."""
+
+import random
+import zipfile
+from collections.abc import Callable
+from pathlib import Path
+
+Source = Callable[[int], str]
+
+
+def cpp(number: int) -> str:
+    return f"""#include <bits/stdc++.h>
+using namespace std;
+int main() {{
+    vector<long long> v(2);
+    cin >> v[0] >> v[1];
+    map<int, long long> sums;
+    sums[{number}] = accumulate(v.begin(), v.end(), 0LL);
+    cout << sums[{number}] << endl;
+}}
+"""
+
+
+def small_cpp(number: int) -> str:
+    return f"""#include <iostream>
+int main() {{ long long a{number}, b; std::cin >> a{number} >> b; std::cout << a{number} + b << std::endl; }}
+"""
+
+
+def c(number: int) -> str:
+    return f"""#include <stdio.h>
+int main(void) {{ long a{number}, b; if (scanf("%ld %ld", &a{number}, &b) == 2) printf("%ld\\n", a{number} + b); }}
+"""
+
+
+def java(number: int) -> str:
+    return f"""public class Main {{
+    public static void main(String[] args) {{
+        java.util.Scanner in{number} = new java.util.Scanner(System.in);
+        System.out.println(in{number}.nextLong() + in{number}.nextLong());
+    }}
+}}
+"""
+
+
+def python(number: int) -> str:
+    return f"a{number}, b = map(int, input().split())\nprint(a{number} + b)\n"
+
+
+def write(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
+
+
+def sum_cases(folder: Path, count: int) -> None:
+    for case in range(count):
+        write(folder / f"{case}.in", f"{case} {case * 7}\n")
+        write(folder / f"{case}.ans", f"{case * 8}\n")
+
+
+def programs(root: Path, source: Source, extension: str, students: int, cases: int, problems: int = 1) -> Path:
+    """Every program is different, so that none shares a build."""
+    for problem in range(problems):
+        sum_cases(root / f"problems/p{problem}", cases)
+        for student in range(students):
+            name = "Main" if extension == "java" else f"p{problem}"
+            write(root / f"submissions/s{student}/{name}.{extension}", source(student * problems + problem))
+    return root
+
+
+def icpc_package(root: Path, students: int, cases: int, version: str) -> Path:
+    """The C++ class as a package, whose accepted solutions are the students."""
+    package = root / "sum"
+    sum_cases(package / "data/secret", cases)
+    settings = "name: Sum\n"
+    if version != "legacy":
+        settings += f"problem_format_version: {version}\nuuid: 5ca6ba5b-0000-4eff-8aa7-d967cbc4375e\n"
+        settings += "limits:\n  time_limit: 5\n"
+    write(package / "problem.yaml", settings)
+    for student in range(students):
+        write(package / f"submissions/accepted/s{student}.cpp", cpp(student))
+    return package
+
+
+def answer_files(root: Path, students: int) -> Path:
+    """Five maze problems of 50 cases, with one answer in five wrong."""
+    rng = random.Random(1)
+    for problem in range(5):
+        write(root / f"problems/p{problem}/problem.toml", "[maze]\n")
+        for case in range(50):
+            side = 5 + case
+            write(root / f"problems/p{problem}/{case}.in", f"{side} {side}\n" + ("0" * side + "\n") * side)
+            for student in range(students):
+                moves = rng.sample("DR" * (side - 1), 2 * side - 2)
+                if rng.random() < 0.2:
+                    moves[rng.randrange(len(moves))] = "U"
+                write(root / f"submissions/s{student}/p{problem}/{case}.out", f"{len(moves)}\n{''.join(moves)}\n")
+    return root
+
+
+def zip_submissions(root: Path) -> None:
+    with zipfile.ZipFile(root / "class.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        for path in (root / "submissions").rglob("*.out"):
+            archive.write(path, path.relative_to(root / "submissions"))
+
+
+def respaced_answer(root: Path) -> Path:
+    rng = random.Random(1)
+    lines = [[str(rng.randrange(10 ** rng.randint(1, 9))) for _ in range(8)] for _ in range(1_060_000)]
+    write(root / "problems/p/1.in", "")
+    write(root / "problems/p/1.ans", "".join(" ".join(line) + "\n" for line in lines))
+    write(root / "submissions/a/p/1.out", "".join("  ".join(line) + " \n" for line in lines))
+    return root
+
+
+def random_maze(side: int, percent_walls: int) -> str:
+    """The two corners are cleared, so that both ends join the large open region."""
+    rng = random.Random(1)
+    cell = bytes(ord("1") if byte < percent_walls * 2.56 else ord("0") for byte in range(256))
+    rows = [bytearray(rng.randbytes(side).translate(cell)) for _ in range(side)]
+    corner = min(side, 64)
+    for row in range(corner):
+        rows[row][:corner] = rows[-1 - row][-corner:] = b"0" * corner
+    return f"{side} {side}\n" + "".join(row.decode() + "\n" for row in rows)

@@ -1,0 +1,81 @@
+//! The cache saves work and never changes a verdict.
+
+use crate::fixtures::sum_c;
+use crate::workspace::{Workspace, has};
+
+#[test]
+fn only_what_changed_runs_again() {
+    if !has(&["cc"]) {
+        return;
+    }
+    let workspace = Workspace::with_sum("");
+    let cached = || workspace.grade("", 0).cases("a", "cached");
+    let first = workspace.expect(&[("a", "p.c", &sum_c(""), "AC"), ("twin", "p.c", &sum_c(""), "AC")]);
+    assert_eq!(
+        [first.cases("a", "cached"), first.cases("twin", "cached"), cached()],
+        ["false false", "false false", "true true"]
+    );
+    workspace.problem("p", "time_limit = 3\npoints = 5", &[("2", "1 1\n", "2\n")]);
+    assert_eq!(cached(), "true false");
+    workspace.write("mazejudge.toml", "[language.c]\nflags = ['-O1']");
+    assert_eq!(
+        [cached(), cached(), workspace.grade("--no-cache", 0).cases("a", "cached")],
+        ["false false", "true true", "false false"]
+    );
+}
+
+#[test]
+fn changed_rules_give_the_new_verdict() {
+    if !has(&["cc"]) {
+        return;
+    }
+    let (workspace, program) = (Workspace::with_sum(""), sum_c("spin(0.15); hold(20); putchar(32);"));
+    for (settings, verdict) in [
+        ("", "AC"),
+        ("time_limit = 0.05", "TLE"),
+        ("memory_limit = 16", "MLE"),
+        ("compare = 'lines'", "WA"),
+        ("time_limit = 1", "AC"),
+    ] {
+        workspace.problem("p", settings, &[]);
+        workspace.expect(&[("a", "p.c", &program, verdict)]);
+    }
+}
+
+#[test]
+fn a_changed_checker_is_asked_again() {
+    if !has(&["cc"]) {
+        return;
+    }
+    let workspace = Workspace::with_sum("checker = 'check.c'");
+    workspace.write("problems/p/check.c", "#include \"code.h\"\nint main() { return CODE; }");
+    for (code, verdict) in [(3, "JE"), (0, "AC"), (1, "WA")] {
+        workspace.write("problems/p/code.h", format!("#define CODE {code}"));
+        workspace.expect(&[("a", "p.c", &sum_c(""), verdict)]);
+    }
+}
+
+#[test]
+fn the_precompiled_header_changes_no_meaning() {
+    if !has(&["g++"]) {
+        return;
+    }
+    let workspace = Workspace::with_sum("");
+    let program = |top: &str, first: &str| {
+        format!(
+            "{top}\n#include <bits/stdc++.h>\nint main() {{ {first} long a, b; std::cin >> a >> b; std::cout << a + b; }}"
+        )
+    };
+    (0..5).for_each(|number| {
+        workspace.write(&format!("submissions/s{number}/p.cpp"), program("// plain", &format!("int n{number};")))
+    });
+    workspace.expect(&[
+        ("twice", "p.cpp", &program("#include <bits/stdc++.h>", ""), "AC"),
+        ("asserts", "p.cpp", &program("", "assert(false);"), "RTE"),
+        ("no-asserts", "p.cpp", &program("#define NDEBUG", "assert(false);"), "AC"),
+        ("own-names", "p.cpp", "#include <cstdio>\nusing namespace std;\nlong map, set;\nint main() { scanf(\"%ld %ld\", &map, &set); printf(\"%ld\", map + set); }", "AC"),
+    ]);
+    let sizes =
+        workspace.path(".cache/mazejudge").read_dir().unwrap().map(|entry| entry.unwrap().metadata().unwrap().len());
+    assert!(sizes.max().unwrap() > 20 << 20, "the header was not precompiled");
+}

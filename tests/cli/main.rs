@@ -1,0 +1,15 @@
+//! End-to-end tests: the real binary in a fresh folder.
+
+mod answers;
+mod authoring;
+mod cache;
+mod classroom;
+mod coaching;
+mod containment;
+mod docs;
+mod fixtures;
+mod packages;
+mod programs;
+mod reports;
+mod shards;
+mod workspace;

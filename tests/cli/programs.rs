@@ -1,0 +1,224 @@
+//! Programs that judges are known to misjudge.
+
+use std::os::unix::process::CommandExt;
+
+use rustix::process::{Resource, Rlimit, setrlimit};
+
+use crate::fixtures::{SUM_PY, sum_c, sum_java};
+use crate::workspace::{Workspace, assert_has, has};
+
+#[test]
+fn every_language_takes_odd_names() {
+    if !has(&["cc", "g++", "javac", "python3", "node"]) {
+        return;
+    }
+    let rust = "fn main() { let s = std::io::read_to_string(std::io::stdin()).unwrap(); print!(\"{}\", s.split_whitespace().map(|n| n.parse::<i64>().unwrap()).sum::<i64>()) }";
+    let cpp = |top: &str| {
+        format!("#include <iostream>\n{top}\nint main() {{ long a, b; std::cin >> a >> b; std::cout << a + b; }}")
+    };
+    let results = Workspace::with_sum("").expect(&[
+        ("c", "-o $(x) 迷宫.C", &sum_c("int class;"), "AC"),
+        ("old-cpp", "@p.cpp", &cpp("int concept;"), "AC"),
+        ("new-cpp", "p.cc", &cpp("template <class T> concept Any = true;"), "AC"),
+        ("java", "hw-1.java", &format!("package a.b; {}", sum_java("迷宫", "")), "AC"),
+        ("shadows-a-module", "random.py", &format!("import random\nrandom.seed(1)\n{SUM_PY}"), "AC"),
+        ("coding-line", "p.py", &format!("# coding: gbk\nassert len('迷') == 1\n{SUM_PY}"), "AC"),
+        ("rust", "1 (2).rs", &format!("#![crate_type = \"lib\"]\n{rust}"), "AC"),
+        (
+            "module",
+            "p.mjs",
+            "import fs from 'fs'; console.log(eval(fs.readFileSync(0, 'utf8').replace(' ', '+')))",
+            "AC",
+        ),
+        ("bad-python", "p.py", "print(", "CE"),
+        ("bad-javascript", "p.js", "let (", "CE"),
+        ("throws", "p.java", &sum_java("P", "int[] none = {}; none[1] = 0;"), "RTE"),
+        ("raises", "p.py", "int('x')", "RTE"),
+        ("go", "p.go", "package main", "JE"),
+    ]);
+    assert_has(
+        &results.said,
+        &[
+            "exit code 1: java.lang.ArrayIndexOutOfBounds",
+            "exit code 1: ValueError",
+            "SyntaxError",
+            "add one in mazejudge.toml",
+        ],
+    );
+}
+
+#[test]
+fn a_program_of_several_files_takes_what_it_needs() {
+    if !has(&["cc", "javac", "python3"]) {
+        return;
+    }
+    let workspace = Workspace::with_sum("");
+    workspace.problem("q", "", &[("1", "", "1")]);
+    workspace.write_all(
+        "submissions/c/p",
+        &[
+            ("lib/add.h", "int zero(void);"),
+            ("lib/add.c", "int zero(void) { return 0; }"),
+            ("old.c", "int main() { broken"),
+        ],
+    );
+    workspace.write_all("submissions/python", &[("util.py", &format!("def solve(): {SUM_PY}")), ("draft.py", "(")]);
+    workspace
+        .write_all("submissions/java/p/src", &[("Helper-1.java", "public class Helper { static void help() {} }")]);
+    let results = workspace.expect(&[
+        ("c", "p/main.c", &format!("#include \"lib/add.h\"\n{}", sum_c("zero();")), "AC"),
+        ("python", "P.py", "import util\nutil.solve()", "AC"),
+        ("java", "p/src/Run.java", &sum_java("Run", "Helper.help();"), "AC"),
+    ]);
+    assert_eq!(results.of("c")["message"], "graded p/main.c, not p/old.c");
+    assert_has(&results.said, &["draft.py"]);
+}
+
+#[test]
+fn memory_is_never_a_crash_and_a_crash_is_never_memory() {
+    if !has(&["cc", "javac", "python3", "node"]) {
+        return;
+    }
+    let results = Workspace::with_sum("memory_limit = 64\ntime_limit = 10").expect(&[
+        ("tiny", "p.c", &sum_c(""), "AC"),
+        ("under", "p.c", &sum_c("hold(60);"), "AC"),
+        ("over", "p.c", &sum_c("hold(66);"), "MLE"),
+        ("beyond-the-host", "p.c", &sum_c("hold(1L << 24);"), "MLE"),
+        ("huge-global", "p.c", &sum_c("static volatile char all[3L << 30]; for (long i = 0; i < 1 << 27; i += 4096) all[i] = 1;"), "MLE"),
+        ("unmappable-global", "p.c", &sum_c("static volatile char all[1L << 42]; all[getpid()] = 1;"), "MLE"),
+        ("deep", "p.c", &sum_c("dive(300000);"), "AC"),
+        ("too-deep", "p.c", &sum_c("dive(3000000);"), "MLE"),
+        ("children", "p.c", &sum_c("for (int i = 0; i < 3; i++) if (!fork()) hold(30), sleep(3), _exit(0); while (wait(0) > 0);"), "MLE"),
+        ("shared-with-a-child", "p.c", &sum_c("hold(40); if (!fork()) usleep(99999), _exit(0); wait(0);"), "AC"),
+        ("page-tables", "p.c", &sum_c("volatile char *m = mmap(0, 1L << 37, 1, MAP_PRIVATE | MAP_ANON, -1, 0); for (long i = 0; i < 1L << 37; i += 1 << 21) m[i]; sleep(1);"), "MLE"),
+        ("null", "p.c", &sum_c("*(volatile int *)8 = 0;"), "RTE"),
+        ("own-signal", "p.c", &sum_c("raise(SIGSYS);"), "RTE"),
+        ("java-array", "p.java", &sum_java("P", "var all = new byte[56 << 20]; all[9] = 1;"), "AC"),
+        ("java-garbage", "p.java", &sum_java("P", "var few = new byte[9][]; for (int i = 0; i < 999; i++) few[i % 9] = new byte[1 << 20];"), "AC"),
+        ("java-over", "p.java", &sum_java("P", "var all = new long[1 << 27]; all[9] = 1;"), "MLE"),
+        ("python-over", "p.py", "x = [0] * 10**13", "MLE"),
+        ("node-over", "p.js", "const all = []; for (let i = 0; i < 999; i++) all.push(new Array(1e6).fill(i))", "MLE"),
+    ]);
+    assert!(results.of("tiny")["cases"][0]["memory_kib"].as_u64().unwrap() < 3000);
+}
+
+#[test]
+fn a_memory_hog_is_mle_however_slowly_pages_come() {
+    if has(&["cc"]) {
+        Workspace::with_sum("memory_limit = 512\ntime_limit = 0.02").expect(&[(
+            "hog",
+            "p.c",
+            &sum_c("memset(malloc(1 << 30), getpid(), 1 << 30); hold(1024);"),
+            "MLE",
+        )]);
+    }
+}
+
+#[test]
+fn time_counts_all_that_a_program_starts() {
+    if !has(&["cc"]) {
+        return;
+    }
+    let results = Workspace::with_sum("time_limit = 0.2").expect(&[
+        ("under", "p.c", &sum_c("spin(0.1); usleep(300000);"), "AC"),
+        ("just-over", "p.c", &sum_c("spin(0.23);"), "TLE"),
+        ("child", "p.c", &sum_c("if (!fork()) spin(1), _exit(0); wait(0);"), "TLE"),
+        ("uncollected-children", "p.c", &sum_c("signal(SIGCHLD, SIG_IGN); for (int i = 0; i < 300; i++) { if (!fork()) spin(0.008), _exit(0); wait(0); } return 9;"), "TLE"),
+        ("sleeps", "p.c", &sum_c("sleep(20);"), "TLE"),
+        ("waits-in-vfork", "p.c", &sum_c("static char stack[99999]; clone(nap, stack + 90000, CLONE_VM | CLONE_VFORK | CLONE_THREAD | CLONE_SIGHAND, 0);"), "TLE"),
+    ]);
+    assert_has(&results.cases("sleeps", "message"), &["idled"]);
+}
+
+#[test]
+fn output_and_files_are_bounded() {
+    if !has(&["cc"]) {
+        return;
+    }
+    let fill = |keep: &str| {
+        sum_c(&format!(
+            "static char block[1 << 20], name[9]; for (int i = 0; i < 150; i++) {{ sprintf(name, \"%d\", i); int f = open(name, O_CREAT | O_RDWR, 0600); write(f, block, sizeof block); {keep} }} sleep(1);"
+        ))
+    };
+    Workspace::with_sum("output_limit = 1").expect(&[
+        (
+            "ignores-the-signal",
+            "p.c",
+            &sum_c("signal(SIGXFSZ, SIG_IGN); for (long i = 0; i < 1 << 26; i++) putchar(32);"),
+            "OLE",
+        ),
+        ("chatty", "p.c", &sum_c("for (int i = 0; i < 999; i++) fprintf(stderr, \"%4000d\", i);"), "AC"),
+        ("files", "p.c", &fill("close(f);"), "OLE"),
+        ("deleted-files", "p.c", &fill("unlink(name);"), "OLE"),
+        ("mapped-files", "p.c", &fill("mmap(0, 1, PROT_READ, MAP_SHARED, f, 0); close(f); unlink(name);"), "OLE"),
+        (
+            "deep-folders",
+            "p.c",
+            &sum_c("for (int i = 0; i < 2500; i++) mkdir(\"deep\", 0700), chdir(\"deep\"); sleep(1);"),
+            "OLE",
+        ),
+        ("forks", "p.c", &sum_c("for (int i = 0; i < 400; i++) if (!fork()) sleep(5), _exit(0);"), "RTE"),
+        (
+            "unloadable",
+            "p.c",
+            &format!("const char loader[] __attribute__((section(\".interp\"))) = \"/none\";\n{}", sum_c("return 1;")),
+            "RTE",
+        ),
+        ("blames-the-host", "p.c", "#error Killed signal: No space left", "CE"),
+    ]);
+}
+
+#[test]
+fn named_files_replace_the_standard_streams() {
+    if !has(&["cc"]) {
+        return;
+    }
+    Workspace::with_sum("input_file = 'a.in'\noutput_file = 'a.out'").expect(&[
+        ("files", "p.c", &sum_c("freopen(\"a.in\", \"r\", stdin); freopen(\"a.out\", \"w\", stdout);"), "AC"),
+        ("streams", "p.c", &sum_c("freopen(\"a.in\", \"r\", stdin);"), "WA"),
+        ("folder", "p.c", &sum_c("mkdir(\"a.out\", 0);"), "WA"),
+    ]);
+}
+
+#[test]
+fn fail_fast_skips_by_case_order_not_by_luck() {
+    let workspace = Workspace::new();
+    for case in 1..=200 {
+        workspace.write_all("problems/p", &[(&format!("{case}.in"), ""), (&format!("{case}.ans"), "1")]);
+        workspace.write(&format!("submissions/a/p/{case}.out"), if case < 90 { "1" } else { "0" });
+    }
+    assert_eq!(
+        workspace.grade("--fail-fast -j 8", 0).cases("a", "verdict"),
+        format!("{}WA{}", "AC ".repeat(89), " SKIPPED".repeat(110))
+    );
+}
+
+#[test]
+fn a_workspace_changes_flags_and_time() {
+    if !has(&["cc"]) {
+        return;
+    }
+    let workspace = Workspace::with_sum("time_limit = 0.05");
+    workspace.write(
+        "mazejudge.toml",
+        "[language.c]\nflags = ['-DWORK=0.1']\ntime_factor = 10\n[language.python]\ntool = ['false']",
+    );
+    let results = workspace.expect(&[("c", "p.c", &sum_c("spin(WORK);"), "AC"), ("python", "p.py", SUM_PY, "JE")]);
+    assert_has(&results.said, &["python cannot be used"]);
+    workspace.write("mazejudge.toml", "[language.c]\nflag = []");
+    assert_has(&workspace.run("grade", 2), &["mazejudge.toml:2:", "`flags`"]);
+}
+
+#[test]
+fn a_limit_of_the_host_is_not_the_contestants_fault() {
+    if !has(&["cc"]) {
+        return;
+    }
+    let mut workspace = Workspace::with_sum("");
+    let small = Rlimit { current: Some(8 << 20), maximum: Some(8 << 20) };
+    // SAFETY: `setrlimit` is one system call, which is sound between `fork` and `exec`.
+    workspace.adjust(move |command| unsafe { command.pre_exec(move || Ok(setrlimit(Resource::Stack, small)?)) });
+    let results = workspace
+        .expect(&[("deep", "p.c", &sum_c("dive(300000);"), "JE"), ("aborts", "p.c", &sum_c("abort();"), "RTE")]);
+    assert_has(&results.said, &["ulimit -Hs"]);
+}
