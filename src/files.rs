@@ -74,9 +74,11 @@ pub fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut found = Vec::new();
     let walk = WalkDir::new(folder).follow_links(true).into_iter();
     for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_clutter(&entry.file_name().to_string_lossy())) {
-        let entry = entry?;
-        if entry.file_type().is_file() {
-            found.push(entry.into_path());
+        match entry {
+            Ok(entry) if entry.file_type().is_file() => found.push(entry.into_path()),
+            // An editor's lock is a link to nowhere, and fails before it can be filtered out.
+            Err(error) if !error.path().is_some_and(|path| is_clutter(&name_of(path))) => return Err(error.into()),
+            _ => {}
         }
     }
     found.sort();

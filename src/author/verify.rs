@@ -43,7 +43,7 @@ fn verify_one(judge: &Judge, problem: &Problem) -> Report {
         }
     }
     remarks.extend(arena.cases.iter().find_map(|case| case.replacement_note()).map(|note| (Severity::Warning, note)));
-    let mut findings = [problem.findings.clone(), arena.findings.clone()].concat();
+    let mut findings = [&problem.caveats[..], &problem.findings, &arena.findings].concat();
     findings.extend(remarks.into_iter().map(|(severity, message)| Finding::new(severity, &problem.name, message)));
     findings.sort_by_key(|finding| finding.severity);
     Report { results, findings, problems: vec![arena.summary()], ..Report::new() }

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::reports::{Checks, Reports};
 use super::{Settings, Status};
@@ -46,6 +46,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
     };
     let (problems, submissions) =
         (folder(&arguments.problems, "problems"), folder(&arguments.submissions, "submissions"));
+    ensure!(arguments.submissions.is_none() || submissions.exists(), "{} does not exist", submissions.display());
     let (locations, baseline, gradebook) =
         (discover(&problems)?, arguments.checks.baseline()?, arguments.reports.gradebook(settings)?);
     let private = locations

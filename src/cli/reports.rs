@@ -122,7 +122,8 @@ impl Checks {
     }
 
     pub fn outcome(&self, report: Report, changes: Option<Changes>, in_full: bool) -> Outcome {
-        let has_failures = report.results.iter().any(|result| result.verdict != crate::outcome::Verdict::Ac);
+        let has_failures = report.results.is_empty() && report.shard.is_none()
+            || report.results.iter().any(|result| result.verdict != crate::outcome::Verdict::Ac);
         let status = match () {
             _ if report.is_incomplete() => Status::Incomplete,
             _ if changes.as_ref().is_some_and(Changes::is_regression) || (self.must_pass && has_failures) => {

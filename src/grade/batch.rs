@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::shard::{self, Share};
 use super::{Arena, Judge};
-use crate::outcome::{Graded, Report, Severity};
+use crate::outcome::{Finding, Graded, Report, Severity};
 use crate::problem::{Location, Problem};
 use crate::submission::{self, Contestant, ProblemNames, Submission, Work};
 use crate::text::{nearest, some_of};
@@ -82,15 +82,15 @@ pub fn grade(judge: &Judge, batch: &Batch) -> Result<Report> {
         &contestants.iter().map(|contestant| &*contestant.name).collect::<Vec<_>>(),
     )?;
     contestants.retain(|contestant| batch.wants_contestant(&contestant.name));
-    let stray_names: Vec<&str> = strays.iter().map(|stray| stray.file.as_str()).collect();
-    ensure!(
-        !contestants.is_empty(),
-        "there are no submissions in {}{}",
-        batch.submissions.display(),
-        if strays.is_empty() { String::new() } else { format!(", only {}", some_of(&stray_names)) }
-    );
 
     let mut report = Report { ungraded: strays, ..Report::new() };
+    if contestants.is_empty() {
+        report.findings.push(Finding::new(
+            Severity::Warning,
+            "",
+            format!("there are no submissions in {}", batch.submissions.display()),
+        ));
+    }
     report.shard = batch.share.map(|share| shard::describe(judge, share, &problems, &contestants)).transpose()?;
     let graded: Vec<(usize, &Problem)> = places.iter().copied().zip(&problems).collect();
     let assigned = submission::assign(&contestants, &graded, &names, languages, judge.encoding);
@@ -139,15 +139,7 @@ pub fn grade(judge: &Judge, batch: &Batch) -> Result<Report> {
     for arena in arenas {
         report.problems.push(arena.summary());
         report.findings.extend(arena.findings);
-        // A package's own warnings say which of its rules were not applied.
-        report.findings.extend(
-            arena
-                .problem
-                .findings
-                .iter()
-                .filter(|finding| finding.message.contains("not supported") || finding.message.contains("--encoding"))
-                .cloned(),
-        );
+        report.findings.extend(arena.problem.caveats.iter().cloned());
     }
     report.host = judge.host();
     Ok(report)

@@ -12,9 +12,11 @@ use rustc_hash::FxHashMap;
 use super::grid::{Dir, Grid, Maze};
 use super::route::usable_part;
 
-/// About four seconds. Work is counted, not timed, so every machine refuses the same mazes.
+/// A few seconds. Work is counted, not timed, so every machine refuses the same mazes.
 pub const FULL_BUDGET: u64 = 200_000_000;
-const MAX_STATES: usize = 1_500_000;
+/// When the budget is spent, work whose end is in sight gets this many more.
+const EXTENSION: u64 = 40;
+const MAX_STATES: usize = 800_000;
 const SLOTS: usize = 25;
 
 /// Five bits for each frontier slot: one of the three values below, or `MATE` plus the slot in
@@ -114,11 +116,16 @@ pub fn count_paths(maze: &Maze, dirs: &[Dir], mut budget: u64) -> Option<BigUint
     layer.reset(1);
     layer.add(State::default(), &[1]);
     let mut total = BigUint::ZERO;
-    for cell in best_order(&maze, dirs)? {
+    let (order, mut extension) = (best_order(&maze, dirs)?, budget * EXTENSION);
+    for (done, &cell) in order.iter().enumerate() {
         let step = frontier.settle(cell)?;
         let ends = step.entered.iter().filter(|(cell, _)| [start, goal].contains(cell));
         let anchors = ends.fold(State::default(), |state, &(_, slot)| state.with(slot, ANCHORED));
         let cost = layer.states.len() * (1 + step.onward.len().pow(2) / 4) * (32 + layer.limbs) / 32;
+        // Counts grow longer as it goes, so leave room for four times the present pace.
+        if budget < cost as u64 && (order.len() - done) as u64 * cost as u64 * 4 <= extension {
+            budget += std::mem::take(&mut extension);
+        }
         budget = budget.checked_sub(cost as u64).filter(|_| layer.states.len() <= MAX_STATES)?;
         next.reset(layer.limbs_needed());
         for (state, count) in layer.states.iter().zip(layer.counts.chunks(layer.limbs)) {
@@ -194,20 +201,27 @@ fn neighbours(grid: &Grid, cell: usize, dirs: &[Dir]) -> impl Iterator<Item = us
 /// The order of cells that keeps the frontier narrowest: by rows, by columns or along the corridors.
 fn best_order(maze: &Maze, dirs: &[Dir]) -> Option<Vec<usize>> {
     let grid = &maze.grid;
-    let cost = |order: &[usize]| {
-        let mut frontier = Frontier::new(grid, dirs);
-        order
-            .iter()
-            .map(|&cell| frontier.settle(cell).map(|_| 3f64.powi(frontier.slots.iter().flatten().count() as i32)))
-            .sum::<Option<f64>>()
+    let by_rows = || grid.open_cells();
+    let by_columns = || {
+        (0..grid.cols as i64)
+            .flat_map(|col| (0..grid.rows as i64).map(move |row| grid.index((row, col))))
+            .filter(|&cell| grid.bit(cell))
     };
-    let by_rows: Vec<usize> = grid.open_cells().collect();
-    let mut by_columns = by_rows.clone();
-    by_columns.sort_by_cached_key(|&cell| grid.point(cell).1 as u32);
+    let by_corridors = || along_corridors(maze, dirs).into_iter();
+    let cost = |order: &mut dyn Iterator<Item = usize>| {
+        let mut frontier = Frontier::new(grid, dirs);
+        let states =
+            order.map(|cell| frontier.settle(cell).map(|_| 3f64.powi(frontier.slots.iter().flatten().count() as i32)));
+        states.sum::<Option<f64>>().unwrap_or(f64::INFINITY)
+    };
     // A slanting frontier has more states than a straight one of the same length.
-    let orders = [(1.0, by_rows), (1.0, by_columns), (20.0, along_corridors(maze, dirs))];
-    let costs = orders.into_iter().filter_map(|(weight, order)| Some((weight * cost(&order)?, order)));
-    costs.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, order)| order)
+    let (rows, columns, corridors) = (cost(&mut by_rows()), cost(&mut by_columns()), 20.0 * cost(&mut by_corridors()));
+    match rows.min(columns).min(corridors) {
+        f64::INFINITY => None,
+        least if least == rows => Some(by_rows().collect()),
+        least if least == columns => Some(by_columns().collect()),
+        _ => Some(by_corridors().collect()),
+    }
 }
 
 /// From the start, always settles the frontier cell that brings in the fewest new ones. Stops

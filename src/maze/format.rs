@@ -64,6 +64,13 @@ impl Format {
             "output",
             "\"all\" needs {moves} or {path}; for their number use solve = \"count\"",
         )?;
+        for slot in [Slot::Moves, Slot::Path] {
+            require(
+                format.body.iter().filter(|piece| **piece == Piece::Slot(slot)).count() <= 1,
+                "output",
+                "prints the path twice",
+            )?;
+        }
         for slot in [Slot::Row, Slot::Col] {
             require(
                 format.point.iter().filter(|piece| **piece == Piece::Slot(slot)).count() == 1,
@@ -77,7 +84,7 @@ impl Format {
             "point",
             "needs something other than a digit around each number, here or in `join`",
         )?;
-        let with_points = format.body.iter().flat_map(|piece| {
+        let with_points = format.header.iter().chain(&format.body).chain(&format.footer).flat_map(|piece| {
             if *piece == Piece::Slot(Slot::Path) { &format.point[..] } else { std::slice::from_ref(piece) }
         });
         require(

@@ -102,7 +102,8 @@ impl<'a> Cursor<'a> {
         ahead.skip_space();
         let sign = if ahead.literal("-") { -1 } else { 1 };
         let digits = ahead.take_while(|byte| byte.is_ascii_digit());
-        if digits.is_empty() || digits.len() > 15 {
+        // `07` and `-0` are other tokens than `7` and `0`.
+        if digits.is_empty() || digits.len() > 15 || (digits[0] == b'0' && (digits.len() > 1 || sign < 0)) {
             return None;
         }
         *self = ahead;

@@ -100,6 +100,7 @@ fn a_wrong_path_is_told_why() {
             "a shortest path, but not the first in the order DLRU: move 1 is R where D comes first",
         ),
         (path, "( 0, 0) -> (0,1)->(0,2)->(1,2)->(1,3)->(2,3)", ""),
+        (path, "(0,-0)->(0,01)", "line 1: expected a cell written like \"(0,0)\", found \"(0,-0)->(0,01)\""),
         (path, "(0,0)->(1,1)", "move 1 jumps from (0,0) to (1,1), which is not a neighbour"),
         (path, "(0,0)->(0,1)->(0,0)", "move 2 (L) visits a cell again at (0,0)"),
         (path, "(1,1)->(1,2)", "the path begins at (1,1), but the start is (0,0)"),
@@ -145,6 +146,8 @@ fn settings_that_cannot_work_name_their_key() {
         ("solve = 'dfs'\noutput = '{steps}'", "solve"),
         ("output = '{step}'", "output"),
         ("point = '{row}{col}'", "point"),
+        ("output = '{moves}{moves}'", "output"),
+        ("solve = 'all'\noutput = \"{count}1\\n{moves}\"", "output"),
         ("input = 'grid rows cols'", "input"),
     ] {
         assert_eq!(try_spec(settings).unwrap_err().0, key, "{settings}");

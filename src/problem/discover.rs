@@ -83,12 +83,18 @@ fn has_marker(folder: &Path) -> bool {
     MARKERS.iter().any(|marker| files::child(folder, marker).is_some())
 }
 
+/// True of a damaged zip too, so that it is reported.
+fn may_hold_a_problem(archive: &Path) -> bool {
+    let Some(zip) = File::open(archive).ok().and_then(|file| zip::ZipArchive::new(file).ok()) else { return true };
+    zip.file_names().flatten().any(|name| name.ends_with(".in") || MARKERS.contains(&files::base_name(&name)))
+}
+
 fn search(path: &Path, depth: usize, found: &mut Vec<PathBuf>) -> Result<()> {
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
     if path.is_file() {
         let is_archive =
             (extension == "zip" || extension == "kpp") && (depth == 0 || !path.with_extension("").is_dir());
-        found.extend(is_archive.then(|| path.to_owned()));
+        found.extend((is_archive && may_hold_a_problem(path)).then(|| path.to_owned()));
         return Ok(());
     }
     if has_marker(path) {

@@ -44,6 +44,8 @@ pub struct Problem {
     pub sources: SourceRules,
     /// What `verify` should say about the way that it is laid out.
     pub findings: Vec<Finding>,
+    /// Where it is not judged quite as its author wrote it; `grade` says these too.
+    pub caveats: Vec<Finding>,
     /// Whether it is in another judge's format, which the authoring commands leave alone.
     pub is_package: bool,
     unpacked: Option<TempDir>,
@@ -256,6 +258,10 @@ impl Problem {
 
     fn note(&mut self, severity: Severity, message: impl Into<String>) {
         self.findings.push(Finding::new(severity, &self.name, message));
+    }
+
+    fn caveat(&mut self, message: impl Into<String>) {
+        self.caveats.push(Finding::new(Severity::Warning, &self.name, message));
     }
 
     pub fn is_zipped(&self) -> bool {

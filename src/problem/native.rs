@@ -75,7 +75,7 @@ pub fn read(problem: &mut Problem, path: Option<&Path>, encoding: &'static Encod
         source: decoded.as_ref().map(|decoded| decoded.text.clone()).unwrap_or_default(),
     };
     if decoded.is_some_and(|decoded| decoded.replaced) {
-        problem.note(Severity::Warning, text::replacement_note(&file.path.to_string_lossy(), encoding));
+        problem.caveat(text::replacement_note(&file.path.to_string_lossy(), encoding));
     }
     let settings: Settings = text::parse_toml(&file.path, &file.source)?;
     check_ranges(&settings, &file)?;

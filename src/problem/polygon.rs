@@ -83,10 +83,7 @@ fn read_tests(problem: &mut Problem, root: Node) -> Result<()> {
         all(judging, "testset").into_iter().partition(|set| set.attribute("name") == Some("tests"));
     let testset = *testsets.first().context("there is no testset named `tests`")?;
     for other in others {
-        problem.note(
-            Severity::Warning,
-            format!("the testset `{}` is not used", other.attribute("name").unwrap_or_default()),
-        );
+        problem.caveat(format!("the testset `{}` is not used", other.attribute("name").unwrap_or_default()));
     }
     problem.time_limit = TimeLimit::Seconds(f64::from(value::<u32>(testset, "time-limit")?) / 1000.0);
     let file = |attribute| plain_file_name(judging.attribute(attribute).map(str::to_owned)).context(attribute);

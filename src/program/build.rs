@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use super::language::{Retry, expand};
-use super::source::Source;
+use super::source::{Source, SourceFile};
 use super::toolchain::Toolchain;
 use super::{OUT_OF_MEMORY, Runner};
 use crate::cache::Key;
@@ -31,6 +31,7 @@ pub struct Program {
     pub toolchain: Arc<Toolchain>,
     pub(super) key: Key,
     pub(super) files: Vec<(String, ByteBuf)>,
+    pub(super) data: Vec<SourceFile>,
     pub(super) main: String,
     pub(super) class: String,
     pub log: String,
@@ -147,7 +148,7 @@ impl Runner {
             return Ok(Output { files, log: String::new(), certainty: Certainty::Certain });
         }
         let cell = self.sandbox()?.lease(Role::Compiler, &[&toolchain.trees, headers.as_slice()].concat(), None)?;
-        source.files.iter().try_for_each(|file| cell.put(&file.name, file.text.as_bytes()))?;
+        source.files.iter().chain(&source.data).try_for_each(|file| cell.put(&file.name, file.text.as_bytes()))?;
         let search = headers.iter().map(|folder| format!("-I{}", folder.display()));
         let flags: Vec<String> = toolchain.flags.iter().chain(extra_flags).cloned().chain(search).collect();
         let values = [
@@ -222,6 +223,7 @@ impl Output {
             toolchain: toolchain.clone(),
             key: toolchain.build_key(source),
             files: self.files,
+            data: source.data.clone(),
             main,
             class,
             log: self.log,

@@ -65,6 +65,7 @@ impl Runner {
         let (toolchain, language) = (&program.toolchain, &program.toolchain.language);
         let mut cell = self.sandbox()?.lease(invocation.role, &toolchain.trees, Some(program.key))?;
         cell.load(program.key, program.files.iter().map(|(name, content)| (name.as_str(), content.as_slice())))?;
+        program.data.iter().try_for_each(|file| cell.put(&file.name, file.text.as_bytes()))?;
         invocation.files.iter().try_for_each(|(name, content)| cell.put(name, content))?;
         let mut limits = invocation.limits;
         let mib = limits.memory >> 20;

@@ -82,6 +82,8 @@ pub struct Source {
     pub language: Arc<Language>,
     /// The entry comes first. Names are as the compiler will see them.
     pub files: Vec<SourceFile>,
+    /// Text files that are not code, such as a word list. Only the author's programs and packages have them.
+    pub(super) data: Vec<SourceFile>,
     /// The files for the compiler's command line.
     pub(super) units: Vec<String>,
     pub(super) class: String,
@@ -193,7 +195,14 @@ impl Source {
                 .position(|file| is_named(&file.name))
                 .or(Source::entries(languages, &files, is_named).first().copied());
         let entry = files.get(likeliest.unwrap_or(0)).context("there is no source file")?;
-        Ok(Source::gather(languages, entry, &files, |_| true)?)
+        let source = Source::gather(languages, entry, &files, |_| true)?;
+        files.retain(|file| {
+            !file.replaced
+                && !file.text.contains('\0')
+                && !languages.is_program(&file.name)
+                && !source.language.owns(&file.name)
+        });
+        Ok(Source { data: files, ..source })
     }
 
     /// With a package's files laid over it. One of those may be the real entry, which calls the submission.
@@ -262,6 +271,7 @@ impl Source {
         Source {
             language: language.clone(),
             files: kept.into_iter().map(|(file, _)| file).collect(),
+            data: Vec::new(),
             units,
             class,
             origins,

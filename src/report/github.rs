@@ -39,8 +39,15 @@ pub fn annotations(report: &Report, changes: Option<&Changes>) -> String {
         text.lines().map(|line| defused(&visible(line)).replace('%', "%25")).collect::<Vec<_>>().join("%0A")
     };
     let of_level = |wanted| all.iter().filter(move |(level, ..)| *level == wanted).take(MAX_ANNOTATIONS);
+    let property = |text: &str| escaped(text).replace(':', "%3A").replace(',', "%2C");
     let line = |(level, title, message): &(&str, String, String)| {
-        format!("::{level} title={}::{}\n", escaped(title).replace(':', "%3A").replace(',', "%2C"), escaped(message))
+        let place = match message.splitn(3, ':').collect::<Vec<_>>()[..] {
+            [file, line, _] if file.contains('/') && line.parse::<u32>().is_ok() => {
+                format!(",file={},line={line}", property(file))
+            }
+            _ => String::new(),
+        };
+        format!("::{level} title={}{place}::{}\n", property(title), escaped(message))
     };
     of_level("error").chain(of_level("warning")).map(line).collect()
 }

@@ -20,6 +20,8 @@ const MAX_NESTING: usize = 3;
 
 pub const LINK: &str = "it is a link";
 
+pub const UNREADABLE: &str = "the judge cannot read it";
+
 pub fn is_zip(path: &str) -> bool {
     split_extension(path).1.eq_ignore_ascii_case("zip")
 }
@@ -118,7 +120,7 @@ impl Opener {
                     self.list_within(slice, left.1)
                         .map_err(|_| "it is damaged, not a zip, or past the limit of 20,000 files")
                 }
-                Err(error) if matches!(entry.content, Content::File(_)) => return Err(error),
+                Err(_) if matches!(entry.content, Content::File(_)) => Err(UNREADABLE),
                 Err(_) => Err("it is damaged"),
             };
             match opened {

@@ -57,11 +57,14 @@ pub fn assign(
     let assign_one = |contestant: &Contestant| {
         let files = contestant.entries.iter().map(|entry| File::new(entry, graded, names, languages)).collect();
         let mut sorter = Sorter { files, languages, encoding };
-        let submissions: Vec<Submission> = graded
+        let mut submissions: Vec<Submission> = graded
             .iter()
             .zip(&cases)
             .map(|(&(place, problem), cases)| sorter.submission(place, problem, cases))
             .collect();
+        for submission in submissions.iter_mut().filter(|_| contestant.is_unreadable) {
+            submission.work = Work::Settled(Verdict::Je, "the judge cannot read all of this contestant's files".into());
+        }
         let is_for_this_run =
             |file: &&File| file.problem.is_none_or(|problem| graded.iter().any(|(place, _)| *place == problem));
         let left = sorter

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use rayon::prelude::*;
 use walkdir::WalkDir;
 
-use super::archive::{LINK, Opener, is_zip};
+use super::archive::{LINK, Opener, UNREADABLE, is_zip};
 use super::platform::{self, Blackboard, Claim};
 use super::{Content, Contestant, Entry, ProblemNames};
 use crate::files::{self, is_clutter, natural_order, split_extension};
@@ -23,10 +23,9 @@ pub fn collect(
     languages: &Languages,
     encoding: &'static Encoding,
 ) -> Result<(Vec<Contestant>, Vec<Ungraded>)> {
-    ensure!(source.exists(), "there are no submissions: {} does not exist", source.display());
     let mut opener = Opener::new(encoding);
     let entries =
-        if source.is_dir() { list_folder(source, &opener)? } else { unwrapped(opener.open(source)?, problems) };
+        if source.is_file() { unwrapped(opener.open(source)?, problems) } else { list_folder(source, &opener)? };
     let blackboard = Blackboard::survey(&entries);
     let (mut claimed, mut strays) = (BTreeMap::<String, Vec<(Claim, Content)>>::new(), Vec::new());
     for Entry { path, content } in entries {
@@ -68,7 +67,7 @@ fn list_folder(root: &Path, opener: &Opener) -> Result<Vec<Entry>> {
                 .then(|| opener.open(&top).ok())
                 .flatten()
                 .filter(is_export);
-            return Ok(export.unwrap_or_else(|| vec![file(&top)]));
+            return export.unwrap_or_else(|| vec![file(&top)]);
         }
         let mut entries = vec![Entry { path: file(&top).path + "/", ..file(&top) }];
         let walk = WalkDir::new(top.join("")).min_depth(1).into_iter();
@@ -81,12 +80,18 @@ fn list_folder(root: &Path, opener: &Opener) -> Result<Vec<Entry>> {
                     content: Content::Refused(if found.path_is_symlink() { LINK } else { "it is not a plain file" }),
                     ..file(found.path())
                 }),
-                Err(error) => return Err(anyhow::Error::from(error).context(format!("cannot read {}", top.display()))),
+                Err(error) => entries.push(Entry {
+                    path: format!(
+                        "{}/…",
+                        error.path().map_or_else(|| files::name_of(&top), |path| file(path).path).trim_end_matches('/')
+                    ),
+                    content: Content::Refused(UNREADABLE),
+                }),
             }
         }
-        Ok(entries)
+        entries
     });
-    Ok(listed.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+    Ok(listed.flatten_iter().collect())
 }
 
 /// Bytes that are not UTF-8 are spelled out, so that two names never become one.
@@ -172,6 +177,7 @@ fn contestant(
         }
     }
     for entry in opener.expand(newest.into_iter().map(|(path, content)| Entry { path, content }).collect())? {
+        contestant.is_unreadable |= matches!(entry.content, Content::Refused(UNREADABLE));
         match entry.content {
             Content::Refused(reason) => {
                 contestant.refused.push(contestant.ungraded(&entry.path, format!("refused: {reason}")))

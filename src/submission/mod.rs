@@ -30,6 +30,8 @@ pub struct Contestant {
     pub id: Option<String>,
     pub late: bool,
     pub entries: Vec<Entry>,
+    /// Whether the host kept some of their files from the judge.
+    pub is_unreadable: bool,
     /// Files that were not even opened.
     pub refused: Vec<Ungraded>,
 }

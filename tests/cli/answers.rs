@@ -125,3 +125,13 @@ fn a_closed_pipe_ends_it_quietly() {
     let output = workspace.command(JUDGE).arg("grade").stdout(writer).stderr(Stdio::piped()).output().unwrap();
     assert_eq!((output.status.code(), output.stderr.len()), (Some(0), 0));
 }
+
+#[test]
+fn leftovers_among_the_problems_break_nothing() {
+    let workspace = Workspace::with_sum("");
+    workspace.write("problems/slides.zip", crate::fixtures::zip(&[("talk.pdf", b"")]));
+    std::os::unix::fs::symlink("nowhere", workspace.path("problems/p/.#1.in")).unwrap();
+    assert_has(&workspace.run("grade", 0), &["there are no submissions"]);
+    workspace.run("grade --must-pass", 1);
+    workspace.run("grade --submissions typo", 2);
+}

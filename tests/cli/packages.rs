@@ -82,8 +82,9 @@ fn current_groups_arguments_includes_and_expectations() {
         ("data/secret/g1/a.files/extra.txt", "a"),
         (
             "include/python3/main.py",
-            "import sys, mine\nassert {{limit}} == 7\nprint(mine.f(open(sys.argv[1]).read() if sys.argv[1:] else input()))",
+            "import sys, mine\nassert {{limit}} == int(open('seven.txt').read())\nprint(mine.f(open(sys.argv[1]).read() if sys.argv[1:] else input()))",
         ),
+        ("include/python3/seven.txt", "7"),
         ("submissions/accepted/mine.py", "def f(x): return x"),
         ("submissions/partial/mine.py", "def f(x): return x.replace('b', '?')"),
         ("submissions/submissions.yaml", "partial/*.{py,c}:\n  score: 20\n  secret/g1:\n    required: [WA]\n"),

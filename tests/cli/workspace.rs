@@ -18,7 +18,7 @@ pub fn available(what: &str, is_there: bool) -> bool {
     assert!(is_there || std::env::var_os("CI").is_none(), "{what} is missing, and CI is set");
     if !is_there {
         // Not `eprintln!`, which the test harness would swallow.
-        writeln!(std::io::stderr(), "skipping a test: {what} is missing").unwrap();
+        writeln!(std::io::stderr(), "skipping a test: {what} is missing").ok();
     }
     is_there
 }

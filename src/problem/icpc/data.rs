@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail};
 use super::yaml::{Yaml, validator_arguments, words};
 use super::{Package, groups, legacy_groups};
 use crate::files;
+use crate::outcome::Severity;
 use crate::problem::{Case, Compare, Problem, Spacing, Tolerance};
 
 pub fn read(problem: &mut Problem, package: &Package) -> Result<()> {
@@ -14,6 +15,14 @@ pub fn read(problem: &mut Problem, package: &Package) -> Result<()> {
     let mut paths = Vec::new();
     for folder in ["sample", "secret"].map(|name| data.join(name)).iter().filter(|folder| folder.is_dir()) {
         paths.extend(files::files_below(folder)?);
+    }
+    for other in files::children(&data)?.iter().filter(|path| !path.ends_with("sample") && !path.ends_with("secret")) {
+        let name = files::relative(other, &problem.folder);
+        if ["data/invalid_", "data/valid_", "data/bad"].iter().any(|start| name.starts_with(start)) {
+            problem.note(Severity::Note, format!("the self-checks in {name} are not supported, and were not run"));
+        } else if files::files_below(other)?.iter().any(|file| file.extension().is_some_and(|end| end == "in")) {
+            problem.caveat(format!("{name} is not used: cases belong in data/sample and data/secret"));
+        }
     }
     let has = |name| data.join(name).is_file() || paths.iter().any(|path| path.ends_with(name));
     // Drafts of the new format still used the old settings files.

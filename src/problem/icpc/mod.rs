@@ -12,7 +12,6 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{Awards, Convention, Jury, Problem, Running, SourceRules, TimeLimit};
 use crate::files;
-use crate::outcome::Severity;
 use crate::text::{self, Encoding};
 use yaml::{Yaml, words};
 
@@ -58,7 +57,7 @@ pub fn read(problem: &mut Problem, path: &Path, encoding: &'static Encoding) -> 
         Some(other) => bail!("{}: the format version `{other}` is not supported", path.display()),
     };
     for key in yaml::other_keys(root, &KEYS).chain(yaml::other_keys(limits, &LIMITS)) {
-        problem.note(Severity::Warning, format!("{}: `{key}` is not supported, and has no effect", path.display()));
+        problem.caveat(format!("{}: `{key}` is not supported, and has no effect", path.display()));
     }
     let kinds = [words(&root["type"]), words(&root["validation"])].concat();
     let known = ["pass-fail", "scoring", "interactive", "multi-pass", "submit-answer", "default", "custom", "score"];
@@ -108,10 +107,7 @@ pub fn read(problem: &mut Problem, path: &Path, encoding: &'static Encoding) -> 
     data::read(problem, &package)?;
     if is_legacy { problem.read_solutions() } else { solutions::read(problem, encoding) }?;
     if root["grading"]["objective"] == "min" {
-        problem.note(
-            Severity::Warning,
-            "`objective: min` is not supported: scores are reported as they are, and lower is better",
-        );
+        problem.caveat("`objective: min` is not supported: scores are reported as they are, and lower is better");
         problem.solutions.iter_mut().flat_map(|solution| &mut solution.rules).for_each(|rule| rule.is_partial = false);
     }
     Ok(())
@@ -151,10 +147,7 @@ fn time_limit(problem: &mut Problem, yaml: &Yaml, is_legacy: bool, encoding: &'s
         problem.title = name.to_owned();
     }
     if let Some((domjudge, stated)) = domjudge.zip(stated).filter(|(domjudge, stated)| domjudge != stated) {
-        problem.note(
-            Severity::Warning,
-            format!("DOMjudge's time limit of {domjudge} s is used, but problem.yaml says {stated} s"),
-        );
+        problem.caveat(format!("DOMjudge's time limit of {domjudge} s is used, but problem.yaml says {stated} s"));
     }
     let factor =
         yaml.positive(&limits["time_multipliers"], "ac_to_time_limit")?.or(yaml.positive(limits, "time_multiplier")?);
@@ -222,10 +215,7 @@ fn jury(problem: &mut Problem, may_validate: bool, must_validate: bool, is_inter
     ensure!(!is_interactive || checkers.len() == 1, "an interactive problem has exactly one output validator");
     ensure!(graders.len() <= 1, "a package has at most one grader");
     if !may_validate && !checkers.is_empty() {
-        problem.note(
-            Severity::Warning,
-            "the output validator is not used, because problem.yaml does not say `validation: custom`",
-        );
+        problem.caveat("the output validator is not used, because problem.yaml does not say `validation: custom`");
         checkers.clear();
     }
     let interactor = if is_interactive { checkers.pop() } else { None };
