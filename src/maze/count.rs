@@ -16,7 +16,7 @@ use super::route::usable_part;
 pub const FULL_BUDGET: u64 = 200_000_000;
 /// When the budget is spent, work whose end is in sight gets this many more.
 const EXTENSION: u64 = 40;
-const MAX_STATES: usize = 800_000;
+const MAX_STATES: usize = 500_000;
 const SLOTS: usize = 25;
 
 /// Five bits for each frontier slot: one of the three values below, or `MATE` plus the slot in
