@@ -130,6 +130,8 @@ pub struct Graded {
     /// The contestant's id on a course platform.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub platform: Option<Platform>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub late: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -147,6 +149,14 @@ pub struct Graded {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub as_expected: Option<bool>,
     pub cases: Vec<CaseResult>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Platform {
+    Moodle,
+    Canvas,
+    Blackboard,
 }
 
 impl Graded {
@@ -210,6 +220,9 @@ pub struct Detail {
     /// Kept for public cases only.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub output: Option<String>,
+    /// What students see of a public case, where the message holds something for staff alone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub team_message: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub picture: Option<Picture>,
 }

@@ -176,12 +176,9 @@ fn duplicates(arena: &Arena) -> Vec<Remark> {
 fn mazes(arena: &Arena) -> Vec<Remark> {
     let Some(spec) = &arena.problem.maze else { return Vec::new() };
     let solved: Vec<_> = arena.cases.iter().filter_map(|data| Some((data.case, data.solved().ok()??.1))).collect();
-    let too_large = solved.iter().filter_map(|(case, solved)| {
-        let (longest, limit) =
-            (solved.mazes.iter().map(|maze| maze.grid.rows.max(maze.grid.cols)).max()?, spec.max_size?);
-        (longest > limit).then(|| {
-            (Severity::Fault, format!("{} has a side of {longest}, but max_size is {limit}", case.input.display()))
-        })
+    let broken_promises = solved.iter().filter_map(|(case, solved)| {
+        let fault = solved.mazes.iter().find_map(|maze| spec.check(maze).err())?;
+        Some((Severity::Fault, format!("{}: {fault}", case.input.display())))
     });
     let mut uncaught = BTreeMap::<&str, std::collections::BTreeSet<String>>::new();
     for variation in coverage::gaps(spec, &solved.iter().map(|(_, solved)| *solved).collect::<Vec<_>>())
@@ -201,5 +198,5 @@ fn mazes(arena: &Arena) -> Vec<Remark> {
             format!("no case catches the mistake {mistake}{orders}; `mazejudge gen` adds cases that do"),
         )
     });
-    too_large.chain(weak).collect()
+    broken_promises.chain(weak).collect()
 }

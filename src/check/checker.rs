@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{Award, Ruling};
-use crate::outcome::Verdict;
+use crate::outcome::{Detail, Verdict};
 use crate::problem::Convention;
 use crate::program::{Invocation, Measured, describe_exit};
 use crate::sandbox::{Cell, Exit, Stop};
@@ -117,5 +117,10 @@ fn icpc(code: i32, said: &str, cell: &Cell) -> Result<Ruling> {
         (43, true) => said.to_owned(),
         _ => messages.join("\n"),
     };
-    Ok(Ruling { award, ..Ruling::new(if code == 42 { Verdict::Ac } else { Verdict::Wa }, message) })
+    let detail = Detail { team_message: Some(read("teammessage.txt").unwrap_or_default()), ..Detail::default() };
+    Ok(Ruling {
+        award,
+        detail: (!message.is_empty()).then(|| detail.into()),
+        ..Ruling::new(if code == 42 { Verdict::Ac } else { Verdict::Wa }, message)
+    })
 }

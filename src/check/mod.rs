@@ -12,6 +12,7 @@ pub use checker::{Exhibits, NEXT_PASS, invocation, ruling};
 use crate::maze::{self, Solved, Spec};
 use crate::outcome::{Detail, Verdict};
 use crate::problem::Compare;
+use crate::text::quoted;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Ruling {
@@ -59,5 +60,16 @@ pub fn check(answer: &[u8], output: &[u8], rules: &Compare, maze: Option<(&Spec,
     let Some(mismatch) = compare::first_mismatch(expected, output, rules) else { return Ruling::accepted() };
     let picture = maze.filter(|_| for_its_paths.is_none()).and_then(|(spec, solved)| spec.picture(solved));
     let difference = difference::around(expected, output, &mismatch);
-    Ruling::wrong(mismatch.message, Detail { difference, picture, ..Detail::default() })
+    let message = match maze
+        .and_then(|(spec, solved)| spec.no_path_answer(solved))
+        .filter(|answer| answer.as_bytes() != output.trim_ascii())
+    {
+        Some(answer) => format!(
+            "there is no path, so the answer is {}, not {}",
+            quoted(answer.as_bytes()),
+            quoted(output.trim_ascii())
+        ),
+        None => mismatch.message,
+    };
+    Ruling::wrong(message, Detail { difference, picture, ..Detail::default() })
 }

@@ -223,7 +223,7 @@ impl Arena<'_> {
         let mut detailed = 0;
         let results = judged.into_iter().zip(&self.cases).zip(&self.case_names).map(|((judgement, data), name)| {
             let Ruling { verdict, message, detail, .. } = judgement.ruling;
-            detailed += usize::from(detail.is_some());
+            detailed += usize::from(detail.is_some() && verdict != Verdict::Ac);
             CaseResult {
                 name: name.clone(),
                 verdict,
@@ -232,7 +232,8 @@ impl Arena<'_> {
                 memory_kib: judgement.memory_kib,
                 cached: ![0, self.judge.run_id].contains(&judgement.run_id),
                 message,
-                detail: detail.filter(|_| detailed <= DETAILED_FAILURES || data.case.rules.is_public),
+                detail: detail
+                    .filter(|_| (verdict != Verdict::Ac && detailed <= DETAILED_FAILURES) || data.case.rules.is_public),
             }
         });
         graded.cases = Vec::with_capacity(self.cases.len());

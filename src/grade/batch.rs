@@ -10,7 +10,7 @@ use super::shard::{self, Share};
 use super::{Arena, Judge};
 use crate::outcome::{Finding, Graded, Report, Severity};
 use crate::problem::{Location, Problem};
-use crate::submission::{self, Contestant, ProblemNames, Submission, Work};
+use crate::submission::{self, Class, Contestant, ProblemNames, Submission, Work};
 use crate::text::{nearest, some_of};
 
 pub struct Batch<'a> {
@@ -75,7 +75,8 @@ pub fn grade(judge: &Judge, batch: &Batch) -> Result<Report> {
     let problems: Vec<Problem> =
         places.par_iter().map(|&place| Problem::load(&batch.locations[place], judge.encoding)).collect();
     let (names, languages) = (ProblemNames::new(batch.locations), &judge.runner.languages);
-    let (mut contestants, strays) = submission::collect(batch.submissions, &names, languages, judge.encoding)?;
+    let Class { mut contestants, strays, has_garbled_names } =
+        submission::collect(batch.submissions, &names, languages, judge.encoding)?;
     ensure_known(
         "contestant",
         batch.contestants,
@@ -89,6 +90,13 @@ pub fn grade(judge: &Judge, batch: &Batch) -> Result<Report> {
             Severity::Warning,
             "",
             format!("there are no submissions in {}", batch.submissions.display()),
+        ));
+    }
+    if has_garbled_names {
+        report.findings.push(Finding::new(
+            Severity::Warning,
+            "",
+            "some names in a zip are not UTF-8; if they look garbled, give --encoding",
         ));
     }
     report.shard = batch.share.map(|share| shard::describe(judge, share, &problems, &contestants)).transpose()?;
@@ -154,7 +162,15 @@ fn run(mut jobs: Vec<Job>, arenas: &[Arena]) -> Vec<Graded> {
     jobs.sort_by_key(|job| Reverse(program(job).map(|source| source.expected_cost(arenas[job.problem].cases.len()))));
     let assess = |job: Job| {
         let graded = arenas[job.problem].assess(&job.contestant.name, &job.submission).graded;
-        (job.place, Graded { id: job.contestant.id.clone(), late: job.contestant.late, ..graded })
+        (
+            job.place,
+            Graded {
+                id: job.contestant.id.clone(),
+                platform: job.contestant.platform,
+                late: job.contestant.late,
+                ..graded
+            },
+        )
     };
     let mut results: Vec<(usize, Graded)> = jobs.into_iter().par_bridge().map(assess).collect();
     results.sort_by_key(|(place, _)| *place);

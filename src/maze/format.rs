@@ -187,9 +187,9 @@ fn push_number(out: &mut String, number: i64) {
 
 /// Whether a reader can tell where each number ends.
 fn numbers_are_parted(pieces: &[Piece]) -> bool {
-    let pieces: Vec<&Piece> =
-        pieces.iter().filter(|piece| !matches!(piece, Piece::Text(text) if text.is_empty())).collect();
-    let is_number = |piece: &Piece| matches!(piece, Piece::Slot(slot) if *slot != Slot::Moves);
+    let may_be_empty = |piece: &Piece| *piece == Piece::Slot(Slot::Moves) || *piece == Piece::Text(String::new());
+    let pieces: Vec<&Piece> = pieces.iter().filter(|piece| !may_be_empty(piece)).collect();
+    let is_number = |piece: &Piece| matches!(piece, Piece::Slot(_));
     let begins_with_digit =
         |piece: &Piece| matches!(piece, Piece::Text(text) if text.starts_with(|c: char| c.is_ascii_digit()));
     !pieces.windows(2).any(|pair| is_number(pair[0]) && (is_number(pair[1]) || begins_with_digit(pair[1])))

@@ -48,7 +48,7 @@ impl<'a> Generator<'a> {
     }
 
     pub fn largest(&self) -> usize {
-        self.spec.max_size.unwrap_or(DEFAULT_SIZE).min(MAX_CELLS.isqrt() as usize)
+        self.spec.max_size.unwrap_or(DEFAULT_SIZE).max(self.spec.min_size).min(MAX_CELLS.isqrt() as usize)
     }
 
     fn below(&mut self, end: usize) -> usize {
@@ -128,12 +128,14 @@ impl<'a> Generator<'a> {
                 backtracks && matches!(kind, Kind::NoPath | Kind::Random | Kind::SameEnds) && size.0 * size.1 > 36;
             match self.spec.solve_within(mazes, BUDGET) {
                 Ok(solved) if !open_room && solved.solutions.iter().all(modest) => return Some(solved),
+                solved if size.0.max(size.1) <= self.spec.min_size => return solved.ok(),
                 _ => size = ((size.0 * 3 / 4).max(1), (size.1 * 3 / 4).max(1)),
             }
         }
     }
 
     fn maze(&mut self, kind: Kind, (rows, cols): Size) -> Option<Maze> {
+        let (rows, cols) = (rows.max(self.spec.min_size), cols.max(self.spec.min_size));
         let (rows, cols) = if self.spec.is_square() { (rows.min(cols), rows.min(cols)) } else { (rows, cols) };
         let border = self.spec.border();
         let inner = (
@@ -156,9 +158,15 @@ impl<'a> Generator<'a> {
             grid = Grid::from_fn(rows, cols, |(row, col)| grid.is_open((row - 1, col - 1)));
         }
         let far_apart = matches!(kind, Kind::Open | Kind::NoPath | Kind::Corridor);
-        let mut pick =
-            |corner: Point| if far_apart { corner } else { (self.below(rows) as i64, self.below(cols) as i64) };
-        let (start, goal) = (pick((0, 0)), pick((rows as i64 - 1, cols as i64 - 1)));
+        let mut pick = |corner: Point| {
+            if far_apart {
+                corner
+            } else {
+                ((border + self.below(inner.0)) as i64, (border + self.below(inner.1)) as i64)
+            }
+        };
+        let (start, goal) =
+            (pick((border as i64, border as i64)), pick(((rows - 1 - border) as i64, (cols - 1 - border) as i64)));
         let mut maze = self.spec.fit(Maze { grid, start, goal: if kind == Kind::SameEnds { start } else { goal } })?;
         match kind {
             _ if !self.spec.has_goal() => {}
@@ -224,9 +232,9 @@ impl<'a> Generator<'a> {
 }
 
 impl Spec {
-    /// The width of the wall that fixed ends such as `[1, 1]` and `[-2, -2]` imply around the maze.
+    /// The width of the wall around the maze, which the ends `[1, 1]` and `[-2, -2]` imply too.
     pub(super) fn border(&self) -> usize {
-        usize::from(self.start == End::At(1, 1) && self.goal == End::At(-2, -2))
+        usize::from(self.has_border || (self.start == End::At(1, 1) && self.goal == End::At(-2, -2)))
     }
 
     /// Puts the ends where this problem has them and opens them. `None` if its format cannot hold the maze.
@@ -243,6 +251,6 @@ impl Spec {
             }
         }
         let markers_clash = maze.start == maze.goal && self.start.marker().is_some() && self.goal.marker().is_some();
-        (!markers_clash && (!self.is_square() || maze.grid.rows == maze.grid.cols)).then_some(maze)
+        (!markers_clash && self.check(&maze).is_ok()).then_some(maze)
     }
 }

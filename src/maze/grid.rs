@@ -102,6 +102,11 @@ impl Grid {
         (0..self.rows as i64).contains(&row) && (0..self.cols as i64).contains(&col)
     }
 
+    /// Whether a cell is in the grid and not on its edge.
+    pub fn is_inner(&self, (row, col): Point) -> bool {
+        self.contains((row - 1, col - 1)) && self.contains((row + 1, col + 1))
+    }
+
     pub fn is_open(&self, point: Point) -> bool {
         self.contains(point) && self.bit(self.index(point))
     }

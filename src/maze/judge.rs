@@ -39,6 +39,11 @@ pub fn judge(spec: &Spec, solved: &Solved, output: &[u8]) -> Option<Result<Vec<u
 }
 
 impl Spec {
+    /// The whole answer, if the input is one maze without a path.
+    pub fn no_path_answer(&self, solved: &Solved) -> Option<&str> {
+        (solved.solutions == [Solution::NoPath]).then_some(&self.format.no_path)
+    }
+
     /// The first maze with a right path on it, for faults that have no path of their own.
     pub fn picture(&self, solved: &Solved) -> Option<Picture> {
         let [(maze, solution)]: [(&Maze, &Solution); 1] = solved.iter().take(2).collect::<Vec<_>>().try_into().ok()?;

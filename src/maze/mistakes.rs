@@ -67,11 +67,13 @@ static MISTAKES: [Mistake; 10] = [
         name: "ignores-no-path",
         advice: "Your answers are right whenever there is a path. When the goal cannot be reached, print what the statement says for that.",
         twists: |spec| {
+            // Otherwise these would be a program that always says yes.
+            let describes_the_path = spec.format.body.iter().any(|piece| matches!(piece, Piece::Slot(_)));
             let untouched = [0, -1, i32::MAX.into(), 1_000_000_000, 0x3f3f_3f3f, 99_999_999, 999_999]
                 .map(|steps| Twist::WithoutPath(Some(steps)));
             when(
                 matches!(spec.method, Method::Bfs | Method::Dfs | Method::All),
-                [&[Twist::WithoutPath(None)][..], &untouched].concat(),
+                [vec![Twist::WithoutPath(None)], when(describes_the_path, untouched)].concat(),
             )
         },
     },

@@ -63,11 +63,9 @@ fn cuts<'a>(spec: &Spec, maze: &'a Maze) -> impl Iterator<Item = Maze> + 'a {
 
 /// Fewer walls leave room for the next cut.
 fn openings<'a>(spec: &Spec, maze: &'a Maze) -> impl Iterator<Item = Maze> + 'a {
-    let (grid, border) = (&maze.grid, spec.border() as i64);
-    let inside = |&(row, col): &Point| {
-        grid.contains((row - border, col - border)) && grid.contains((row + border, col + border))
-    };
-    let walls: Vec<Point> = grid.points().filter(inside).filter(|&point| !grid.is_open(point)).collect();
+    let (grid, has_border) = (&maze.grid, spec.border() > 0);
+    let walls: Vec<Point> =
+        grid.points().filter(|&point| !grid.is_open(point) && (!has_border || grid.is_inner(point))).collect();
     let lengths = std::iter::successors(Some(walls.len()), |length| Some(length / 2)).take_while(|&length| length > 0);
     let runs: Vec<Vec<Point>> = lengths.flat_map(|length| walls.chunks(length).map(<[Point]>::to_vec)).collect();
     runs.into_iter().map(|run| {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::format::Format;
-use super::grid::{Dir, Grid, MAX_CELLS, Point};
+use super::grid::{Dir, Grid, MAX_CELLS, Maze, Point};
 use super::template::Slot;
 use crate::text::nearest;
 
@@ -23,7 +23,9 @@ pub struct Settings {
     output: Option<String>,
     point: String,
     join: String,
+    min_size: usize,
     max_size: Option<usize>,
+    border: bool,
     no_path: String,
 }
 
@@ -43,7 +45,9 @@ impl Default for Settings {
             output: None,
             point: "({row},{col})".into(),
             join: " ".into(),
+            min_size: 1,
             max_size: None,
+            border: false,
             no_path: "-1".into(),
         }
     }
@@ -127,7 +131,10 @@ pub struct Spec {
     /// Whether only the first path in that order is right.
     pub(super) ordered: bool,
     pub(super) format: Format,
-    pub max_size: Option<usize>,
+    pub(super) min_size: usize,
+    pub(super) max_size: Option<usize>,
+    /// Whether walls are promised all around.
+    pub(super) has_border: bool,
 }
 
 /// A setting that cannot work: its key and the cause.
@@ -179,7 +186,9 @@ impl Spec {
                 &settings.no_path,
                 settings.base.into(),
             )?,
+            min_size: settings.min_size,
             max_size: settings.max_size,
+            has_border: settings.border,
             fields,
         };
         spec.check_cells()?;
@@ -203,6 +212,19 @@ impl Spec {
             spec.max_size.is_none_or(|side| (1..=MAX_CELLS as usize).contains(&side)),
             "max_size",
             "must be from 1 to 100000000",
+        )?;
+        require(
+            (1..=spec.max_size.unwrap_or(10_000).min(10_000)).contains(&spec.min_size),
+            "min_size",
+            "must be from 1 to `max_size`",
+        )?;
+        let is_on_edge = |end| matches!(end, End::At(0 | -1, _) | End::At(_, 0 | -1));
+        let has_end_on_edge =
+            (spec.has_start() && is_on_edge(spec.start)) || (spec.has_goal() && is_on_edge(spec.goal));
+        require(
+            !spec.has_border || !has_end_on_edge,
+            "border",
+            "the start or the goal would be in the border; set `start` and `goal`",
         )?;
         Ok(spec)
     }
@@ -239,9 +261,21 @@ impl Spec {
         anyhow::ensure!((rows as u64).saturating_mul(cols as u64) <= MAX_CELLS, "a maze has at most {MAX_CELLS} cells");
         anyhow::ensure!(
             self.max_size.is_none_or(|side| rows.max(cols) <= side),
-            "that size is past the problem's `max_size`"
+            "{rows} x {cols} is past the problem's `max_size`"
         );
+        anyhow::ensure!(rows.min(cols) >= self.min_size, "{rows} x {cols} is below the problem's `min_size`");
         anyhow::ensure!(rows == cols || !self.is_square(), "this problem's mazes are square");
+        Ok(())
+    }
+
+    /// Whether a maze keeps the promises of the settings.
+    pub fn check(&self, maze: &Maze) -> anyhow::Result<()> {
+        let grid = &maze.grid;
+        self.check_size((grid.rows, grid.cols))?;
+        anyhow::ensure!(
+            !self.has_border || grid.points().all(|point| grid.is_inner(point) || !grid.is_open(point)),
+            "its border is not all walls"
+        );
         Ok(())
     }
 

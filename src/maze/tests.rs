@@ -146,6 +146,7 @@ fn settings_that_cannot_work_name_their_key() {
         ("solve = 'dfs'\noutput = '{steps}'", "solve"),
         ("output = '{step}'", "output"),
         ("point = '{row}{col}'", "point"),
+        ("output = '{steps}{moves}9'", "output"),
         ("output = '{moves}{moves}'", "output"),
         ("solve = 'all'\noutput = \"{count}1\\n{moves}\"", "output"),
         ("input = 'grid rows cols'", "input"),

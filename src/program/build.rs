@@ -99,7 +99,7 @@ impl Runner {
     }
 
     pub(super) fn compile(&self, toolchain: &Arc<Toolchain>, source: &Source) -> Result<Built> {
-        Ok(self.compile_with(toolchain, source, &[], None)?.into_built(toolchain, source))
+        Ok(self.compile_with(toolchain, source, &toolchain.flags, None)?.into_built(toolchain, source))
     }
 
     /// A failure that looks like the host's stands only if it repeats on a host that is sound.
@@ -117,7 +117,8 @@ impl Runner {
     }
 
     fn compile_with_retry(&self, toolchain: &Toolchain, source: &Source) -> Result<Output> {
-        let output = self.compile_with(toolchain, source, &[], self.precompiled_header(toolchain, source))?;
+        let output =
+            self.compile_with(toolchain, source, &toolchain.flags, self.precompiled_header(toolchain, source))?;
         // A retry never overrides what the workspace has chosen, such as a standard.
         let option = |flag: &'_ String| flag.split('=').next().unwrap_or_default().to_owned();
         let is_free = |retry: &&Retry| {
@@ -128,7 +129,8 @@ impl Runner {
             && let Some(retry) =
                 toolchain.language.retries.iter().filter(is_free).find(|retry| retry.on.find(&output.log).is_some())
         {
-            let again = self.compile_with(toolchain, source, &retry.flags, None)?;
+            let usual = if retry.without_choice { &toolchain.language.flags } else { &toolchain.flags };
+            let again = self.compile_with(toolchain, source, &[&usual[..], &retry.flags].concat(), None)?;
             return Ok(if again.files.is_empty() && again.certainty != Certainty::Suspect { output } else { again });
         }
         Ok(output)
@@ -138,7 +140,7 @@ impl Runner {
         &self,
         toolchain: &Toolchain,
         source: &Source,
-        extra_flags: &[String],
+        flags: &[String],
         headers: Option<PathBuf>,
     ) -> Result<Output> {
         let language = &toolchain.language;
@@ -150,7 +152,7 @@ impl Runner {
         let cell = self.sandbox()?.lease(Role::Compiler, &[&toolchain.trees, headers.as_slice()].concat(), None)?;
         source.files.iter().chain(&source.data).try_for_each(|file| cell.put(&file.name, file.text.as_bytes()))?;
         let search = headers.iter().map(|folder| format!("-I{}", folder.display()));
-        let flags: Vec<String> = toolchain.flags.iter().chain(extra_flags).cloned().chain(search).collect();
+        let flags: Vec<String> = flags.iter().cloned().chain(search).collect();
         let values = [
             ("tool", &*toolchain.tool),
             ("bin", toolchain.bin()),
@@ -160,7 +162,11 @@ impl Runner {
         let usage = run_compiler(
             &cell,
             toolchain,
-            expand(&language.compile, &values, &[("flags", &flags), ("sources", &source.units)]),
+            expand(
+                &language.compile,
+                &values,
+                &[("flags", &flags), ("sources", &source.units), ("header_folders", &source.header_folders())],
+            ),
         )?;
         // Cells have random names, and the same source must give the same log.
         let log = head(usage.stderr.replace(&*cell.work_folder.to_string_lossy(), ".").as_bytes(), 4000);

@@ -86,7 +86,7 @@ impl Runner {
             let command = expand(
                 &toolchain.language.compile,
                 &values,
-                &[("flags", &toolchain.flags), ("sources", &["-c".into(), "all.hpp".into()])],
+                &[("flags", &toolchain.flags), ("header_folders", &[]), ("sources", &["-c".into(), "all.hpp".into()])],
             );
             ensure!(run_compiler(&cell, toolchain, command)?.exit == Exit::Code(0), "the header does not compile");
             self.cache.copy_from(key, File::open(&path)?);

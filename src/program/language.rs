@@ -27,11 +27,19 @@ pub struct Pattern {
 }
 
 impl Pattern {
+    fn regex(&self) -> Option<&Regex> {
+        self.compiled.get_or_init(|| Regex::new(&self.source).ok().filter(|_| !self.source.is_empty())).as_ref()
+    }
+
     /// The first group of the first match, or else the whole match. An empty pattern finds nothing.
     pub fn find<'a>(&self, text: &'a str) -> Option<&'a str> {
-        let regex = self.compiled.get_or_init(|| Regex::new(&self.source).ok().filter(|_| !self.source.is_empty()));
-        let found = regex.as_ref()?.captures(text)?;
-        Some(found.get(1).or(found.get(0))?.as_str())
+        let found = self.regex()?.captures(text)?;
+        Some(found.iter().skip(1).flatten().next().or(found.get(0))?.as_str())
+    }
+
+    /// Every match, a line each. `None` for an empty pattern.
+    pub fn find_all(&self, text: &str) -> Option<String> {
+        Some(self.regex()?.find_iter(text).flat_map(|found| [found.as_str(), "\n"]).collect())
     }
 }
 
@@ -53,6 +61,7 @@ pub struct Language {
     pub retries: Vec<Retry>,
     pub precompile: Option<String>,
     pub entry: Pattern,
+    pub imports: Pattern,
     pub links: bool,
     pub time_factor: f64,
     pub idle_memory: bool,
@@ -67,6 +76,9 @@ pub struct Language {
 #[serde(deny_unknown_fields)]
 pub struct Retry {
     pub on: Pattern,
+    /// Leaves out the flags from `flag_choices`.
+    #[serde(default)]
+    pub without_choice: bool,
     pub flags: Vec<String>,
 }
 
@@ -87,6 +99,7 @@ impl Default for Language {
             retries: Vec::new(),
             precompile: None,
             entry: Pattern::default(),
+            imports: Pattern::default(),
             links: false,
             time_factor: 1.0,
             idle_memory: false,
@@ -116,7 +129,7 @@ impl Language {
         ensure!(!self.tool.is_empty() && !self.run.is_empty(), "needs `tool` and `run`");
         ensure!(!self.flag_choices.is_empty(), "`flag_choices` needs at least one list");
         ensure!((0.01..=100.0).contains(&self.time_factor), "`time_factor` must be from 0.01 to 100");
-        let mut patterns = [&self.entry, &self.out_of_memory, &self.uncaught]
+        let mut patterns = [&self.entry, &self.imports, &self.out_of_memory, &self.uncaught]
             .into_iter()
             .chain(self.retries.iter().map(|retry| &retry.on));
         patterns.try_for_each(|pattern| Ok(Regex::new(&pattern.source).map(drop)?))

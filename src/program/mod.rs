@@ -4,6 +4,7 @@ mod build;
 mod header;
 mod java;
 mod language;
+mod project;
 mod run;
 mod source;
 mod toolchain;
@@ -16,6 +17,7 @@ use anyhow::{Result, anyhow, ensure};
 
 pub use build::{Built, Program};
 pub use language::{Language, Languages};
+pub use project::entries;
 pub use run::{Finished, Invocation, Measured, describe_exit};
 pub use source::{Source, SourceFile};
 pub use toolchain::{Toolchain, Unavailable};

@@ -1,4 +1,4 @@
-//! From a heap of files to one program: which file starts it, and which others belong to it.
+//! One program's files, named as its compiler needs them.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -10,8 +10,9 @@ use serde::Serialize;
 
 use super::java;
 use super::language::{Language, Languages};
+use super::project::{self, Part};
 use super::toolchain::Unavailable;
-use crate::files::{self, base_name, natural_order, split_extension};
+use crate::files::{self, base_name, split_extension};
 use crate::text::{self, Encoding};
 
 #[derive(Clone, Debug, Serialize)]
@@ -35,44 +36,12 @@ impl SourceFile {
         Ok(SourceFile::decode(files::relative(path, root), bytes, encoding))
     }
 
-    fn stem(&self) -> &str {
-        base_name(split_extension(&self.name).0)
-    }
-
-    fn folder(&self) -> &str {
-        &self.name[..self.name.len() - base_name(&self.name).len()]
-    }
-
-    /// Whether this file's text has the other's name as a word.
-    fn mentions(&self, other: &SourceFile) -> bool {
-        // A package is named by its folder.
-        let word = if matches!(other.stem(), "mod" | "__init__" | "index") {
-            base_name(other.folder().trim_end_matches('/'))
-        } else {
-            other.stem()
-        };
-        let is_word_byte = |at: Option<usize>| {
-            at.and_then(|at| self.text.as_bytes().get(at))
-                .is_some_and(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
-        };
-        let mut places = memchr::memmem::find_iter(self.text.as_bytes(), word.as_bytes());
-        self.name != other.name
-            && !word.is_empty()
-            && places.any(|at| !is_word_byte(at.checked_sub(1)) && !is_word_byte(Some(at + word.len())))
-    }
-
-    fn includes(&self, other: &SourceFile) -> bool {
+    pub(super) fn includes(&self, other: &SourceFile) -> bool {
         let quoted = format!("{}\"", base_name(&other.name));
         self.text.lines().any(|line| {
             line.trim_start().starts_with('#')
                 && [format!("\"{quoted}"), format!("/{quoted}")].iter().any(|name| line.contains(name))
         })
-    }
-
-    fn starts_a_program(&self, language: &Language) -> bool {
-        static COMMENT: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"(?s)//[^\n]*|/\*.*?\*/").expect("a valid pattern"));
-        language.is_source(&self.name) && language.entry.find(&COMMENT.replace_all(&self.text, "")).is_some()
     }
 }
 
@@ -93,30 +62,7 @@ pub struct Source {
 }
 
 impl Source {
-    /// The indices of the files that could start a program, likeliest first. `is_named` tells the
-    /// files that are named for the problem.
-    pub fn entries(languages: &Languages, files: &[SourceFile], is_named: impl Fn(&str) -> bool) -> Vec<usize> {
-        let mut entries: Vec<usize> =
-            (0..files.len()).filter(|&index| languages.is_program(&files[index].name)).collect();
-        if entries.len() > 1 {
-            entries
-                .sort_by(|&a, &b| natural_order(split_extension(&files[a].name).0, split_extension(&files[b].name).0));
-            entries.sort_by_cached_key(|&index| {
-                let (file, language) = (&files[index], languages.of_file(&files[index].name));
-                let starts = language.is_some_and(|language| file.starts_a_program(language));
-                let cannot_start =
-                    file.text.trim().is_empty() || language.is_none_or(|language| language.links && !starts);
-                let is_main = ["main", "__main__"].contains(&file.stem().to_lowercase().as_str());
-                let is_whole = is_main || (starts && language.is_some_and(|language| language.links));
-                let is_used = !is_whole && files.iter().any(|other| other.mentions(file));
-                (cannot_start, !is_named(&file.name), !is_main, is_used, !starts, file.name.matches('/').count())
-            });
-        }
-        entries
-    }
-
-    /// The program that `entry` starts. Of `others` it takes what it mentions and, in languages
-    /// that link, the sources beside it for which `may_link` holds.
+    /// The program that `entry` starts, with those of `others` that belong to it.
     pub fn gather(
         languages: &Languages,
         entry: &SourceFile,
@@ -124,39 +70,10 @@ impl Source {
         may_link: impl Fn(&str) -> bool,
     ) -> Result<Source, Unavailable> {
         let language = language_of(languages, entry, others)?;
-        let mut waiting: Vec<&SourceFile> =
-            others.iter().filter(|file| file.name != entry.name && language.owns(&file.name)).collect();
-        // Of two versions of a project, the one that holds the entry is meant.
-        let closeness = |file: &SourceFile| {
-            file.folder().split('/').zip(entry.folder().split('/')).take_while(|(a, b)| a == b).count()
-        };
-        let all = waiting.clone();
-        waiting.retain(|file| {
-            !language.links
-                || all
-                    .iter()
-                    .all(|twin| base_name(&twin.name) != base_name(&file.name) || closeness(twin) <= closeness(file))
-        });
-        let linked = |file: &SourceFile| {
-            language.links
-                && language.is_source(&file.name)
-                && file.name.starts_with(entry.folder())
-                && may_link(&file.name)
-        };
-        let mut files = vec![entry];
-        files.extend(waiting.extract_if(.., |file| linked(file) && !file.starts_a_program(language)));
-        let mut next = 0;
-        while let Some(&user) = files.get(next) {
-            let is_rival = |file: &SourceFile| {
-                !language.headers.is_empty() && file.starts_a_program(language) && !user.includes(file)
-            };
-            files.extend(waiting.extract_if(.., |file| user.mentions(file) && !is_rival(file)));
-            next += 1;
-        }
-        Ok(Source::new(language, files.into_iter().cloned().collect()))
+        Ok(Source::new(language, project::members(language, entry, others, may_link)))
     }
 
-    /// The files of a folder, or a file with the sources beside it that it mentions.
+    /// The files of a folder, or a file with the headers beside it and the sources that it may import.
     pub fn read_around(languages: &Languages, path: &Path, encoding: &'static Encoding) -> Result<Vec<SourceFile>> {
         if path.is_dir() {
             return files::files_below(path)?.iter().map(|file| SourceFile::read(file, path, encoding)).collect();
@@ -165,15 +82,12 @@ impl Source {
         let entry = SourceFile { name: files::name_of(path), ..SourceFile::read(path, folder, encoding)? };
         let Some(language) = languages.of_file(&entry.name) else { return Ok(vec![entry]) };
         // Other sources beside it are other programs, unless they are imported.
-        let imports = |stem: &str| {
-            entry.text.lines().any(|line| {
-                line.contains(stem) && ["import ", "require(", "mod "].iter().any(|word| line.contains(word))
-            })
-        };
+        let imports = language.imports.find_all(&entry.text).unwrap_or_default();
         let is_needed = |name: String| {
             name != entry.name
                 && language.owns(&name)
-                && (!language.is_source(&name) || (!language.links && imports(split_extension(&name).0)))
+                && (!language.is_source(&name)
+                    || imports.contains(if language.links { &name } else { split_extension(&name).0 }))
         };
         let beside =
             files::children(folder)?.into_iter().filter(|file| file.is_file() && is_needed(files::name_of(file)));
@@ -193,7 +107,7 @@ impl Source {
             files
                 .iter()
                 .position(|file| is_named(&file.name))
-                .or(Source::entries(languages, &files, is_named).first().copied());
+                .or(project::entries(languages, &files, is_named).first().copied());
         let entry = files.get(likeliest.unwrap_or(0)).context("there is no source file")?;
         let source = Source::gather(languages, entry, &files, |_| true)?;
         files.retain(|file| {
@@ -208,8 +122,8 @@ impl Source {
     /// With a package's files laid over it. One of those may be the real entry, which calls the submission.
     pub fn with_included(self, languages: &Languages, included: Vec<SourceFile>) -> Result<Source> {
         let is_driver = |file: &&SourceFile| {
-            file.starts_a_program(&self.language)
-                || (self.language.is_source(&file.name) && file.stem().trim_matches('_').eq_ignore_ascii_case("main"))
+            let part = Part::new(file, Some(&self.language));
+            self.language.is_source(&file.name) && (part.has_main() || part.is_main())
         };
         let entry =
             included.iter().find(is_driver).map_or(base_name(&self.origins[0]), |driver| &driver.name).to_owned();
@@ -220,6 +134,14 @@ impl Source {
             .map(|(file, origin)| SourceFile { name: base_name(origin).to_owned(), ..file.clone() });
         let own: Vec<SourceFile> = own.filter(|file| included.iter().all(|other| other.name != file.name)).collect();
         Source::from_files(languages, [included, own].concat(), Some(&entry))
+    }
+
+    /// Flags that find a project's headers as its own build would, without hiding the system's.
+    pub(super) fn header_folders(&self) -> Vec<String> {
+        let headers = self.files.iter().filter(|file| !self.language.is_source(&file.name));
+        let folders: BTreeSet<&str> =
+            headers.flat_map(|file| Path::new(&file.name).ancestors().skip(1)).filter_map(Path::to_str).collect();
+        folders.into_iter().map(|folder| format!("-idirafter./{folder}")).collect()
     }
 
     /// A rough figure in milliseconds, for starting the longest work first.

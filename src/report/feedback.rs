@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::{DistinctNames, evidence, indented};
+use super::{evidence, file_names, indented};
 use crate::files;
 use crate::outcome::{CaseResult, Graded, Report, Verdict, points, total};
 use crate::text::visible;
@@ -14,9 +14,7 @@ use crate::text::visible;
 const JUDGE_ERROR: &str = "The judge could not grade this. That is not your fault, and it does not count against you.";
 
 pub fn write(report: &Report, folder: &Path) -> Result<()> {
-    let mut names = DistinctNames::default();
-    let named: Vec<(String, &[Graded])> =
-        report.by_contestant().map(|results| (names.file_name(&results[0].contestant), results)).collect();
+    let named: Vec<(String, &[Graded])> = file_names(report).into_iter().zip(report.by_contestant()).collect();
     named
         .par_iter()
         .try_for_each(|(name, results)| files::replace(&folder.join(format!("{name}.txt")), letter(report, results)))
@@ -83,7 +81,8 @@ pub(super) fn of_case(report: &Report, result: &Graded, case: &CaseResult) -> St
     let texts = [("Input", Some(&sample.input)), ("A right answer", Some(&sample.answer)), ("Your output", output)];
     let texts: String =
         texts.into_iter().filter_map(|(title, text)| Some(format!("{title}:\n{}", indented(text?, 2)))).collect();
-    indented(&case.message, 0) + &texts + &indented(&evidence(case), 0)
+    let message = case.detail.as_ref().and_then(|detail| detail.team_message.as_ref()).unwrap_or(&case.message);
+    indented(message, 0) + &texts + &indented(&evidence(case), 0)
 }
 
 pub(super) fn ungraded(report: &Report, contestant: &str) -> String {

@@ -7,12 +7,13 @@ use csv::{ReaderBuilder, Terminator, WriterBuilder};
 
 use super::csv::{BOM, inert};
 use crate::files::write_atomically;
-use crate::outcome::{Graded, Report, points, total};
+use crate::outcome::{Graded, Platform, Report, points, total};
 use crate::text::{self, Encoding, some_of};
 
 pub struct Gradebook {
     rows: Vec<Vec<String>>,
     delimiter: u8,
+    platform: Platform,
     /// Columns.
     id: usize,
     name: usize,
@@ -79,7 +80,16 @@ impl Gradebook {
             };
             let maximum =
                 rows.iter().find(|row| row[0].trim() == "Points Possible").and_then(|row| number(&row[grade]));
-            return Ok(Gradebook { rows, delimiter, id, name: 0, grade, maximum_column: None, maximum });
+            return Ok(Gradebook {
+                rows,
+                delimiter,
+                platform: Platform::Canvas,
+                id,
+                name: 0,
+                grade,
+                maximum_column: None,
+                maximum,
+            });
         }
         let grade = chosen.or(find("Grade")).context(
             "this is not a Canvas gradebook or an English Moodle worksheet; name its grade column with --grade-column",
@@ -94,6 +104,7 @@ impl Gradebook {
         Ok(Gradebook {
             rows,
             delimiter,
+            platform: Platform::Moodle,
             id: find("Identifier").unwrap_or(0),
             name: find("Full name").unwrap_or(usize::from(header.len() > 2)),
             grade,
@@ -111,7 +122,7 @@ impl Gradebook {
             [row] => Some(row),
             _ => None,
         };
-        match result.id.as_deref().filter(|id| id.parse::<u64>().is_ok() && *id != result.contestant) {
+        match result.id.as_deref().filter(|_| result.platform == Some(self.platform)) {
             Some(id) => unique(&|row| row[self.id].trim().trim_start_matches(|c: char| !c.is_ascii_digit()) == id),
             None => unique(&|row| {
                 row[..self.grade].iter().any(|cell| {

@@ -6,18 +6,24 @@ use std::time::Duration;
 use anyhow::Result;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use super::{DistinctNames, evidence};
+use super::{digest, evidence};
 use crate::files::write_atomically;
 use crate::outcome::{CaseResult, Report, Severity, Verdict};
 use crate::text::{visible, visible_lines};
 
 /// With `strict`, warnings about problems are failed tests too.
 pub fn write(report: &Report, strict: bool, path: &Path) -> Result<()> {
-    let (mut junit, mut names) = (quick_junit::Report::new("mazejudge"), DistinctNames::default());
+    let (mut junit, mut names) = (quick_junit::Report::new("mazejudge"), rustc_hash::FxHashSet::default());
     let mut test = |class: [&str; 2], name: &str, status| {
         // Jenkins splits at the last dot, and GitLab drops tests whose ASCII letters and digits are the same.
         let class = class.map(|part| visible(part).replace('.', "_")).join(".");
-        let suffix = names.suffix(&format!("{class}.{name}"), |c| c.is_ascii_alphanumeric());
+        let whole = format!("{class}.{name}");
+        let mut suffixes =
+            [String::new()].into_iter().chain((0..).map(|clash| format!(" {}", digest(&format!("{whole}{clash}")))));
+        let is_new = |suffix: &String| {
+            names.insert(format!("{whole}{suffix}").replace(|c: char| !c.is_ascii_alphanumeric(), "-"))
+        };
+        let suffix = suffixes.find(is_new).unwrap_or_default();
         let mut test = TestCase::new(visible(name) + &suffix, status);
         test.set_classname(class);
         test

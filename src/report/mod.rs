@@ -13,37 +13,31 @@ mod table;
 pub mod terminal;
 pub mod verification;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
-use crate::outcome::{CaseResult, Detail};
+use crate::outcome::{CaseResult, Detail, Report};
 use crate::text::visible_lines;
 
-/// Makes names distinct for readers that take all punctuation, or both letter cases, as alike.
-#[derive(Default)]
-struct DistinctNames(FxHashSet<String>);
-
-impl DistinctNames {
-    /// What to add to `name`: nothing, or a number.
-    fn suffix(&mut self, name: &str, is_told_apart: impl Fn(char) -> bool) -> String {
-        let blur = |text: &str| {
-            text.to_lowercase().chars().map(|c| if is_told_apart(c) { c } else { '-' }).collect::<String>()
-        };
-        let digest = crate::cache::Key::of_bytes(name.as_bytes()).hex();
-        let mut suffixes = [String::new(), format!("-{}", &digest[..6])]
-            .into_iter()
-            .chain((2..).map(|number| format!("-{}-{number}", &digest[..6])));
-        suffixes.find(|suffix| self.0.insert(blur(&format!("{name}{suffix}")))).expect("there is always another number")
-    }
-
-    /// A contestant's name as a file name that is safe in a shell, a link and on Windows.
-    fn file_name(&mut self, contestant: &str) -> String {
+/// For each contestant, a file name that is safe in a shell, a link and on Windows. Where two
+/// would be alike both get a suffix, so that neither passes for the other.
+fn file_names(report: &Report) -> Vec<String> {
+    let stem = |contestant: &str| -> String {
         let words: Vec<&str> =
-            contestant.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-        let stem: String =
-            if words.is_empty() { "contestant".into() } else { words.join("-").chars().take(50).collect() };
-        let suffix = self.suffix(&stem, |_| true);
-        stem + &suffix
-    }
+            contestant.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty()).collect();
+        if words.is_empty() { "contestant".into() } else { words.join("-").chars().take(50).collect() }
+    };
+    let names: Vec<(&str, String)> =
+        report.by_contestant().map(|results| (&*results[0].contestant, stem(&results[0].contestant))).collect();
+    let mut counts = FxHashMap::<String, usize>::default();
+    names.iter().for_each(|(_, stem)| *counts.entry(stem.to_lowercase()).or_default() += 1);
+    names
+        .into_iter()
+        .map(|(name, stem)| if counts[&stem.to_lowercase()] == 1 { stem } else { format!("{stem}.{}", digest(name)) })
+        .collect()
+}
+
+fn digest(name: &str) -> String {
+    crate::cache::Key::of_bytes(name.as_bytes()).hex()[..10].to_owned()
 }
 
 fn indented(text: &str, spaces: usize) -> String {

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{Seek, Write};
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, ensure};
 use zip::ZipArchive;
@@ -30,11 +31,12 @@ pub struct Opener {
     encoding: &'static Encoding,
     /// One nameless file holds every student's own zip.
     spill: Option<Arc<File>>,
+    pub has_garbled_names: AtomicBool,
 }
 
 impl Opener {
     pub fn new(encoding: &'static Encoding) -> Opener {
-        Opener { encoding, spill: None }
+        Opener { encoding, spill: None, has_garbled_names: false.into() }
     }
 
     /// A folder is listed as its path with `/` at the end.
@@ -51,11 +53,11 @@ impl Opener {
         let (shared, mut entries) = (archive.clone(), Vec::new());
         for index in 0..archive.len() {
             let file = archive.by_index_raw(index)?;
-            let is_in_own_encoding = self.encoding != UTF_8 && str::from_utf8(file.name_raw()).is_err();
-            let name = if is_in_own_encoding {
-                self.encoding.decode(file.name_raw()).0
-            } else {
-                str::from_utf8(file.name_raw()).map_or_else(|_| file.name(), |name| Ok(name.into()))?
+            let name = match str::from_utf8(file.name_raw()) {
+                Ok(name) => name.into(),
+                Err(_) if self.encoding != UTF_8 => self.encoding.decode(file.name_raw()).0,
+                // The zip format's own code page, in which at least no two names become one.
+                Err(_) => file.name().inspect(|_| self.has_garbled_names.store(true, Ordering::Relaxed))?,
             };
             let name = name.replace('\\', "/");
             let parts: Vec<&str> = name.split('/').filter(|part| !part.is_empty() && *part != ".").collect();

@@ -7,7 +7,7 @@ use super::{Contestant, Entry, ProblemNames, Submission, Work};
 use crate::files::{base_name, split_extension};
 use crate::outcome::{Ungraded, Verdict};
 use crate::problem::Problem;
-use crate::program::{Languages, Source, SourceFile};
+use crate::program::{self, Languages, Source, SourceFile};
 use crate::text::{Encoding, replacement_note, some_of};
 
 const MAX_SOURCE_BYTES: u64 = 8 << 20;
@@ -243,7 +243,7 @@ impl Sorter<'_> {
         let is_named = |name: &str| {
             own.iter().zip(&indices).any(|(source, &index)| source.name == name && self.files[index].is_named)
         };
-        let entries = Source::entries(self.languages, own, is_named);
+        let entries = program::entries(self.languages, own, is_named);
         let entry = &own[entries[0]];
         let gathered =
             Source::gather(self.languages, entry, &sources, |name| own.iter().any(|source| source.name == name));

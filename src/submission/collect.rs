@@ -1,6 +1,6 @@
 //! Sorting the files of a folder or a zip by contestant.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
@@ -16,16 +16,27 @@ use crate::outcome::Ungraded;
 use crate::program::Languages;
 use crate::text::Encoding;
 
-/// The contestants in name order, and the files that are nobody's.
+pub struct Class {
+    /// In name order.
+    pub contestants: Vec<Contestant>,
+    /// The files that are nobody's.
+    pub strays: Vec<Ungraded>,
+    /// Whether an archive's names were in an unknown encoding.
+    pub has_garbled_names: bool,
+}
+
 pub fn collect(
     source: &Path,
     problems: &ProblemNames,
     languages: &Languages,
     encoding: &'static Encoding,
-) -> Result<(Vec<Contestant>, Vec<Ungraded>)> {
+) -> Result<Class> {
     let mut opener = Opener::new(encoding);
-    let entries =
-        if source.is_file() { unwrapped(opener.open(source)?, problems) } else { list_folder(source, &opener)? };
+    let entries = if source.is_file() {
+        unwrapped(opener.open(source)?, problems, languages)
+    } else {
+        list_folder(source, &opener)?
+    };
     let blackboard = Blackboard::survey(&entries);
     let (mut claimed, mut strays) = (BTreeMap::<String, Vec<(Claim, Content)>>::new(), Vec::new());
     for Entry { path, content } in entries {
@@ -47,7 +58,7 @@ pub fn collect(
         .map(|(name, files)| contestant(name, files, problems, languages, &mut opener))
         .collect::<Result<Vec<_>>>()?;
     contestants.sort_by(|a, b| natural_order(&a.name, &b.name));
-    Ok((contestants, strays))
+    Ok(Class { contestants, strays, has_garbled_names: opener.has_garbled_names.into_inner() })
 }
 
 /// The teacher's own links, at the top, are followed. A student's could lead to the answers.
@@ -104,29 +115,46 @@ fn distinct_text(path: &Path) -> String {
 }
 
 /// Removes the folder that a whole class was zipped in; not that of a single contestant.
-fn unwrapped(mut entries: Vec<Entry>, problems: &ProblemNames) -> Vec<Entry> {
-    let Some((top, _)) = entries.first().and_then(|entry| entry.path.split_once('/')) else { return entries };
+fn unwrapped(mut entries: Vec<Entry>, problems: &ProblemNames, languages: &Languages) -> Vec<Entry> {
+    let claimed = || {
+        entries
+            .iter()
+            .filter(|entry| platform::is_exported(&entry.path) || plain(&entry.path, problems, languages).is_some())
+    };
+    let Some((top, _)) = claimed().next().and_then(|entry| entry.path.split_once('/')) else { return entries };
     let prefix = format!("{top}/");
-    let Some(inner) = entries.iter().map(|entry| entry.path.strip_prefix(&prefix)).collect::<Option<Vec<_>>>() else {
+    let Some(inner) = claimed().map(|entry| entry.path.strip_prefix(&prefix)).collect::<Option<Vec<_>>>() else {
         return entries;
     };
-    let names: std::collections::BTreeSet<&str> =
-        inner.iter().filter_map(|path| path.split('/').next()).filter(|name| !name.is_empty()).collect();
-    let is_own_work = |name: &&str| {
+    let names: BTreeSet<String> =
+        inner.iter().filter_map(|path| Some(plain(path, problems, languages)?.name)).collect();
+    let is_own_work = |path: &&str| {
+        let name = path.split('/').next().unwrap_or(path);
         let stem = split_extension(name).0;
         problems.find(stem).is_some()
             || ["main", "src"].contains(&stem.to_lowercase().as_str())
             || [".out", ".ans", ".h"].iter().any(|end| name.ends_with(end))
     };
+    // A few files of which one names another are one project.
+    let names_another = |entry: &Entry| {
+        let bytes = entry.content.read(1 << 20).ok().flatten().unwrap_or_default();
+        let text = String::from_utf8_lossy(&bytes);
+        let mut words = text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| word.len() > 2);
+        languages.is_program(&entry.path) && words.any(|word| names.contains(word) && !entry.path.contains(word))
+    };
+    let is_a_project = || inner.iter().any(is_own_work) || (inner.len() <= 12 && claimed().any(names_another));
     let holds_a_class = inner.iter().any(|path| platform::is_exported(path))
         || top.eq_ignore_ascii_case("submissions")
-        || (names.len() > 1 && !names.iter().any(is_own_work));
+        || (names.len() > 1 && !is_a_project());
     if !holds_a_class || platform::is_exported(&prefix) {
         return entries;
     }
     entries.retain(|entry| entry.path != prefix);
-    entries.iter_mut().for_each(|entry| drop(entry.path.drain(..prefix.len())));
-    unwrapped(entries, problems)
+    entries
+        .iter_mut()
+        .filter(|entry| entry.path.starts_with(&prefix))
+        .for_each(|entry| drop(entry.path.drain(..prefix.len())));
+    unwrapped(entries, problems, languages)
 }
 
 /// A folder for each contestant, or one file for each.
@@ -159,6 +187,7 @@ fn contestant(
     let mut contestant = Contestant {
         name,
         id: files[0].0.id.clone(),
+        platform: files[0].0.platform,
         late: files.iter().any(|(claim, _)| claim.late),
         ..Contestant::default()
     };

@@ -8,11 +8,11 @@ mod names;
 mod platform;
 
 pub use assign::assign;
-pub use collect::collect;
+pub use collect::{Class, collect};
 pub use content::Content;
 pub use names::ProblemNames;
 
-use crate::outcome::{Ungraded, Verdict};
+use crate::outcome::{Platform, Ungraded, Verdict};
 use crate::program::Source;
 
 /// One file that was handed in.
@@ -28,6 +28,7 @@ pub struct Contestant {
     pub name: String,
     /// On a course platform.
     pub id: Option<String>,
+    pub platform: Option<Platform>,
     pub late: bool,
     pub entries: Vec<Entry>,
     /// Whether the host kept some of their files from the judge.

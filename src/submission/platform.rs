@@ -6,6 +6,7 @@ use regex::Regex;
 
 use super::Entry;
 use crate::files::split_extension;
+use crate::outcome::Platform;
 use crate::text::{UTF_8, decode};
 
 fn pattern(source: &str) -> Regex {
@@ -28,6 +29,7 @@ static CANVAS_COPY: LazyLock<Regex> = LazyLock::new(|| pattern(r"-([0-9]{1,2}|[0
 pub struct Claim {
     pub name: String,
     pub id: Option<String>,
+    pub platform: Option<Platform>,
     pub late: bool,
     /// Sorts by time. Only a contestant's last attempt counts.
     pub attempt: String,
@@ -45,7 +47,7 @@ pub fn moodle(path: &str) -> Option<Claim> {
     let found = path.contains("_assignsubmission_").then(|| MOODLE.captures(path))??;
     let id = found.get(2).map(|id| id.as_str().to_owned());
     let name = id.as_ref().map_or_else(|| found[1].to_owned(), |id| format!("{} ({id})", &found[1]));
-    Some(Claim { name, id, path: found[3].to_owned(), ..Claim::default() })
+    Some(Claim { name, id, platform: Some(Platform::Moodle), path: found[3].to_owned(), ..Claim::default() })
 }
 
 pub fn canvas(path: &str) -> Option<Claim> {
@@ -59,6 +61,7 @@ pub fn canvas(path: &str) -> Option<Claim> {
     Some(Claim {
         name: format!("{name} ({id})"),
         id: Some(id),
+        platform: Some(Platform::Canvas),
         late: found.get(2).is_some(),
         path,
         upload,
@@ -133,6 +136,12 @@ impl Blackboard {
             .iter()
             .find(|(stored, _)| !claim.path.is_empty() && path.ends_with(stored))
             .map(|(_, original)| original.clone());
-        Some(Claim { id: Some(name.clone()), name, path: original.unwrap_or(claim.path), ..claim })
+        Some(Claim {
+            id: Some(name.clone()),
+            platform: Some(Platform::Blackboard),
+            name,
+            path: original.unwrap_or(claim.path),
+            ..claim
+        })
     }
 }

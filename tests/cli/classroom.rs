@@ -116,3 +116,26 @@ fn a_link_to_the_answer_is_not_followed() {
     std::os::unix::fs::symlink(workspace.path("problems/p/1.ans"), workspace.path("submissions/a/p/1.out")).unwrap();
     assert_has(&workspace.grade("", 0).rows(&["verdict", "message"])[0], &["MISSING", "link"]);
 }
+
+#[test]
+fn a_wrapper_folder_is_removed_but_not_a_lone_contestants() {
+    let workspace = one_case();
+    let class = [("readme.txt", &b""[..]), ("hw/a/1.out", RIGHT), ("hw/b/1.out", WRONG)];
+    assert_eq!(grade_zip(&workspace, &class, "").rows(&["contestant"]), ["a", "b"]);
+    if has(&["python3"]) {
+        let project = [("a/hw.py", &b"import util"[..]), ("a/util.py", SUM_PY.as_bytes())];
+        assert_eq!(grade_zip(&workspace, &project, "").rows(&["contestant", "verdict"]), ["a AC"]);
+    }
+}
+
+#[test]
+fn ids_of_one_platform_never_fill_the_gradebook_of_another() {
+    let workspace = one_case();
+    workspace.write("book.csv", "Student,ID,Section,Lab (6)\nOther,1,A,\n");
+    let results = grade_zip(
+        &workspace,
+        &[("Student_1_assignsubmission_file/1.out", RIGHT)],
+        "--gradebook book.csv --csv filled.csv",
+    );
+    assert_has(&(results.said + &workspace.read("filled.csv")), &["matches no one row", "Other,1,A,\r\n"]);
+}

@@ -116,3 +116,21 @@ fn every_template_passes_strict_verification() {
     workspace.run("verify --strict", 0);
     workspace.run("new problems/dfs", 2);
 }
+
+#[test]
+fn generated_cases_keep_the_promises_of_the_statement() {
+    let workspace = Workspace::new();
+    let settings = "[maze]\ninput = 'start goal grid'\nmin_size = 6\nmax_size = 6\nborder = true\noutput = 'Yes'\nno_path = 'No way'";
+    workspace.problem("p", settings, &[]);
+    for line in workspace.run("gen p", 0).lines().filter_map(|line| line.split_once("  ")) {
+        let input = workspace.read(line.0);
+        assert!(input.lines().count() == 7 && input.ends_with("1\n111111\n"), "{input}");
+        workspace.write(&format!("submissions/yes/{}", line.0.replace(".in", ".out").replace("problems/", "")), "Yes");
+    }
+    workspace.run("verify --strict", 0);
+    let results = workspace.grade("", 0);
+    assert_eq!(results.rows(&["verdict", "mistake"]), ["WA null"]);
+    assert_has(&results.said, &["the answer is \"No way\", not \"Yes\""]);
+    workspace.write("problems/p/cases/small.in", "0 0 0 0\n0\n");
+    assert_has(&workspace.run("verify", 1), &["small.in: 1 x 1 is below"]);
+}

@@ -155,3 +155,25 @@ fn a_zipped_polygon_package_scores_its_groups() {
     let results = workspace.expect(&[("first", "p.py", "print(3)", "WA"), ("second", "p.py", "print(4)", "WA")]);
     assert_eq!(results.rows(&["problem", "score"]), ["p 30", "p 0"]);
 }
+
+#[test]
+fn students_see_the_team_message_and_not_the_judges() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let validator = "import sys\nfor who in 'judge', 'team': open(f'{sys.argv[3]}{who}message.txt', 'w').write(f'for-{who}')\nsys.exit(int(input()))";
+    let workspace = package(CURRENT, &["sample/a"], &[("output_validator/v.py", validator)]);
+    assert_has(
+        &workspace
+            .expect(&[("right", "p/a.out", "42", "AC"), ("wrong", "p/a.out", "43", "WA")])
+            .cases("wrong", "message"),
+        &["for-judge"],
+    );
+    workspace.run("grade --feedback notes", 0);
+    assert!(
+        ["right", "wrong"]
+            .map(|name| workspace.read(&format!("notes/{name}.txt")))
+            .iter()
+            .all(|text| text.contains("for-team") && !text.contains("for-judge"))
+    );
+}

@@ -75,6 +75,35 @@ fn a_program_of_several_files_takes_what_it_needs() {
 }
 
 #[test]
+fn the_entry_is_found_among_tests_tools_and_old_versions() {
+    if !has(&["cc", "javac", "python3", "node"]) {
+        return;
+    }
+    let workspace = Workspace::with_sum("");
+    let files = [
+        ("commented/v1.py", "# my first solution"),
+        ("tested/test_solution.py", "import solution"),
+        ("tested/gen.py", "print(1, 2)"),
+        ("tested/old/p.py", "print(0)"),
+        ("module/p.py", "def add(a, b): return a + b"),
+        ("junit/SumTest.java", "import org.junit.Test; class SumTest {}"),
+        ("eslint/eslint.config.js", "module.exports = []"),
+        ("folders/include/zero.h", "int zero(void);"),
+        ("folders/src/a.c", "int zero(void) { return 0; }\n#ifdef TEST\nint main() {}\n#endif"),
+    ];
+    workspace.write_all("submissions", &files);
+    let results = workspace.expect(&[
+        ("commented", "solution.py", SUM_PY, "AC"),
+        ("tested", "solution.py", SUM_PY, "AC"),
+        ("module", "main.py", "from p import (\n  add)\nprint(add(*map(int, input().split())))", "AC"),
+        ("junit", "Sum.java", &sum_java("Sum", ""), "AC"),
+        ("eslint", "sum.js", "console.log(eval(require('fs').readFileSync(0, 'utf8').replace(' ', '+')))", "AC"),
+        ("folders", "src/hw.c", &format!("#include \"zero.h\"\n{}", sum_c("zero();")), "AC"),
+    ]);
+    assert_eq!(results.of("commented")["message"], "graded solution.py, not v1.py");
+}
+
+#[test]
 fn memory_is_never_a_crash_and_a_crash_is_never_memory() {
     if !has(&["cc", "javac", "python3", "node"]) {
         return;

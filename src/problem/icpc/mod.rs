@@ -70,6 +70,9 @@ pub fn read(problem: &mut Problem, path: &Path, encoding: &'static Encoding) -> 
         "{}: static validators are not supported",
         problem.folder.display()
     );
+    if is("submit-answer") {
+        problem.caveat("`submit-answer` is not enforced: programs are graded as well as answer files");
+    }
     let name = &root["name"];
     let title =
         name.as_str().or(name["en"].as_str()).or(name.as_object().and_then(|names| names.values().next()?.as_str()));

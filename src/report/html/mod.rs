@@ -9,7 +9,7 @@ use anyhow::Result;
 use askama::Template;
 use rayon::prelude::*;
 
-use super::DistinctNames;
+use super::file_names;
 use crate::files;
 use crate::outcome::{CaseResult, Graded, ProblemSummary, Report, Ungraded, Verdict, points, total};
 use crate::text::{visible, visible_lines};
@@ -117,9 +117,7 @@ fn mebibytes(kib: &u32) -> String {
 }
 
 pub fn write(report: &Report, folder: &Path) -> Result<()> {
-    let mut names = DistinctNames::default();
-    let row = |results: &'_ [Graded]| format!("contestants/{}.html", names.file_name(&results[0].contestant));
-    let pages: Vec<String> = report.by_contestant().map(row).collect();
+    let pages = file_names(report).into_iter().map(|name| format!("contestants/{name}.html"));
     let rows: Vec<Row> = report
         .by_contestant()
         .zip(pages)
