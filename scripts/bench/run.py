@@ -90,7 +90,8 @@ def cpp_class(bench: Bench) -> None:
         peers |= {
             "problemtools": f"{bench.peer('problemtools')}/verifyproblem -t5 -j2 legacy/sum -p submissions"
             " | grep -c 'OK: AC' | grep -x 40",
-            "BAPCtools": f"cd current/sum; TMPDIR=$(mktemp -d -p {folder}) {bench.peer('bapctools')}/bt run -B -j2 -G",
+            "BAPCtools": f"cd current/sum; TMPDIR=$(mktemp -d -p {folder}) {bench.peer('bapctools')}/bt run -B -j2 -G"
+            " 2>&1 | grep -c ' AC ' | grep -x 40",
             "oj": f"ls -d submissions/* | xargs -P2 -n1 sh -c '{CPP_BUILD}'; for s in submissions/*; do {oj}; done",
         }
     bench.compare("40 C++ programs x 50 cases, empty cache", folder, COLD, peers)

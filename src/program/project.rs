@@ -20,7 +20,7 @@ static INACTIVE: LazyLock<Regex> =
 /// Tests, tools and old versions, by the names that people give them.
 static AUXILIARY: LazyLock<Regex> = LazyLock::new(|| {
     let folders = "tests?|old|backup|build|target|dist";
-    let names = "tests?([-_0-9][^/]*)?|[^/]*[-_.](tests?|spec|old|config)|conftest|setup|gen|generator|checker|brute";
+    let names = "tests?([-_0-9][^/]*)?|[^/]*[-_.](tests?|spec|old|config)|[^/]* (copy|副本)|conftest|setup|gen|generator|checker|brute";
     pattern(&format!(r"(?i:(^|/)(({folders})/|({names})\.\w+$))|[a-z]Tests?\.java$"))
 });
 
@@ -131,7 +131,9 @@ pub fn members(
     if others.is_empty() {
         return vec![entry.clone()];
     }
-    let entry = Part::new(entry, Some(language));
+    let mended: Vec<SourceFile> =
+        [entry].iter().chain(&others).map(|file| with_portable_includes(file, &others)).collect();
+    let (entry, others) = (Part::new(&mended[0], Some(language)), Vec::from_iter(&mended[1..]));
     // Of two versions of a project, the one that holds the entry is meant.
     let distance = |file: &SourceFile| {
         let shared = file.name.split('/').zip(entry.file.name.split('/')).take_while(|(a, b)| a == b).count();
@@ -163,4 +165,22 @@ pub fn members(
         next += 1;
     }
     members.into_iter().map(|part| part.file.clone()).collect()
+}
+
+/// Windows takes `#include "Lib\add.h"` for `lib/add.h`. Every folder of headers is searched, so
+/// the file's true name is enough.
+fn with_portable_includes(file: &SourceFile, project: &[&SourceFile]) -> SourceFile {
+    static INCLUDE: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?m)^([ \t]*#[ \t]*include[ \t]*")([^"\n]*)"#));
+    let mend = |found: &regex::Captures| {
+        let (written, wanted) = (&found[2], base_name(&found[2].replace('\\', "/")).to_owned());
+        let is_right = project
+            .iter()
+            .any(|other| format!("/{}", other.name).ends_with(&format!("/{}", written.trim_start_matches(['.', '/']))));
+        let meant = project
+            .iter()
+            .map(|other| base_name(&other.name))
+            .find(|name| !is_right && name.eq_ignore_ascii_case(&wanted));
+        format!("{}{}", &found[1], meant.unwrap_or(written))
+    };
+    SourceFile { text: INCLUDE.replace_all(&file.text, mend).into_owned(), ..file.clone() }
 }

@@ -59,6 +59,7 @@ fn a_program_of_several_files_takes_what_it_needs() {
         &[
             ("lib/add.h", "int zero(void);"),
             ("lib/add.c", "int zero(void) { return 0; }"),
+            ("lib/add - Copy.c", "int zero(void) { return 0; }"),
             ("old.c", "int main() { broken"),
         ],
     );
@@ -66,11 +67,11 @@ fn a_program_of_several_files_takes_what_it_needs() {
     workspace
         .write_all("submissions/java/p/src", &[("Helper-1.java", "public class Helper { static void help() {} }")]);
     let results = workspace.expect(&[
-        ("c", "p/main.c", &format!("#include \"lib/add.h\"\n{}", sum_c("zero();")), "AC"),
+        ("c", "p/main.c", &format!("#include \"Lib\\ADD.h\"\n{}", sum_c("zero();")), "AC"),
         ("python", "P.py", "import util\nutil.solve()", "AC"),
         ("java", "p/src/Run.java", &sum_java("Run", "Helper.help();"), "AC"),
     ]);
-    assert_eq!(results.of("c")["message"], "graded p/main.c, not p/old.c");
+    assert_eq!(results.of("c")["message"], "graded p/main.c, not p/old.c, p/lib/add - Copy.c");
     assert_has(&results.said, &["draft.py"]);
 }
 
