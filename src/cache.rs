@@ -8,7 +8,7 @@ use std::io::{self, Read, Seek, Write};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
@@ -48,7 +48,8 @@ impl Key {
 pub struct Cache {
     folder: Option<PathBuf>,
     judge_version: OnceLock<Option<Key>>,
-    grew: AtomicBool,
+    /// Bytes stored since the last trim.
+    growth: AtomicU64,
 }
 
 impl Cache {
@@ -95,12 +96,11 @@ impl Cache {
 
     pub fn copy_from(&self, key: Key, mut content: impl Read + Seek) {
         let Some((folder, path)) = self.folder.as_ref().zip(self.path(key)) else { return };
-        self.grew.store(true, Ordering::Relaxed);
         let store = || {
             let mut file = tempfile::NamedTempFile::new_in(folder)?;
             file.write_all(&key.checksum(&mut content)?)?;
             content.rewind()?;
-            io::copy(&mut content, file.as_file_mut())?;
+            self.grow(io::copy(&mut content, file.as_file_mut())?);
             io::Result::Ok(file.persist(path)?)
         };
         store().ok();
@@ -135,17 +135,28 @@ impl Cache {
         Journal { cache: self, key, records: records.collect(), file: OnceLock::new() }
     }
 
-    /// Removes the entries that were used longest ago until the cache is within its size.
+    fn grow(&self, bytes: u64) {
+        if self.growth.fetch_add(bytes, Ordering::Relaxed) > SIZE_LIMIT / 8 {
+            self.trim();
+        }
+    }
+
+    /// Removes entries until the cache is within its size.
     pub fn trim(&self) {
-        if self.grew.swap(false, Ordering::Relaxed) {
+        if self.growth.swap(0, Ordering::Relaxed) > 0 {
             self.trim_to(SIZE_LIMIT);
         }
     }
 
+    /// Large entries that have lain long go first. A build is a hundred times the size of its
+    /// runs, and is not needed while they are kept.
     fn trim_to(&self, limit: u64) {
         let entries = self.folder.iter().flat_map(fs::read_dir).flatten().flatten();
         let mut files: Vec<_> = entries.filter_map(|entry| Some((entry.metadata().ok()?, entry.path()))).collect();
-        files.sort_by_key(|(found, _)| std::cmp::Reverse(found.modified().ok()));
+        let hours_unused = |found: &fs::Metadata| {
+            found.modified().ok().and_then(|used| used.elapsed().ok()).unwrap_or_default().as_secs() / 3600
+        };
+        files.sort_by_cached_key(|(found, _)| (1 + hours_unused(found)).saturating_mul(found.len()));
         let mut size = 0;
         for (found, path) in files {
             size += found.len().next_multiple_of(4096);
@@ -177,9 +188,9 @@ impl Journal<'_> {
     pub fn append(&self, key: Key, value: &impl Serialize) {
         let open = || OpenOptions::new().append(true).create(true).mode(0o600).open(self.cache.path(self.key)?).ok();
         let Some(mut file) = self.file.get_or_init(open).as_ref() else { return };
-        self.cache.grew.store(true, Ordering::Relaxed);
         let (name, json) = (key.hex(), serde_json::to_string(value).expect("records are plain data"));
         let checksum = Journal::checksum(self.key, name.as_bytes(), json.as_bytes());
+        self.cache.grow(json.len() as u64 + 128);
         // The line break comes first so that a torn record cannot spoil the next.
         file.write_all(format!("\n{name}{checksum}{json}").as_bytes()).ok();
     }
@@ -210,7 +221,7 @@ mod tests {
     }
 
     #[test]
-    fn trimming_keeps_what_was_used_last() {
+    fn trimming_keeps_what_is_small_and_was_used_last() {
         let folder = tempfile::tempdir().unwrap();
         let cache = Cache::open(folder.path()).unwrap();
         let keys = [1, 2, 3].map(|n| Key::of(&n));
@@ -219,6 +230,7 @@ mod tests {
             File::open(cache.path(key).unwrap()).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
         }
         assert_eq!(cache.get(keys[1]), Some(0));
+        cache.put(keys[2], &vec![0u8; 999]);
         cache.trim_to(4096);
         assert_eq!(keys.map(|key| cache.contains(key)), [false, true, false]);
         assert_eq!(folder.path().metadata().unwrap().mode() & 0o777, 0o700);

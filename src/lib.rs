@@ -10,8 +10,6 @@ pub mod cli;
 mod files;
 mod grade;
 pub mod maze;
-#[allow(unsafe_code)]
-mod memory;
 mod outcome;
 mod problem;
 mod program;

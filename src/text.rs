@@ -14,16 +14,19 @@ pub struct Decoded {
     pub replaced: bool,
 }
 
+/// The text with LF line ends, and whether bytes were replaced. A clean file is not copied.
+pub fn decode_borrowed<'a>(bytes: &'a [u8], encoding: &'static Encoding) -> (Cow<'a, str>, bool) {
+    let (text, _, replaced) = encoding.decode(bytes);
+    let has_cr = memchr::memchr(b'\r', text.as_bytes()).is_some();
+    (if has_cr { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text }, replaced)
+}
+
 pub fn decode(bytes: Vec<u8>, encoding: &'static Encoding) -> Decoded {
-    let (decoded, _, replaced) = encoding.decode(&bytes);
-    let mut text = match decoded {
-        // Large clean files are the common case; keep their buffer.
+    let (decoded, replaced) = decode_borrowed(&bytes, encoding);
+    let text = match decoded {
         Cow::Borrowed(same) if same.len() == bytes.len() => String::from_utf8(bytes).expect("just validated"),
         other => other.into_owned(),
     };
-    if memchr::memchr(b'\r', text.as_bytes()).is_some() {
-        text = text.replace("\r\n", "\n").replace('\r', "\n");
-    }
     Decoded { text, replaced }
 }
 
@@ -42,6 +45,31 @@ pub fn is_space(byte: u8) -> bool {
 
 pub fn tokens(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
     bytes.split(|&byte| is_space(byte)).filter(|token| !token.is_empty())
+}
+
+/// The same for all texts with the same tokens. Squeezes a block at a time, with no branch for
+/// each byte, so that one space follows each token.
+pub fn token_digest(bytes: &[u8]) -> blake3::Hash {
+    const BLOCK: usize = if cfg!(test) { 4 } else { 1 << 16 };
+    let (mut hasher, mut squeezed, mut after_space) = (blake3::Hasher::new(), Vec::new(), true);
+    for block in bytes.chunks(BLOCK).chain([&b" "[..]]) {
+        let mut length = squeezed.len();
+        let first = length;
+        squeezed.extend(block.iter().map(|&byte| if is_space(byte) { b' ' } else { byte }));
+        let buffer = &mut squeezed[..];
+        for index in first..buffer.len() {
+            let byte = buffer[index];
+            buffer[length] = byte;
+            length += usize::from(!(after_space & (byte == b' ')));
+            after_space = byte == b' ';
+        }
+        squeezed.truncate(length);
+        // Whole blocks let the hash work on many lanes at once.
+        if length >= BLOCK {
+            hasher.update(squeezed.drain(..BLOCK).as_slice());
+        }
+    }
+    hasher.update(&squeezed).finalize()
 }
 
 /// The line, from 1, that holds the byte at `offset`.

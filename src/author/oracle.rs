@@ -10,7 +10,7 @@ use crate::grade::{Arena, CaseData, Contender};
 use crate::maze::{self, Spec};
 use crate::problem::Case;
 use crate::program::{Built, Source};
-use crate::text::{decode, head};
+use crate::text::{decode_borrowed, head};
 
 /// The accepted solution is not being judged, so it gets ample time.
 const TIME_LIMIT: f64 = 60.0;
@@ -70,7 +70,7 @@ impl<'a> Oracle<'a> {
             }
             (None, spec) => Ok(solve_maze(
                 spec.as_ref().expect("it is one or the other"),
-                &decode(input.to_vec(), crate::text::UTF_8).text,
+                &decode_borrowed(input, crate::text::UTF_8).0,
                 name,
             )?
             .into_bytes()),

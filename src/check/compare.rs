@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::number::is_close;
 use crate::problem::{Compare, Spacing};
-use crate::text::{is_space, line_at, quoted};
+use crate::text::{is_space, line_at, quoted, token_digest};
 
 #[derive(Debug)]
 pub struct Mismatch {
@@ -90,48 +90,16 @@ fn unequal_lines(expected: &[u8], output: &[u8], rules: &Compare) -> Option<Plac
     })
 }
 
-/// The fast test for the usual case: squeezes both texts, a block at a time and without a branch
-/// for each byte, so that one space follows each token.
+/// The fast test for the usual case.
 fn has_same_tokens(expected: &[u8], output: &[u8]) -> bool {
-    let [mut wanted, mut found] =
-        [expected, output].map(|rest| Squeezed { rest, ready: Vec::new(), after_space: true });
-    loop {
-        wanted.refill();
-        found.refill();
-        let length = wanted.ready.len().min(found.ready.len());
-        if length == 0 || wanted.ready[..length] != found.ready[..length] {
-            return wanted.ready.is_empty() && found.ready.is_empty();
-        }
-        wanted.ready.drain(..length);
-        found.ready.drain(..length);
+    if expected.len() < 1 << 20 {
+        return token_digest(expected) == token_digest(output);
     }
-}
-
-struct Squeezed<'a> {
-    rest: &'a [u8],
-    ready: Vec<u8>,
-    after_space: bool,
-}
-
-impl Squeezed<'_> {
-    const BLOCK: usize = if cfg!(test) { 4 } else { 1 << 14 };
-
-    fn refill(&mut self) {
-        while self.ready.is_empty() && !self.rest.is_empty() {
-            let (block, rest) = self.rest.split_at(self.rest.len().min(Self::BLOCK));
-            self.ready.extend(block.iter().map(|&byte| if is_space(byte) { b' ' } else { byte }));
-            let (mut length, mut after_space, bytes) = (0, self.after_space, &mut self.ready[..]);
-            for index in 0..bytes.len() {
-                let byte = bytes[index];
-                bytes[length] = byte;
-                length += usize::from(!(after_space & (byte == b' ')));
-                after_space = byte == b' ';
-            }
-            self.ready.truncate(length);
-            self.ready.extend((rest.is_empty() && !after_space).then_some(b' '));
-            (self.rest, self.after_space) = (rest, after_space);
-        }
-    }
+    // Not rayon: a caller may be filling a lock that the jobs it would pick up wait for.
+    std::thread::scope(|scope| {
+        let wanted = scope.spawn(|| token_digest(expected));
+        token_digest(output) == wanted.join().expect("hashing does not panic")
+    })
 }
 
 #[cfg(test)]

@@ -9,7 +9,7 @@ use crate::author::{Oracle, solve_maze, write_answers};
 use crate::files;
 use crate::grade::{Arena, CaseData};
 use crate::problem::Case;
-use crate::text::{decode, plural, visible};
+use crate::text::{decode_borrowed, plural, visible};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -34,21 +34,17 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
         ))?;
         return Ok(Status::Done);
     }
-    let (name, bytes) = match arguments.input.as_ref().filter(|path| *path != "-") {
-        Some(path) => (path.display().to_string(), files::read(path)?),
-        None => {
-            let stdin = File::from(std::io::stdin().as_fd().try_clone_to_owned()?);
-            (
-                "standard input".to_owned(),
-                files::read_rest(&stdin, stdin.metadata()?.len()).context("cannot read standard input")?,
-            )
-        }
+    let (name, file) = match arguments.input.as_ref().filter(|path| *path != "-") {
+        Some(path) => (path.display().to_string(), File::open(path)),
+        None => ("standard input".to_owned(), std::io::stdin().as_fd().try_clone_to_owned().map(File::from)),
     };
+    let bytes = file.and_then(|file| files::view(&file)).with_context(|| format!("cannot read {name}"))?;
     if let Some(spec) = &problem.maze {
-        console::verbatim(solve_maze(spec, &decode(bytes, settings.encoding).text, &name)?.as_bytes())?;
+        console::verbatim(solve_maze(spec, &decode_borrowed(&bytes, settings.encoding).0, &name)?.as_bytes())?;
     } else {
         let (judge, case) = (settings.judge_for(&problem)?, Case { rules: problem.rules.clone(), ..Case::default() });
-        let (arena, input) = (Arena::new(&judge, &problem), CaseData::new(&judge, &problem, &case).normalised(bytes).0);
+        let (arena, input) =
+            (Arena::new(&judge, &problem), CaseData::new(&judge, &problem, &case).normalised(bytes.to_vec()).0);
         console::verbatim(&Oracle::new(&arena)?.answerer()?(&case, &input, &name)?)?;
     }
     Ok(Status::Done)

@@ -15,7 +15,7 @@ use crate::files;
 use crate::maze::{self, Solved, Spec};
 use crate::outcome::Verdict;
 use crate::problem::{Case, Problem, Spacing};
-use crate::text::{decode, replacement_note};
+use crate::text::{decode, decode_borrowed, replacement_note};
 
 /// A reference answer that took longer than this is worth a file in the cache.
 const SLOW: Duration = Duration::from_millis(5);
@@ -134,7 +134,7 @@ impl<'a> CaseData<'a> {
     fn solve(&self, spec: &Spec) -> Result<Reference> {
         let (input, name) = (self.input()?, self.case.input.display());
         let text = match self.case.rules.compare.spacing {
-            Spacing::Exact => decode(input.to_vec(), self.judge.encoding).text.into(),
+            Spacing::Exact => decode_borrowed(&input, self.judge.encoding).0,
             _ => Cow::Borrowed(str::from_utf8(&input)?),
         };
         let mazes = maze::read(spec, &text).map_err(|error| anyhow!("{name}:{error}"))?;

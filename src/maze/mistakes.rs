@@ -1,8 +1,6 @@
 //! The table of known mistakes. Each is a set of variations of the reference, and explains a
 //! submission if one of them prints just what the submission printed.
 
-use std::hash::Hasher;
-
 use num_bigint::BigUint;
 
 use super::answer::{Solution, Solved, list_paths};
@@ -12,7 +10,7 @@ use super::grid::{Dir, Grid, Maze, Point, spell};
 use super::search::{first_path, stack_path};
 use super::spec::{End, Field, Method, Spec};
 use super::template::{Piece, Slot};
-use crate::text::tokens;
+use crate::text::{token_digest, tokens};
 
 /// Enough for any maze that a student's own backtracking gets through.
 const BUDGET: u64 = 20_000_000;
@@ -184,15 +182,12 @@ fn straight_orders() -> Vec<Vec<Dir>> {
 
 /// Stands for an output, whatever its spacing, so that outputs need not be kept.
 pub fn fingerprint(spec: &Spec, output: &[u8]) -> u64 {
-    let mut squeezed = Vec::with_capacity(output.len() + 1);
-    let separator = (!spec.format.has(Slot::Path)).then_some(b' ');
-    for token in tokens(output) {
-        squeezed.extend_from_slice(token);
-        squeezed.extend(separator);
-    }
-    let mut hasher = std::hash::DefaultHasher::new();
-    hasher.write(&squeezed);
-    hasher.finish()
+    let digest = if spec.format.has(Slot::Path) {
+        blake3::hash(&tokens(output).flatten().copied().collect::<Vec<u8>>())
+    } else {
+        token_digest(output)
+    };
+    u64::from_le_bytes(*digest.as_bytes().first_chunk().expect("it has 32 bytes"))
 }
 
 impl Variation {

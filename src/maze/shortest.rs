@@ -1,6 +1,6 @@
 //! Breadth-first search.
 
-use super::grid::{Dir, Maze};
+use super::grid::{Dir, Grid, Maze};
 use super::tiles;
 
 /// The shortest path that comes first when moves are ranked as in `order`.
@@ -20,13 +20,26 @@ pub fn shortest_path(maze: &Maze, order: &[Dir]) -> Option<Vec<Dir>> {
 }
 
 fn search(trail: &mut Trail, start: usize, goal: usize, moves: impl AsRef<[(Dir, isize)]>) {
-    let (mut level, mut next) = (vec![start], Vec::new());
+    let (moves, mut level, mut next) = (moves.as_ref(), vec![start], Vec::new());
     while !level.is_empty() && trail.is_unseen(goal) {
-        for &cell in &level {
-            for &(dir, offset) in moves.as_ref() {
+        if let [cell] = level[..] {
+            // A lone corridor may well be straight, and then its branches are predicted.
+            for &(dir, offset) in moves {
                 let neighbour = cell.wrapping_add_signed(offset);
                 if trail.enter(neighbour, dir) {
                     next.push(neighbour);
+                }
+            }
+        } else {
+            // Several turn at random, so the way on is computed instead.
+            for &cell in &level {
+                let is_way = |&(_, offset): &(Dir, isize)| u32::from(trail.is_unseen(cell.wrapping_add_signed(offset)));
+                let mut ways = moves.iter().rev().fold(0, |ways, way| ways << 1 | is_way(way));
+                while ways != 0 {
+                    let (dir, offset) = moves[ways.trailing_zeros() as usize];
+                    trail.mark(cell.wrapping_add_signed(offset), dir);
+                    next.push(cell.wrapping_add_signed(offset));
+                    ways &= ways - 1;
                 }
             }
         }
@@ -35,39 +48,41 @@ fn search(trail: &mut Trail, start: usize, goal: usize, moves: impl AsRef<[(Dir,
     }
 }
 
-/// A byte for each cell: a wall, unseen, or the move by which a search entered it.
-pub struct Trail(Vec<u8>);
+/// The cells that a search has entered, and by which moves.
+pub struct Trail {
+    unseen: Grid,
+    /// Half a byte a cell.
+    moves: Vec<u8>,
+}
 
 impl Trail {
-    const UNSEEN: u8 = 1;
-    const ENTERED: u8 = 8;
-
     /// The start must be open, and counts as entered.
     pub fn new(maze: &Maze) -> Trail {
-        // Copies a byte eight times, keeps another bit of each copy, and moves that bit to the bottom.
-        let spread = |bits: u8| {
-            (((u64::from(bits) * 0x0101_0101_0101_0101) & 0x8040_2010_0804_0201) + 0x7f7f_7f7f_7f7f_7f7f) >> 7
-                & 0x0101_0101_0101_0101
-        };
-        let mut cells = crate::memory::roomy(maze.grid.span());
-        for word in &maze.grid.words {
-            cells.extend_from_slice(word.to_le_bytes().map(|bits| spread(bits).to_le_bytes()).as_flattened());
-        }
-        cells[maze.grid.index(maze.start)] = Trail::ENTERED;
-        Trail(cells)
+        let mut unseen = maze.grid.clone();
+        unseen.set(maze.start, false);
+        Trail { moves: vec![0; unseen.span() / 2], unseen }
     }
 
     pub fn is_unseen(&self, cell: usize) -> bool {
-        self.0[cell] == Trail::UNSEEN
+        self.unseen.bit(cell)
     }
 
     /// False if the cell is a wall or was entered before.
     pub fn enter(&mut self, cell: usize, dir: Dir) -> bool {
         let is_new = self.is_unseen(cell);
         if is_new {
-            self.0[cell] = Trail::ENTERED + dir as u8;
+            self.mark(cell, dir);
         }
         is_new
+    }
+
+    fn mark(&mut self, cell: usize, dir: Dir) {
+        self.unseen.take(cell);
+        self.moves[cell / 2] |= (dir as u8) << (cell % 2 * 4);
+    }
+
+    fn entered_by(&self, cell: usize) -> usize {
+        usize::from(self.moves[cell / 2] >> (cell % 2 * 4) & 7)
     }
 
     pub fn back_from_goal(&self, maze: &Maze) -> Option<Vec<Dir>> {
@@ -75,8 +90,8 @@ impl Trail {
         let (offsets, mut path) = (Dir::ALL.map(|dir| maze.grid.offset(dir) as usize), Vec::new());
         while at != start {
             // In a straight run the next cell is known before this one has been read.
-            let (mark, dir) = (self.0[at], usize::from(self.0[at] % 8));
-            while at != start && self.0[at] == mark {
+            let dir = self.entered_by(at);
+            while at != start && self.entered_by(at) == dir {
                 path.push(Dir::ALL[dir]);
                 at = at.wrapping_sub(offsets[dir]);
             }

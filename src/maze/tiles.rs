@@ -50,8 +50,7 @@ impl Tiles {
     fn new(grid: &Grid) -> Tiles {
         let width = grid.cols.div_ceil(8) + 1;
         let count = (grid.rows.div_ceil(8) + 2) * width + 1;
-        let mut tiles = crate::memory::roomy(count);
-        tiles.resize(count, Tile::default());
+        let mut tiles = vec![Tile::default(); count];
         for row in 0..grid.rows {
             let band = &mut tiles[(row / 8 + 1) * width + 1..][..width - 1];
             for (run, col) in band.chunks_mut(8).zip((0..).step_by(64)) {

@@ -97,7 +97,8 @@ impl Stat {
 impl Tree {
     /// Everything below the supervisor, which adopts orphans. Parents come before their children,
     /// so a child that is reaped meanwhile is missed, never counted twice.
-    pub fn look() -> Tree {
+    /// Unless it `may_have_forked`, one busy thread tells all that the others would.
+    pub fn look(may_have_forked: bool) -> Tree {
         let (mut tree, mut waiting, mut is_in_disk_wait) = (Tree::default(), own_children(), false);
         while tree.tasks <= MAX_TASKS
             && let Some(pid) = waiting.pop()
@@ -121,9 +122,14 @@ impl Tree {
                 tree.tasks += 1;
                 tree.is_busy |= stat.state == b'R';
                 is_in_disk_wait |= stat.state == b'D';
-                waiting.extend(children_of(&thread));
+                if may_have_forked {
+                    waiting.extend(children_of(&thread));
+                }
                 if process.resident == 0 {
                     (process.resident, process.thread) = (stat.field(24) * rustix::param::page_size() as u64, thread);
+                }
+                if !may_have_forked && tree.is_busy && process.resident > 0 {
+                    break;
                 }
             }
             // Page tables are not resident memory, yet reading a sparse mapping makes any amount of them.

@@ -111,7 +111,7 @@ impl Watch<'_> {
             if last_look.elapsed() >= interval {
                 // If the supervisor itself was held up, it does not know what happened meanwhile.
                 let interval = std::mem::replace(&mut last_look, Instant::now()).elapsed().min(10 * INTERVAL);
-                if let Some(stop) = self.look(interval) {
+                if let Some(stop) = self.look(interval, calls.is_none() || self.seen.started > 0) {
                     return Ok(Some(stop));
                 }
             }
@@ -121,15 +121,15 @@ impl Watch<'_> {
     fn permits(&mut self, call: Call) -> bool {
         let seen = &mut self.seen;
         if seen.tasks >= MAX_TASKS {
-            seen.tasks = Tree::look().tasks;
+            seen.tasks = Tree::look(true).tasks;
         }
         seen.tasks += 1;
         seen.started += usize::from(call == Call::Process);
         call != Call::HugeAllocation && seen.tasks.max(seen.started) <= MAX_TASKS
     }
 
-    fn look(&mut self, interval: Duration) -> Option<Stop> {
-        let (tree, seen, limits) = (Tree::look(), &mut self.seen, self.request.limits);
+    fn look(&mut self, interval: Duration, may_have_forked: bool) -> Option<Stop> {
+        let (tree, seen, limits) = (Tree::look(may_have_forked), &mut self.seen, self.request.limits);
         seen.cpu_by_process.extend(tree.processes.iter().map(|process| (process.pid, process.own_cpu)));
         let living = tree.processes.iter().map(|process| process.own_cpu + process.children_cpu).sum();
         seen.cpu = seen.cpu.max(living).max(seen.cpu_by_process.values().sum());
