@@ -30,7 +30,7 @@ wait_for() {
     return 1
 }
 stop() {
-    timeout 5 scancel --me 2>/dev/null && wait_for queue_is_empty || true
+    if timeout 5 scancel --me 2>/dev/null; then wait_for queue_is_empty || true; fi
     kill "${daemons[@]}" 2>/dev/null || true
     wait
     rm -rf "$root"
