@@ -11,7 +11,7 @@ use super::oracle::Oracle;
 use crate::check::Ruling;
 use crate::grade::{Arena, CaseData, Contender, JuryProgram};
 use crate::maze::generate::Generator;
-use crate::maze::{self, Maze, Spec, shrink};
+use crate::maze::{self, Maze, Spec, coverage, shrink};
 use crate::outcome::Verdict;
 use crate::problem::{Case, CaseRules};
 use crate::program::{Built, Source};
@@ -104,9 +104,15 @@ impl Trial<'_> {
 
     fn with_mazes(&self, spec: &Spec) -> Result<(usize, Option<Failure>)> {
         let (example, mut generator, mut tried) = (example_input(self.arena), Generator::new(spec, self.hunt.seed), 0);
-        // Small mazes first; the edge cases and the largest come in among them.
+        // Small mazes first; edge cases, the largest, and those that catch known mistakes come in among them.
         let mut rounded = generator.rounded_set().into_iter();
+        let mut tricky = coverage::closing_inputs(spec, &[]).into_iter();
         let inputs = (0..self.hunt.count * 20).filter_map(|attempt| {
+            if attempt >= 150
+                && let Some(input) = tricky.next()
+            {
+                return Some(input.mazes);
+            }
             let (kind, size) = (attempt % 8 == 7).then(|| rounded.next()).flatten().unwrap_or_else(|| {
                 generator.any_shape((3 + attempt / 12).min(if attempt % 10 == 9 { 200 } else { 16 }))
             });

@@ -1,6 +1,6 @@
 //! A problem made ready for judging.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::diagnose::Diagnoser;
 use super::{CaseData, Contender, Judge, Judgement, JuryProgram};
-use crate::cache::Key;
+use crate::cache::{Journal, Key};
 use crate::check::{self, Exhibits, Ruling};
 use crate::maze::mistakes::fingerprint;
 use crate::outcome::{Finding, ProblemSummary, Sample, Severity, Verdict};
@@ -37,6 +37,8 @@ pub struct Arena<'a> {
     pub interactor: Option<JuryProgram<'a>>,
     pub grader: Option<JuryProgram<'a>>,
     pub(super) diagnoser: Diagnoser,
+    checked_answers: Option<Journal<'a>>,
+    rules: OnceLock<Result<Key, String>>,
     pub findings: Vec<Finding>,
 }
 
@@ -53,6 +55,9 @@ impl<'a> Arena<'a> {
             interactor: jury.interactor.as_ref().map(|path| JuryProgram::new(judge, problem, "interactor", path)),
             grader: jury.grader.as_ref().map(|path| JuryProgram::new(judge, problem, "grader", path)),
             diagnoser: Diagnoser::new(problem),
+            checked_answers: (!jury.checkers.is_empty())
+                .then(|| judge.runner.cache.journal(Key::of(&("answers", &problem.name)))),
+            rules: OnceLock::new(),
             findings: Vec::new(),
         }
     }
@@ -117,18 +122,19 @@ impl<'a> Arena<'a> {
     /// Stands for all of the problem, apart from its cases and time limit, that can change a verdict.
     pub(super) fn key(&self) -> Result<Key> {
         let (problem, jury) = (self.problem, &self.problem.jury);
-        let programs = [&self.checkers[..], self.interactor.as_slice()]
-            .map(|programs| programs.iter().map(JuryProgram::key).collect::<Result<Vec<_>>>());
-        let [checkers, interactor] = programs;
-        Ok(Key::of(&(
-            &problem.running,
-            &problem.maze,
-            checkers?,
-            interactor?,
-            jury.convention,
-            jury.extra_passes,
-            jury.time_limit,
-        )))
+        let keys = |programs: &[JuryProgram]| programs.iter().map(JuryProgram::key).collect::<Result<Vec<_>>>();
+        let key = || {
+            let programs = (keys(&self.checkers)?, keys(self.interactor.as_slice())?);
+            anyhow::Ok(Key::of(&(
+                &problem.running,
+                &problem.maze,
+                programs,
+                jury.convention,
+                jury.extra_passes,
+                jury.time_limit,
+            )))
+        };
+        self.rules.get_or_init(|| key().map_err(|error| format!("{error:#}"))).clone().map_err(|cause| anyhow!(cause))
     }
 
     /// Judges an output that is complete. An ICPC validator's feedback files come with the judgement.
@@ -168,6 +174,17 @@ impl<'a> Arena<'a> {
         }
         let fingerprint = self.problem.maze.as_ref().map(|spec| fingerprint(spec, output));
         Ok((Judgement { fingerprint, ..Judgement::of(ruling) }, feedback))
+    }
+
+    /// Judges an answer file. Comparing is as quick as remembering, but a checker is worth sparing.
+    pub(super) fn judge_answer(&self, data: &CaseData, output: &[u8]) -> Result<Judgement> {
+        let Some(journal) = &self.checked_answers else { return Ok(self.judge_output(data, output, None)?.0) };
+        let key = Key::of(&(self.key()?, data.key()?, Key::of_bytes(output)));
+        journal.get(key).map(Ok).unwrap_or_else(|| {
+            let judgement = Judgement { run_id: self.judge.run_id, ..self.judge_output(data, output, None)?.0 };
+            journal.append(key, &judgement);
+            Ok(judgement)
+        })
     }
 
     pub fn summary(&self) -> ProblemSummary {

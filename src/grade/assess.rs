@@ -59,7 +59,12 @@ impl Arena<'_> {
                 graded.cases = self
                     .case_names
                     .iter()
-                    .map(|name| CaseResult { name: name.clone(), verdict, ..CaseResult::default() })
+                    .map(|name| CaseResult {
+                        name: name.clone(),
+                        verdict,
+                        message: if verdict == Verdict::Je { cause.clone() } else { String::new() },
+                        ..CaseResult::default()
+                    })
                     .collect();
                 notes.extend(Some(cause).filter(|cause| !cause.is_empty()));
                 (verdict, vec![(verdict, 0.0); self.cases.len()])
@@ -122,7 +127,7 @@ impl Arena<'_> {
             };
             let (output, was_replaced) = data.normalised(bytes);
             replaced[index].store(was_replaced, Ordering::Relaxed);
-            let judgement = self.judge_output(data, &output, None)?.0;
+            let judgement = self.judge_answer(data, &output)?;
             // Replacement makes different bytes alike, so it cannot vouch for a match.
             if was_replaced
                 && judgement.ruling.verdict == Verdict::Ac

@@ -29,7 +29,7 @@ pub fn defused(text: &str) -> String {
 pub(super) fn reason(result: &Graded) -> String {
     let case = result.cases.iter().find(|case| case.verdict == Verdict::Je).or(result.failures().next());
     let reason = match case {
-        Some(case) if !case.message.is_empty() => format!("case {}: {}", case.name, case.message),
+        Some(case) if !result.message.starts_with(&case.message) => format!("case {}: {}", case.name, case.message),
         Some(case) if case.verdict == Verdict::Missing && result.is_handed_in() => {
             format!("case {}: no answer file", case.name)
         }
@@ -135,7 +135,11 @@ fn every_case(result: &Graded) -> String {
     );
     text += &(indented(&result.message, 4) + &advice(result) + &indented(&result.compile_log, 4));
     let room = result.cases.iter().map(|case| table::width(&visible(&case.name))).max().unwrap_or(0);
-    for case in result.cases.iter().filter(|case| case.verdict != Verdict::Ce) {
+    for case in result
+        .cases
+        .iter()
+        .filter(|case| !matches!(case.verdict, Verdict::Ce | Verdict::Je) || !result.message.starts_with(&case.message))
+    {
         let usage = if result.language.is_some() {
             format!("{:>6} ms {:>7.1} MiB", case.cpu_ms, f64::from(case.memory_kib) / 1024.0)
         } else {

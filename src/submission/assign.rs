@@ -3,9 +3,10 @@
 use anyhow::Result;
 use rustc_hash::FxHashMap;
 
+use super::platform::without_canvas_copy_number;
 use super::{Contestant, Entry, ProblemNames, Submission, Work};
 use crate::files::{base_name, split_extension};
-use crate::outcome::{Ungraded, Verdict};
+use crate::outcome::{Platform, Ungraded, Verdict};
 use crate::problem::Problem;
 use crate::program::{self, Languages, Source, SourceFile};
 use crate::text::{Encoding, replacement_note, some_of};
@@ -56,7 +57,8 @@ pub fn assign(
     let cases: Vec<CaseNames> = graded.iter().map(|(_, problem)| CaseNames::new(problem)).collect();
     let assign_one = |contestant: &Contestant| {
         let files = contestant.entries.iter().map(|entry| File::new(entry, graded, names, languages)).collect();
-        let mut sorter = Sorter { files, languages, encoding };
+        let mut sorter =
+            Sorter { files, languages, encoding, is_from_canvas: contestant.platform == Some(Platform::Canvas) };
         let mut submissions: Vec<Submission> = graded
             .iter()
             .zip(&cases)
@@ -123,6 +125,7 @@ struct Sorter<'a> {
     files: Vec<File<'a>>,
     languages: &'a Languages,
     encoding: &'static Encoding,
+    is_from_canvas: bool,
 }
 
 impl Sorter<'_> {
@@ -194,9 +197,15 @@ impl Sorter<'_> {
             };
             let is_only_answer = problem.cases.len() == 1
                 && (file.is_named || (own.len() == 1 && preference < 2 && !file.entry.path.contains('/')));
+            let uncopied = || {
+                self.is_from_canvas
+                    .then(|| cases.find(split_extension(&without_canvas_copy_number(file.inner)).0))
+                    .flatten()
+            };
             ranked.extend(
                 cases
                     .find(stem)
+                    .or_else(uncopied)
                     .or(is_only_answer.then_some((0, usize::MAX)))
                     .map(|(case, skipped)| (case, skipped, preference, index)),
             );

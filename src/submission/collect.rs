@@ -224,10 +224,12 @@ fn restore_canvas_names(files: &mut [(Claim, Content)], problems: &ProblemNames,
         .iter()
         .map(|(claim, _)| claim.upload.map(|_| platform::without_canvas_copy_number(&claim.path)))
         .collect();
+    let as_uploaded: Vec<String> = files.iter().map(|(claim, _)| claim.path.clone()).collect();
     for ((claim, _), name) in files.iter_mut().zip(&restored) {
         let Some(name) = name else { continue };
         let is_named = |path: &str| problems.find(split_extension(path).0).is_some();
         let is_one_file = restored.iter().flatten().filter(|other| *other == name).count() == 1
+            || as_uploaded.contains(name)
             || is_named(name)
             || split_extension(name).0.eq_ignore_ascii_case("main");
         let is_code = is_zip(name) || languages.iter().any(|language| language.owns(name));

@@ -51,8 +51,14 @@ fn a_changed_checker_is_asked_again() {
     workspace.write("problems/p/check.c", "#include \"code.h\"\nint main() { return CODE; }");
     for (code, verdict) in [(3, "JE"), (0, "AC"), (1, "WA")] {
         workspace.write("problems/p/code.h", format!("#define CODE {code}"));
-        workspace.expect(&[("a", "p.c", &sum_c(""), verdict)]);
+        let first = workspace.expect(&[
+            ("a", "p.c", &sum_c(""), verdict),
+            ("b", "p/1.out", "3", verdict),
+            ("b", "p/2.out", "0", verdict),
+        ]);
+        assert_eq!(first.cases("b", "cached"), "false false");
     }
+    assert_eq!(workspace.grade("", 0).cases("b", "cached"), "true true");
 }
 
 #[test]

@@ -48,7 +48,7 @@ fn canvas_keeps_late_marks_and_restores_names() {
     let entries = [
         ("export/one_LATE_11_901_main-2.py", &b"import util; util.solve()"[..]),
         ("export/one_LATE_11_902_util-1.py", helper.as_bytes()),
-        ("export/two_12_903_1.out", WRONG),
+        ("export/two_12_903_1-1.out", WRONG),
         ("export/three_13_text.html", b""),
     ];
     let results = grade_zip(&workspace, &entries, "--gradebook book.csv --grade-column lab --csv filled.csv");

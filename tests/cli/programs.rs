@@ -19,6 +19,7 @@ fn every_language_takes_odd_names() {
     let results = Workspace::with_sum("").expect(&[
         ("c", "-o $(x) 迷宫.C", &sum_c("int class;"), "AC"),
         ("old-cpp", "@p.cpp", &cpp("int concept;"), "AC"),
+        ("older-cpp", "p.cpp", &cpp("using namespace std; int data[9]; int first() { return data[0]; }"), "AC"),
         ("new-cpp", "p.cc", &cpp("template <class T> concept Any = true;"), "AC"),
         ("java", "hw-1.java", &format!("package a.b; {}", sum_java("迷宫", "")), "AC"),
         ("shadows-a-module", "random.py", &format!("import random\nrandom.seed(1)\n{SUM_PY}"), "AC"),
@@ -41,7 +42,7 @@ fn every_language_takes_odd_names() {
         &[
             "exit code 1: java.lang.ArrayIndexOutOfBounds",
             "exit code 1: ValueError",
-            "SyntaxError",
+            "main.py:1: SyntaxError",
             "add one in mazejudge.toml",
         ],
     );
