@@ -168,10 +168,14 @@ def count(bench: Bench) -> None:
     make.write(folder / "p/problem.toml", '[maze]\nsolve = "count"\n')
     for side in (12, 13):
         make.write(folder / "maze.txt", make.random_maze(side, 0))
-        script = "import graphillion.tutorial as t\nfrom graphillion import GraphSet as G\n"
-        script += f"G.set_universe(t.grid({side - 1}, {side - 1}))\nprint(G.paths(1, {side * side}).len())\n"
+        cells = range(1, side * side + 1)
+        edges = sorted([(n, n + 1) for n in cells if n % side] + [(n, n + side) for n in cells[:-side]])
+        script = f"from graphillion import GraphSet as G\nG.set_universe({edges}, traversal='as-is')\n"
+        script += f"print(G.paths(1, {side * side}).len())\n"
         make.write(folder / "peer.py", script)
-        peers = {"Graphillion": f"{bench.peer('graphillion')}/python peer.py > theirs.txt"} if bench.has_peers else {}
+        peers = {}
+        if bench.has_peers:
+            peers["Graphillion"] = f"ulimit -v 8000000; {bench.peer('graphillion')}/python peer.py > theirs.txt"
         bench.compare(f"`count`, open {side} x {side}", folder, f"{JUDGE} solve p maze.txt > ours.txt", peers)
         bench.run("cmp ours.txt theirs.txt" if peers else "test -s ours.txt", folder)
 
