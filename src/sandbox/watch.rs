@@ -21,6 +21,8 @@ const INTERVAL: Duration = Duration::from_millis(10);
 const CLOSE_INTERVAL: Duration = Duration::from_millis(2);
 
 const PAGING_GRACE: Duration = Duration::from_secs(8);
+/// The kernel splits user from system time by sampling, and reports each in whole ticks.
+const TICK_ERROR: Duration = Duration::from_millis(40);
 
 pub fn run(confinement: &Confinement, judge: BorrowedFd, request: &Request, files: &[OwnedFd]) -> Result<Usage> {
     let [stdin, stdout, clock @ ..] = files else { bail!("a run needs standard input and output") };
@@ -148,7 +150,8 @@ impl Watch<'_> {
         seen.memory = seen.memory.max(peak);
         // On a host that is slow to hand out pages, a memory hog would run out of time first.
         let system_cpu: Duration = tree.processes.iter().map(|process| process.system_cpu).sum();
-        let is_paging_in = system_cpu * 3 > seen.cpu * 2 && seen.cpu < seen.cpu_at_last_growth + 20 * INTERVAL;
+        let is_mostly_in_kernel = system_cpu + TICK_ERROR > seen.cpu / 2;
+        let is_paging_in = is_mostly_in_kernel && seen.cpu < seen.cpu_at_last_growth + 20 * INTERVAL;
         let cpu_limit = limits.cpu + if is_paging_in { PAGING_GRACE } else { Duration::ZERO };
         *(if tree.is_busy { &mut seen.busy } else { &mut seen.asleep }) += interval;
         if let Some((clock, partner)) = self.clock.zip(self.request.partner) {
