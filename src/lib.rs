@@ -10,6 +10,7 @@ pub mod cli;
 mod files;
 mod grade;
 pub mod maze;
+mod memo;
 mod outcome;
 mod problem;
 mod program;

@@ -111,6 +111,11 @@ pub fn quoted(bytes: &[u8]) -> String {
     format!("\"{}\"", visible(&head(bytes, 40)))
 }
 
+/// For the patterns that are written in this crate.
+pub fn pattern(source: &str) -> regex::Regex {
+    regex::Regex::new(source).expect("a valid pattern")
+}
+
 pub fn plural(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

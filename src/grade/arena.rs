@@ -1,6 +1,6 @@
 //! A problem made ready for judging.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
@@ -11,6 +11,7 @@ use super::{CaseData, Contender, Judge, Judgement, JuryProgram};
 use crate::cache::{Journal, Key};
 use crate::check::{self, Exhibits, Ruling};
 use crate::maze::mistakes::fingerprint;
+use crate::memo::Memo;
 use crate::outcome::{Finding, ProblemSummary, Sample, Severity, Verdict};
 use crate::problem::{Convention, Problem, TimeLimit};
 use crate::text::head;
@@ -38,7 +39,7 @@ pub struct Arena<'a> {
     pub grader: Option<JuryProgram<'a>>,
     pub(super) diagnoser: Diagnoser,
     checked_answers: Option<Journal<'a>>,
-    rules: OnceLock<Result<Key, String>>,
+    rules: Memo<Key>,
     pub findings: Vec<Finding>,
 }
 
@@ -57,7 +58,7 @@ impl<'a> Arena<'a> {
             diagnoser: Diagnoser::new(problem),
             checked_answers: (!jury.checkers.is_empty())
                 .then(|| judge.runner.cache.journal(Key::of(&("answers", &problem.name)))),
-            rules: OnceLock::new(),
+            rules: Memo::default(),
             findings: Vec::new(),
         }
     }
@@ -134,7 +135,7 @@ impl<'a> Arena<'a> {
                 jury.time_limit,
             )))
         };
-        self.rules.get_or_init(|| key().map_err(|error| format!("{error:#}"))).clone().map_err(|cause| anyhow!(cause))
+        self.rules.get_or_try(key).copied()
     }
 
     /// Judges an output that is complete. An ICPC validator's feedback files come with the judgement.

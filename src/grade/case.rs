@@ -13,6 +13,7 @@ use crate::cache::Key;
 use crate::check::{self, Ruling};
 use crate::files;
 use crate::maze::{self, Solved, Spec};
+use crate::memo::Memo;
 use crate::outcome::Verdict;
 use crate::problem::{Case, Problem, Spacing};
 use crate::text::{decode, decode_borrowed, replacement_note};
@@ -26,8 +27,8 @@ pub struct CaseData<'a> {
     pub case: &'a Case,
     input: OnceLock<Vec<u8>>,
     answer: OnceLock<Vec<u8>>,
-    reference: OnceLock<Result<Reference, String>>,
-    key: OnceLock<Result<Key, String>>,
+    reference: Memo<Reference>,
+    key: Memo<Key>,
     replaced: AtomicBool,
 }
 
@@ -124,11 +125,7 @@ impl<'a> CaseData<'a> {
             }
             Ok(reference)
         };
-        self.reference
-            .get_or_init(|| solve().map_err(|error| format!("{error:#}")))
-            .as_ref()
-            .map(Some)
-            .map_err(|cause| anyhow!("{cause}"))
+        self.reference.get_or_try(solve).map(Some)
     }
 
     fn solve(&self, spec: &Spec) -> Result<Reference> {
@@ -165,7 +162,7 @@ impl<'a> CaseData<'a> {
             let (input, answer) = (Key::of_bytes(&self.input()?), Key::of_bytes(&self.answer()?));
             anyhow::Ok(Key::of(&(input, answer, self.extra_files()?, &self.case.rules)))
         };
-        self.key.get_or_init(|| key().map_err(|error| format!("{error:#}"))).clone().map_err(|cause| anyhow!(cause))
+        self.key.get_or_try(key).copied()
     }
 
     /// By the problem's own comparison, without any checker.

@@ -1,15 +1,15 @@
 //! One program on one case: from the cache if it has been there before, else by running it.
 
-use std::sync::OnceLock;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 
 use super::arena::Feedback;
 use super::verdict::{Allowance, end_of};
 use super::{Arena, CaseData, Judgement};
 use crate::cache::{Journal, Key};
 use crate::check::{NEXT_PASS, Ruling};
+use crate::memo::Memo;
 use crate::outcome::Verdict;
 use crate::program::{Built, Invocation, Measured, Program, Source};
 use crate::sandbox::{Role, Stop};
@@ -22,7 +22,7 @@ pub struct Contender<'a> {
     time_limit: f64,
     journal: Journal<'a>,
     rules: Key,
-    built: OnceLock<Result<Built, String>>,
+    built: Memo<Built>,
 }
 
 /// A run, before its output is judged.
@@ -47,14 +47,14 @@ impl<'a> Contender<'a> {
             time_limit,
             journal: runner.cache.journal(Key::of(&("runs", program))),
             rules: arena.key()?,
-            built: OnceLock::new(),
+            built: Memo::default(),
         })
     }
 
     pub fn built(&self) -> Result<&Built> {
         let judge = self.arena.judge;
         let build = || {
-            let built = judge.sharing(|| judge.runner.build(self.source)).map_err(|error| format!("{error:#}"))?;
+            let built = judge.sharing(|| judge.runner.build(self.source))?;
             if let Built::Ready(program) = &built
                 && self.known_log().is_none()
             {
@@ -62,7 +62,7 @@ impl<'a> Contender<'a> {
             }
             Ok(built)
         };
-        self.built.get_or_init(build).as_ref().map_err(|cause: &String| anyhow!("{cause}"))
+        self.built.get_or_try(build)
     }
 
     /// The compiler's log, if the program is known to compile. Spares loading it when nothing has to run.
@@ -72,7 +72,7 @@ impl<'a> Contender<'a> {
 
     pub(super) fn compile_log(&self) -> String {
         match self.built.get() {
-            Some(Ok(Built::Ready(Program { log, .. }) | Built::Failed { log })) => log.clone(),
+            Some(Built::Ready(Program { log, .. }) | Built::Failed { log }) => log.clone(),
             _ => self.known_log().unwrap_or_default(),
         }
     }

@@ -1,13 +1,13 @@
 //! One of the author's programs, compiled when it is first needed.
 
 use std::path::Path;
-use std::sync::OnceLock;
 
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::Judge;
 use crate::cache::Key;
 use crate::files;
+use crate::memo::Memo;
 use crate::problem::Problem;
 use crate::program::{Built, Finished, Invocation, Program, Source, Unavailable};
 use crate::text::head;
@@ -17,7 +17,7 @@ pub struct JuryProgram<'a> {
     /// Such as `the checker check.cpp`.
     pub label: String,
     source: Result<Source>,
-    built: OnceLock<Result<Program, String>>,
+    built: Memo<Program>,
 }
 
 impl<'a> JuryProgram<'a> {
@@ -27,7 +27,7 @@ impl<'a> JuryProgram<'a> {
             judge,
             label: format!("the {role} {}", files::relative(path, &problem.folder)),
             source,
-            built: OnceLock::new(),
+            built: Memo::default(),
         }
     }
 
@@ -62,10 +62,7 @@ impl<'a> JuryProgram<'a> {
                 Built::Failed { log } => bail!("{} does not compile: {}", self.label, head(log.trim().as_bytes(), 600)),
             }
         };
-        self.built
-            .get_or_init(|| build().map_err(|error| format!("{error:#}")))
-            .as_ref()
-            .map_err(|cause| anyhow!("{cause}"))
+        self.built.get_or_try(build)
     }
 
     pub fn run(&self, invocation: &Invocation, stdin: &[u8]) -> Result<Finished<'_>> {

@@ -172,7 +172,7 @@ impl Runner {
         let log = head(usage.stderr.replace(&*cell.work_folder.to_string_lossy(), ".").as_bytes(), 4000);
         let over = match (usage.stop, usage.exit) {
             (None, Exit::Code(0)) => {
-                let files = if language.run.iter().any(|word| word.contains("{program}")) {
+                let files = if language.makes_an_executable() {
                     Vec::from_iter(cell.take(EXECUTABLE).map(|content| (EXECUTABLE.to_owned(), content)))
                 } else {
                     cell.take_all("")

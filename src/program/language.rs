@@ -125,6 +125,10 @@ impl Language {
         self.is_source(file) || has_extension(&self.headers, file)
     }
 
+    pub fn makes_an_executable(&self) -> bool {
+        self.run.iter().any(|word| word.contains("{program}"))
+    }
+
     fn check(&self) -> Result<()> {
         ensure!(!self.tool.is_empty() && !self.run.is_empty(), "needs `tool` and `run`");
         ensure!(!self.flag_choices.is_empty(), "`flag_choices` needs at least one list");

@@ -13,7 +13,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 
 pub use build::{Built, Program};
 pub use language::{Language, Languages};
@@ -23,6 +23,7 @@ pub use source::{Source, SourceFile};
 pub use toolchain::{Toolchain, Unavailable};
 
 use crate::cache::Cache;
+use crate::memo::Memo;
 use crate::sandbox::{Cell, Exit, Limits, Sandbox, Usage, host};
 
 const OUT_OF_MEMORY: &str = "the host ran out of memory and killed it; use fewer jobs (-j)";
@@ -34,7 +35,7 @@ pub struct Runner {
     pub cache: Cache,
     confined: bool,
     hidden: Vec<PathBuf>,
-    sandbox: OnceLock<Result<Sandbox, String>>,
+    sandbox: Memo<Sandbox>,
     toolchains: BTreeMap<String, OnceLock<Result<Arc<Toolchain>, Unavailable>>>,
     headers: Mutex<header::Headers>,
     memory_kills_at_start: u64,
@@ -49,7 +50,7 @@ impl Runner {
             cache,
             confined,
             hidden,
-            sandbox: OnceLock::new(),
+            sandbox: Memo::default(),
             toolchains,
             headers: Mutex::default(),
             memory_kills_at_start: host::memory_kills(),
@@ -57,14 +58,8 @@ impl Runner {
     }
 
     pub fn sandbox(&self) -> Result<&Sandbox> {
-        let start = || {
-            if self.confined {
-                Sandbox::confined(&self.hidden).map_err(|error| format!("{error:#}"))
-            } else {
-                Ok(Sandbox::unconfined())
-            }
-        };
-        self.sandbox.get_or_init(start).as_ref().map_err(|cause| anyhow!("{cause}"))
+        self.sandbox
+            .get_or_try(|| if self.confined { Sandbox::confined(&self.hidden) } else { Ok(Sandbox::unconfined()) })
     }
 
     /// Fails with [`Unavailable`] if the language is not installed or fails its self-test.
@@ -87,7 +82,7 @@ impl Runner {
 
     /// The sandbox layers and toolchain versions that have been used so far.
     pub fn used(&self) -> (Option<BTreeSet<String>>, BTreeMap<String, String>) {
-        let layers = self.sandbox.get().and_then(|sandbox| Some(sandbox.as_ref().ok()?.layers.names()));
+        let layers = self.sandbox.get().map(|sandbox| sandbox.layers.names());
         let versions = self
             .toolchains
             .iter()

@@ -8,10 +8,7 @@ use regex::Regex;
 use super::language::{Language, Languages};
 use super::source::SourceFile;
 use crate::files::{base_name, natural_order, split_extension};
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("a valid pattern")
-}
+use crate::text::pattern;
 
 /// Comments, and blocks that are compiled only on request.
 static INACTIVE: LazyLock<Regex> =
@@ -23,6 +20,11 @@ static AUXILIARY: LazyLock<Regex> = LazyLock::new(|| {
     let names = "tests?([-_0-9][^/]*)?|[^/]*[-_.](tests?|spec|old|config)|[^/]* (copy|副本)|conftest|setup|gen|generator|checker|brute";
     pattern(&format!(r"(?i:(^|/)(({folders})/|({names})\.\w+$))|[a-z]Tests?\.java$"))
 });
+
+/// Whether a file stands for its whole folder.
+fn is_package_file(file: &SourceFile) -> bool {
+    matches!(base_name(split_extension(&file.name).0), "mod" | "__init__" | "index")
+}
 
 /// A file, with what has been learnt from its text.
 pub struct Part<'a> {
@@ -74,8 +76,7 @@ impl<'a> Part<'a> {
 
     fn imports(&self, other: &Part) -> bool {
         // A package is imported by its folder's name.
-        let package = matches!(other.stem(), "mod" | "__init__" | "index")
-            .then(|| base_name(other.folder().trim_end_matches('/')));
+        let package = is_package_file(other.file).then(|| base_name(other.folder().trim_end_matches('/')));
         let is_named =
             [other.stem()].into_iter().chain(package).any(|name| !name.is_empty() && self.imported.contains(name));
         // A second main function cannot be linked in, and a file of the same name is another version.
@@ -139,8 +140,6 @@ pub fn members(
         let shared = file.name.split('/').zip(entry.file.name.split('/')).take_while(|(a, b)| a == b).count();
         (std::cmp::Reverse(shared), file.name.matches('/').count())
     };
-    let is_package_file =
-        |file: &SourceFile| matches!(base_name(split_extension(&file.name).0), "mod" | "__init__" | "index");
     let is_nearest = |file: &&&SourceFile| {
         is_package_file(file)
             || others

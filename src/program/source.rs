@@ -103,11 +103,10 @@ impl Source {
             return Ok(Source::new(languages.named("script").context("no language `script`")?, files));
         }
         let is_named = |name: &str| entry.is_some_and(|entry| name == entry || split_extension(name).0 == entry);
-        let likeliest =
-            files
-                .iter()
-                .position(|file| is_named(&file.name))
-                .or(project::entries(languages, &files, is_named).first().copied());
+        let likeliest = files
+            .iter()
+            .position(|file| is_named(&file.name))
+            .or_else(|| project::entries(languages, &files, is_named).first().copied());
         let entry = files.get(likeliest.unwrap_or(0)).context("there is no source file")?;
         let source = Source::gather(languages, entry, &files, |_| true)?;
         files.retain(|file| {
@@ -146,7 +145,7 @@ impl Source {
 
     /// A rough figure in milliseconds, for starting the longest work first.
     pub fn expected_cost(&self, cases: usize) -> usize {
-        let is_native = self.language.run.iter().any(|word| word.contains("{program}"));
+        let is_native = self.language.makes_an_executable();
         let includes = self.files.iter().map(|file| file.text.matches("#include").count()).sum::<usize>();
         let compile = if self.language.precompile.is_some() { 500 + 50 * includes } else { 100 };
         compile
@@ -204,7 +203,7 @@ impl Source {
 /// The text is UTF-8 by now, whatever a Python coding line says.
 fn declare_utf8(text: &mut String) {
     static CODING: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\A(?:.*\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+)").expect("a valid pattern"));
+        LazyLock::new(|| text::pattern(r"\A(?:.*\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+)"));
     if text.lines().take(2).any(|line| line.contains("coding"))
         && let Some(name) = CODING.captures(text).and_then(|found| found.get(1))
     {

@@ -15,7 +15,7 @@ pub mod verification;
 
 use rustc_hash::FxHashMap;
 
-use crate::outcome::{CaseResult, Detail, Report};
+use crate::outcome::{CaseResult, Detail, Report, points};
 use crate::text::visible_lines;
 
 /// For each contestant, a file name that is safe in a shell, a link and on Windows. Where two
@@ -38,6 +38,10 @@ fn file_names(report: &Report) -> Vec<String> {
 
 fn digest(name: &str) -> String {
     crate::cache::Key::of_bytes(name.as_bytes()).hex()[..10].to_owned()
+}
+
+fn grade(grade: Option<f64>) -> String {
+    grade.map_or("?".to_owned(), points)
 }
 
 fn indented(text: &str, spaces: usize) -> String {

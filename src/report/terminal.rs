@@ -1,7 +1,7 @@
 //! The results of `grade`, for a terminal or a log. Colours are stripped where they are not wanted.
 
 use super::table::{self, BOLD, DIM, painted, shortened, style_of};
-use super::{evidence, indented};
+use super::{evidence, grade, indented};
 use crate::outcome::{CaseResult, Finding, Graded, Report, Severity, Verdict, points, total};
 use crate::text::{plural, some_of, visible};
 
@@ -81,7 +81,6 @@ pub fn render(report: &Report, in_full: bool, width: usize) -> String {
 
 fn scoreboard(report: &Report, width: usize) -> String {
     let problems = report.problem_names();
-    let grade = |grade: Option<f64>| grade.map_or("?".to_owned(), points);
     let cell = |result: Option<&Graded>| match result {
         Some(result) if result.is_handed_in() => format!(
             "{:>3} {}",

@@ -7,11 +7,7 @@ use regex::Regex;
 use super::Entry;
 use crate::files::split_extension;
 use crate::outcome::Platform;
-use crate::text::{UTF_8, decode};
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("a valid pattern")
-}
+use crate::text::{UTF_8, decode, pattern};
 
 static MOODLE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(?:[^/]*/)??([^/]+?)(?:_([0-9]+))?_assignsubmission_(?:file|onlinetext)_?/?(.*)$"));

@@ -21,9 +21,7 @@ pub fn read(problem: &mut Problem, package: &Package, data: &Path) -> Result<()>
     let all = 0..problem.cases.len();
     let mut reader = Reader { problem, package, data };
     let (mut root, settings) = reader.group("", all, &Yaml::default(), None)?;
-    if words(&settings.root["grader_flags"]).contains(&"ignore_sample".to_owned())
-        && !matches!(root.score, ScoreRule::Grader(_))
-    {
+    if ignores_sample(&settings) && !matches!(root.score, ScoreRule::Grader(_)) {
         root.members.retain(|member| !matches!(member, Member::Group(group) if group.name == "sample"));
     }
     if !package.is_scoring {
@@ -38,6 +36,10 @@ pub fn read(problem: &mut Problem, package: &Package, data: &Path) -> Result<()>
     problem.max_score = top.map_or(if_all_accepted.map(|(_, score)| score), Ok)?;
     problem.scoring = root;
     Ok(())
+}
+
+fn ignores_sample(settings: &Yaml) -> bool {
+    words(&settings.root["grader_flags"]).iter().any(|flag| flag == "ignore_sample")
 }
 
 struct Reader<'a> {
@@ -67,8 +69,7 @@ impl Reader<'_> {
             && !matches!(group.score, ScoreRule::Grader(_));
         let stops_at =
             group.stops_on_reject.then(|| rejection_ends.filter(|_| passes_rejection_up).unwrap_or(cases.end));
-        let ignores_sample =
-            name.is_empty() && words(&settings.root["grader_flags"]).contains(&"ignore_sample".to_owned());
+        let ignores_sample = name.is_empty() && ignores_sample(&settings);
         let prefix = if name.is_empty() { String::new() } else { format!("{name}/") };
         let mut index = cases.start;
         while index < cases.end {

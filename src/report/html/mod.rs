@@ -9,7 +9,7 @@ use anyhow::Result;
 use askama::Template;
 use rayon::prelude::*;
 
-use super::file_names;
+use super::{file_names, grade};
 use crate::files;
 use crate::outcome::{CaseResult, Graded, ProblemSummary, Report, Ungraded, Verdict, points, total};
 use crate::text::{visible, visible_lines};
@@ -106,10 +106,6 @@ impl<'a> Statistics<'a> {
     fn percent(&self, passed: &usize) -> usize {
         100 * passed / self.handed_in.max(1)
     }
-}
-
-fn grade(grade: Option<f64>) -> String {
-    grade.map_or("?".to_owned(), points)
 }
 
 fn mebibytes(kib: &u32) -> String {
