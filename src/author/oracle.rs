@@ -41,10 +41,7 @@ impl<'a> Oracle<'a> {
         ensure!(problem.jury.interactor.is_none(), "{} is interactive, so it has no answers to work out", problem.name);
         runner.sandbox()?;
         let mut accepted = problem.solutions.iter().filter(|solution| solution.is_accepted());
-        let usable = accepted.find_map(|solution| {
-            let source = problem.sources.load_solution(solution, &runner.languages, arena.judge.encoding).ok()?;
-            runner.toolchain(&source.language).is_ok().then_some((solution.name.as_str(), source))
-        });
+        let usable = accepted.find_map(|solution| Some((solution.name.as_str(), arena.source_of(solution).ok()?)));
         let solution = usable.with_context(|| {
             format!("{} has no [maze] table, and no solution in submissions/accepted that runs here", problem.name)
         })?;

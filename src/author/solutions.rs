@@ -1,6 +1,5 @@
 //! The author's solutions against what each must get.
 
-use anyhow::Result;
 use rayon::prelude::*;
 
 use super::inputs::Remark;
@@ -17,14 +16,9 @@ const MISS_BY: f64 = 1.5;
 
 pub fn check<'a>(arena: &Arena<'a>) -> (Vec<Graded>, Vec<Remark>) {
     let (judge, problem) = (arena.judge, arena.problem);
-    let load = |solution: &Solution| -> Result<Source> {
-        let source = problem.sources.load_solution(solution, &judge.runner.languages, judge.encoding)?;
-        judge.runner.toolchain(&source.language)?;
-        problem.sources.complete(source, &judge.runner.languages, judge.encoding)
-    };
     let (mut runnable, mut remarks) = (Vec::new(), Vec::new());
     for solution in &problem.solutions {
-        match load(solution) {
+        match arena.source_of(solution) {
             Ok(source) => runnable.push((solution, source)),
             Err(error) => remarks.push((
                 if error.is::<Unavailable>() { Severity::Warning } else { Severity::Fault },

@@ -13,7 +13,8 @@ use crate::check::{self, Exhibits, Ruling};
 use crate::maze::mistakes::fingerprint;
 use crate::memo::Memo;
 use crate::outcome::{Finding, ProblemSummary, Sample, Severity, Verdict};
-use crate::problem::{Convention, Problem, TimeLimit};
+use crate::problem::{Convention, Problem, Solution, TimeLimit};
+use crate::program::Source;
 use crate::text::head;
 
 /// What the author's solutions get while a time limit is derived from them.
@@ -83,12 +84,9 @@ impl<'a> Arena<'a> {
     pub fn get_ready_for_programs(&mut self) {
         self.cases.par_iter().for_each(|case| drop(case.key()));
         let TimeLimit::Derived { factor, resolution } = self.problem.time_limit else { return };
-        let (judge, sources) = (self.judge, &self.problem.sources);
-        let timed =
-            self.problem.solutions.iter().filter(|solution| !solution.timed.is_empty()).filter_map(|solution| {
-                let source = sources.load_solution(solution, &judge.runner.languages, judge.encoding).ok()?;
-                Some((sources.complete(source, &judge.runner.languages, judge.encoding).ok()?, &solution.timed))
-            });
+        let judge = self.judge;
+        let timed = self.problem.solutions.iter().filter(|solution| !solution.timed.is_empty());
+        let timed = timed.filter_map(|solution| Some((self.source_of(solution).ok()?, &solution.timed)));
         let timed: Vec<_> = timed.inspect(|(source, _)| judge.runner.announce(source)).collect();
         let slowest = timed.par_iter().with_max_len(1).filter_map(|(source, cases)| {
             let contender = Contender::new(self, source, MEASURING_LIMIT).ok()?;
@@ -109,6 +107,14 @@ impl<'a> Arena<'a> {
             self.findings.push(Finding::new(Severity::Warning, &self.problem.name, message));
         }
         self.time_limit = derived.or(Some(LAST_RESORT_LIMIT));
+    }
+
+    /// One of the author's solutions, with the package's included files. Fails if it cannot run here.
+    pub fn source_of(&self, solution: &Solution) -> Result<Source> {
+        let (runner, sources, encoding) = (&self.judge.runner, &self.problem.sources, self.judge.encoding);
+        let source = sources.load_solution(solution, &runner.languages, encoding)?;
+        runner.toolchain(&source.language)?;
+        sources.complete(source, &runner.languages, encoding)
     }
 
     /// The author's programs that take part in judging.

@@ -95,6 +95,7 @@ fn current_groups_arguments_includes_and_expectations() {
         &files,
     );
     assert_has(&workspace.run("verify", 0), &["20 .WW_"]);
+    assert_eq!(workspace.run("solve p problems/p/data/secret/g3/c.in", 0), "c\n");
     workspace.write("problems/p/submissions/submissions.yaml", "partial:\n  secret/g2:\n    permitted: [AC]\n");
     assert_has(&workspace.run("verify", 1), &["may get only AC in secret/g2"]);
 }
