@@ -62,6 +62,9 @@ pub struct Report {
     pub results: Vec<Graded>,
     #[serde(default)]
     pub problems: Vec<ProblemSummary>,
+    /// How the submissions were laid out, by its name for `--layout`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub layout: Option<String>,
     #[serde(default)]
     pub ungraded: Vec<Ungraded>,
     #[serde(default)]
@@ -123,6 +126,9 @@ pub struct Graded {
     /// Never holds anything from a case, so students may see it.
     #[serde(default)]
     pub message: String,
+    /// Why a person must look: work was handed in and not graded, or a choice was a toss-up.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub review: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub mistake: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -157,6 +163,8 @@ pub enum Platform {
     Moodle,
     Canvas,
     Blackboard,
+    Brightspace,
+    Ilias,
 }
 
 impl Graded {
@@ -164,9 +172,10 @@ impl Graded {
         self.verdict == Verdict::Je || self.cases.iter().any(|case| case.verdict == Verdict::Je)
     }
 
-    /// The score, unless a judge error leaves it unknown.
+    /// The score, unless a judge error leaves it unknown or a review could raise it.
     pub fn grade(&self) -> Option<f64> {
-        (!self.has_judge_error()).then_some(self.score)
+        let could_rise = self.review.is_some() && self.verdict != Verdict::Ac;
+        (!self.has_judge_error() && !could_rise).then_some(self.score)
     }
 
     pub fn failures(&self) -> impl Iterator<Item = &CaseResult> {

@@ -5,37 +5,70 @@ use std::fmt::Write;
 use std::path::Path;
 
 use anyhow::Result;
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::WINDOWS_1252;
 pub use encoding_rs::{Encoding, UTF_8};
 use unicode_width::UnicodeWidthChar;
 
 pub struct Decoded {
     /// UTF-8 with LF line ends.
     pub text: String,
-    pub replaced: bool,
+    pub guess: Option<Guess>,
 }
 
-/// The text with LF line ends, and whether bytes were replaced. A clean file is not copied.
-pub fn decode_borrowed<'a>(bytes: &'a [u8], encoding: &'static Encoding) -> (Cow<'a, str>, bool) {
-    let (text, _, replaced) = encoding.decode(bytes);
+/// An encoding that neither the file nor the user stated.
+#[derive(Clone, Copy, Debug)]
+pub struct Guess {
+    pub encoding: &'static Encoding,
+    /// Whether there is so little text that another encoding fits as well.
+    pub is_toss_up: bool,
+}
+
+impl Guess {
+    pub fn note(&self, file: &str) -> String {
+        format!("{file} is not UTF-8 and was read as {}; --encoding overrules that", self.encoding.name())
+    }
+}
+
+/// The text with LF line ends. An encoding is used only if every byte decodes in it, so two
+/// different files never become alike. A clean file is not copied.
+pub fn decode_borrowed<'a>(bytes: &'a [u8], stated: &'static Encoding) -> (Cow<'a, str>, Option<Guess>) {
+    let strictly = |encoding: &'static Encoding| {
+        let (text, _, has_errors) = encoding.decode(bytes);
+        (!has_errors).then_some(text)
+    };
+    let (text, guess) = match strictly(UTF_8).or_else(|| strictly(stated)) {
+        Some(text) => (text, None),
+        None => {
+            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+            detector.feed(bytes, true);
+            // A word or two fits many encodings, and GBK is the commonest in classes that are not UTF-8.
+            let [likeliest, unbiased] =
+                [Some(&b"cn"[..]), None].map(|region| detector.guess(region, Utf8Detection::Deny));
+            let (encoding, text) = [likeliest, WINDOWS_1252]
+                .into_iter()
+                .find_map(|encoding| {
+                    Some((encoding, encoding.decode_without_bom_handling_and_without_replacement(bytes)?))
+                })
+                .expect("Windows-1252 has a character for every byte");
+            (text, Some(Guess { encoding, is_toss_up: encoding != unbiased }))
+        }
+    };
     let has_cr = memchr::memchr(b'\r', text.as_bytes()).is_some();
-    (if has_cr { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text }, replaced)
+    (if has_cr { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text }, guess)
 }
 
-pub fn decode(bytes: Vec<u8>, encoding: &'static Encoding) -> Decoded {
-    let (decoded, replaced) = decode_borrowed(&bytes, encoding);
+pub fn decode(bytes: Vec<u8>, stated: &'static Encoding) -> Decoded {
+    let (decoded, guess) = decode_borrowed(&bytes, stated);
     let text = match decoded {
         Cow::Borrowed(same) if same.len() == bytes.len() => String::from_utf8(bytes).expect("just validated"),
         other => other.into_owned(),
     };
-    Decoded { text, replaced }
+    Decoded { text, guess }
 }
 
-pub fn read(path: &Path, encoding: &'static Encoding) -> Result<Decoded> {
-    Ok(decode(crate::files::read(path)?, encoding))
-}
-
-pub fn replacement_note(file: &str, encoding: &'static Encoding) -> String {
-    format!("{file} has bytes that are not {}; they were replaced (see --encoding)", encoding.name())
+pub fn read(path: &Path, stated: &'static Encoding) -> Result<Decoded> {
+    Ok(decode(crate::files::read(path)?, stated))
 }
 
 /// The whitespace of C's `isspace`, which is what parts tokens.
@@ -160,10 +193,29 @@ mod tests {
         let utf16: Vec<u8> = "\u{feff}迷\r\n1\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
         for bytes in ["迷\n1\n".into(), "\u{feff}迷\r\n1\r\n".into(), "迷\r1\r".into(), utf16] {
             let decoded = decode(bytes, UTF_8);
-            assert_eq!((decoded.text.as_str(), decoded.replaced), ("迷\n1\n", false));
+            assert_eq!(decoded.text, "迷\n1\n");
+            assert!(decoded.guess.is_none());
         }
-        assert!(decode(vec![0xc3, 0xd4], UTF_8).replaced);
-        assert_eq!(decode(vec![0xc3, 0xd4], encoding_rs::GBK).text, "迷");
+    }
+
+    #[test]
+    fn a_stated_encoding_overrules_the_guess_and_never_utf8() {
+        let guessed = decode(vec![0xca, 0xc7], UTF_8);
+        assert_eq!((guessed.text.as_str(), guessed.guess.unwrap().encoding), ("是", encoding_rs::GBK));
+        assert_eq!(decode(b"L\xf6sung".into(), encoding_rs::WINDOWS_1252).text, "Lösung");
+        assert_eq!(decode("没有通路".into(), encoding_rs::GBK).text, "没有通路");
+    }
+
+    #[test]
+    fn no_byte_is_ever_replaced() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..3000 {
+            let mark: &[u8] = random.choice([&b""[..], b"\xef\xbb\xbf", b"\xff\xfe"]).unwrap();
+            let bytes: Vec<u8> =
+                mark.iter().copied().chain((0..random.usize(1..5)).map(|_| random.u8(0x70..0xfd))).collect();
+            let text = decode(bytes.clone(), encoding_rs::GBK).text;
+            assert!(!text.contains('\u{fffd}'), "{bytes:x?}");
+        }
     }
 
     #[test]

@@ -42,7 +42,8 @@ fn verify_one(judge: &Judge, problem: &Problem) -> Report {
             remarks.push((Severity::Warning, "there is no accepted solution".into()));
         }
     }
-    remarks.extend(arena.cases.iter().find_map(|case| case.replacement_note()).map(|note| (Severity::Warning, note)));
+    let guessed = arena.cases.iter().find_map(|data| Some(data.guess()?.note(&format!("case {}", data.case.name))));
+    remarks.extend(guessed.map(|note| (Severity::Warning, note)));
     let mut findings = [&problem.caveats[..], &problem.findings, &arena.findings].concat();
     findings.extend(remarks.into_iter().map(|(severity, message)| Finding::new(severity, &problem.name, message)));
     findings.sort_by_key(|finding| finding.severity);

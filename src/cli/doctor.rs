@@ -49,7 +49,7 @@ fn try_to_escape(runner: &Runner) -> Result<String> {
     let script = SourceFile {
         name: "run".into(),
         text: "#!/bin/sh\nif (: <\"$1\"); then echo open; else echo closed; fi\n".into(),
-        replaced: false,
+        guess: None,
     };
     let Built::Ready(program) = runner.build(&Source::from_files(&runner.languages, vec![script], None)?)? else {
         bail!("a shell script does not build")

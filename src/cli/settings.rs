@@ -19,8 +19,8 @@ pub struct Settings {
     /// How many cases to run at once [default: one a physical core]
     #[arg(short, long, global = true, value_name = "N")]
     jobs: Option<NonZero<u16>>,
-    /// The encoding of files that have no byte order mark, such as gbk or windows-1252
-    #[arg(long, global = true, default_value = "utf-8", value_parser = encoding)]
+    /// The encoding of files that are not Unicode, such as gbk or windows-1252 [default: guessed for each file]
+    #[arg(long, global = true, default_value = "utf-8", hide_default_value = true, value_parser = encoding)]
     pub encoding: &'static Encoding,
     /// Neither read nor write the cache
     #[arg(long, global = true)]

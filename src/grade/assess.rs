@@ -1,5 +1,6 @@
 //! One submission on all the cases of its problem.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Result;
@@ -7,12 +8,11 @@ use rayon::prelude::*;
 
 use super::{Arena, CaseData, Contender, Judgement, score};
 use crate::check::Ruling;
-use crate::files;
 use crate::outcome::{CaseResult, Graded, Listing, Verdict};
 use crate::problem::Scored;
 use crate::program::{Built, Source};
 use crate::submission::{Content, Submission, Work};
-use crate::text::{head, replacement_note};
+use crate::text::{Guess, head};
 
 const MAX_ANSWER_BYTES: u64 = 1 << 30;
 /// How many failed secret cases keep their pictures and diffs. All keep their messages.
@@ -36,23 +36,19 @@ impl Arena<'_> {
             ..Graded::default()
         };
         let mut notes = Vec::new();
+        let mut guesses = Vec::new();
         let judged = match &submission.work {
             Work::Nothing => Err((Verdict::Missing, String::new())),
             Work::Settled(verdict, cause) => Err((*verdict, cause.clone())),
-            Work::Answers(answers) => Ok(self.judge_answers(answers, &mut notes)),
-            Work::Program(source) => self.judge_source(source, &mut graded),
+            Work::Answers(answers) => Ok(self.judge_answers(answers, &mut guesses)),
+            Work::Program(source) => {
+                let named = source.origins.iter().zip(&source.files);
+                guesses.extend(named.filter_map(|(name, file)| Some((name.clone(), file.guess?))));
+                self.judge_source(source, &mut graded)
+            }
         };
         let (overall, scores) = match judged {
-            Ok(judged) => {
-                notes.extend(
-                    self.cases
-                        .iter()
-                        .zip(&judged)
-                        .filter(|(_, judged)| judged.ruling.verdict != Verdict::Skipped)
-                        .find_map(|(case, _)| case.replacement_note()),
-                );
-                self.tally(judged, &mut graded, &mut notes)
-            }
+            Ok(judged) => self.tally(judged, &mut graded, &mut notes),
             Err((verdict, cause)) => {
                 self.judge.progress.advance(self.cases.len() as u64);
                 graded.verdict = verdict;
@@ -70,8 +66,27 @@ impl Arena<'_> {
                 (verdict, vec![(verdict, 0.0); self.cases.len()])
             }
         };
+        notes.extend(self.weigh_guesses(guesses, &mut graded));
         graded.message = [notes, submission.notes.clone()].concat().join("\n");
         Assessment { graded, overall, scores }
+    }
+
+    /// A guessed encoding is worth a word only if the submission failed. If it was a toss-up and
+    /// could have caused a wrong answer, a person must look.
+    fn weigh_guesses(&self, mut guesses: Vec<(String, Guess)>, graded: &mut Graded) -> Option<String> {
+        let mut may_matter = false;
+        for (data, result) in self.cases.iter().zip(&graded.cases) {
+            if result.verdict == Verdict::Wa {
+                guesses.extend(data.guess().map(|guess| (format!("the problem's case {}", result.name), guess)));
+                may_matter |= !guesses.is_empty() && data.answer().is_ok_and(|answer| !answer.is_ascii());
+            }
+        }
+        if may_matter && let Some((file, guess)) = guesses.iter().find(|(_, guess)| guess.is_toss_up) {
+            graded.review.get_or_insert(guess.note(file));
+            return None;
+        }
+        let (file, guess) = guesses.first()?;
+        graded.failures().next().map(|_| guess.note(file))
     }
 
     /// An `Err` is the verdict of every case, with its cause.
@@ -114,8 +129,8 @@ impl Arena<'_> {
         Ok(Ok(self.judge_cases(known, 1, |_, data| contender.run_and_record(data))))
     }
 
-    fn judge_answers(&self, answers: &[Option<Content>], notes: &mut Vec<String>) -> Vec<Judgement> {
-        let replaced: Vec<AtomicBool> = answers.iter().map(|_| false.into()).collect();
+    fn judge_answers(&self, answers: &[Option<Content>], guesses: &mut Vec<(String, Guess)>) -> Vec<Judgement> {
+        let guessed: Vec<OnceLock<Guess>> = vec![OnceLock::new(); answers.len()];
         let judge_one = |index: usize, data: &CaseData| {
             data.ensure_sound()?;
             let Some(content) = &answers[index] else { return Ok(Judgement::of(Ruling::new(Verdict::Missing, ""))) };
@@ -125,34 +140,20 @@ impl Arena<'_> {
             let Some(bytes) = content.read(MAX_ANSWER_BYTES)? else {
                 return Ok(Judgement::of(Ruling::new(Verdict::Ole, "the file is past the limit of 1 GiB")));
             };
-            let (output, was_replaced) = data.normalised(bytes);
-            replaced[index].store(was_replaced, Ordering::Relaxed);
-            let judgement = self.judge_answer(data, &output)?;
-            // Replacement makes different bytes alike, so it cannot vouch for a match.
-            if was_replaced
-                && judgement.ruling.verdict == Verdict::Ac
-                && let Some(stored) = data.case.answer.as_deref().filter(|_| self.problem.needs_answers())
-            {
-                let [stored, handed_in] = [files::read(stored)?, content.read(MAX_ANSWER_BYTES)?.unwrap_or_default()];
-                let undecodable =
-                    |bytes: &[u8]| bytes.utf8_chunks().flat_map(|chunk| chunk.invalid().to_vec()).collect::<Vec<u8>>();
-                if undecodable(&stored) != undecodable(&handed_in) {
-                    return Ok(Judgement::of(Ruling::new(
-                        Verdict::Wa,
-                        "it differs from the answer in bytes that do not decode",
-                    )));
-                }
+            let (output, guess) = data.normalised(bytes);
+            if let Some(guess) = guess {
+                guessed[index].get_or_init(|| guess);
             }
-            anyhow::Ok(judgement)
+            self.judge_answer(data, &output)
         };
         let judged = self.judge_cases(vec![None; answers.len()], 64, |index, data| {
             judge_one(index, data).unwrap_or_else(Judgement::judge_error)
         });
-        let first = (0..judged.len())
-            .find(|&index| replaced[index].load(Ordering::Relaxed) && judged[index].ruling.verdict != Verdict::Skipped);
-        notes.extend(first.map(|index| {
-            replacement_note(&format!("the answer to case {}", self.case_names[index]), self.judge.encoding)
-        }));
+        for ((guess, judgement), name) in guessed.iter().zip(&judged).zip(&self.case_names) {
+            if judgement.ruling.verdict == Verdict::Wa {
+                guesses.extend(guess.get().map(|guess| (format!("the answer to case {name}"), *guess)));
+            }
+        }
         judged
     }
 

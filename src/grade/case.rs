@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::path::Path;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -16,7 +16,7 @@ use crate::maze::{self, Solved, Spec};
 use crate::memo::Memo;
 use crate::outcome::Verdict;
 use crate::problem::{Case, Problem, Spacing};
-use crate::text::{decode, decode_borrowed, replacement_note};
+use crate::text::{Guess, decode, decode_borrowed};
 
 /// A reference answer that took longer than this is worth a file in the cache.
 const SLOW: Duration = Duration::from_millis(5);
@@ -29,7 +29,7 @@ pub struct CaseData<'a> {
     answer: OnceLock<Vec<u8>>,
     reference: Memo<Reference>,
     key: Memo<Key>,
-    replaced: AtomicBool,
+    guess: OnceLock<Guess>,
 }
 
 struct Reference {
@@ -39,8 +39,8 @@ struct Reference {
 
 impl<'a> CaseData<'a> {
     pub fn new(judge: &'a Judge, problem: &'a Problem, case: &'a Case) -> Self {
-        let (input, answer, reference, key, replaced) = Default::default();
-        CaseData { judge, problem, case, input, answer, reference, key, replaced }
+        let (input, answer, reference, key, guess) = Default::default();
+        CaseData { judge, problem, case, input, answer, reference, key, guess }
     }
 
     /// A case that is in no file.
@@ -48,25 +48,27 @@ impl<'a> CaseData<'a> {
         CaseData { input: input.into(), answer: answer.into(), ..CaseData::new(judge, problem, case) }
     }
 
-    /// A saved file as it is compared, and whether bytes were replaced to make it so.
-    pub fn normalised(&self, bytes: Vec<u8>) -> (Vec<u8>, bool) {
+    /// A saved file as it is compared, and the encoding if that had to be guessed.
+    pub fn normalised(&self, bytes: Vec<u8>) -> (Vec<u8>, Option<Guess>) {
         if self.case.rules.compare.spacing == Spacing::Exact {
-            return (bytes, false);
+            return (bytes, None);
         }
         let mut decoded = decode(bytes, self.judge.encoding);
         if !decoded.text.is_empty() && !decoded.text.ends_with('\n') {
             decoded.text.reserve_exact(1);
             decoded.text.push('\n');
         }
-        (decoded.text.into_bytes(), decoded.replaced)
+        (decoded.text.into_bytes(), decoded.guess)
     }
 
     fn load<'s>(&'s self, held: &'s OnceLock<Vec<u8>>, path: Option<&Path>) -> Result<Cow<'s, [u8]>> {
         let Some(path) = path.filter(|_| held.get().is_none()) else {
             return Ok(held.get().map_or(&[][..], Vec::as_slice).into());
         };
-        let (bytes, replaced) = self.normalised(files::read(path)?);
-        self.replaced.fetch_or(replaced, Ordering::Relaxed);
+        let (bytes, guess) = self.normalised(files::read(path)?);
+        if let Some(guess) = guess {
+            self.guess.get_or_init(|| guess);
+        }
         let has_room = self
             .judge
             .room
@@ -171,9 +173,7 @@ impl<'a> CaseData<'a> {
     }
 
     /// Only known once the files have been read.
-    pub fn replacement_note(&self) -> Option<String> {
-        self.replaced
-            .load(Ordering::Relaxed)
-            .then(|| replacement_note(&format!("the problem's case {}", self.case.name), self.judge.encoding))
+    pub fn guess(&self) -> Option<Guess> {
+        self.guess.get().copied()
     }
 }

@@ -74,8 +74,8 @@ pub fn read(problem: &mut Problem, path: Option<&Path>, encoding: &'static Encod
         path: path.unwrap_or(&problem.folder).to_owned(),
         source: decoded.as_ref().map(|decoded| decoded.text.clone()).unwrap_or_default(),
     };
-    if decoded.is_some_and(|decoded| decoded.replaced) {
-        problem.caveat(text::replacement_note(&file.path.to_string_lossy(), encoding));
+    if let Some(guess) = decoded.and_then(|decoded| decoded.guess).filter(|guess| guess.is_toss_up) {
+        problem.caveat(guess.note(&file.path.to_string_lossy()));
     }
     let settings: Settings = text::parse_toml(&file.path, &file.source)?;
     check_ranges(&settings, &file)?;

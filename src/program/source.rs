@@ -13,22 +13,21 @@ use super::language::{Language, Languages};
 use super::project::{self, Part};
 use super::toolchain::Unavailable;
 use crate::files::{self, base_name, split_extension};
-use crate::text::{self, Encoding};
+use crate::text::{self, Encoding, Guess};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct SourceFile {
     /// A relative path with `/`.
     pub name: String,
     pub text: String,
-    /// Whether bytes were replaced when it was decoded.
     #[serde(skip)]
-    pub replaced: bool,
+    pub guess: Option<Guess>,
 }
 
 impl SourceFile {
     pub fn decode(name: String, bytes: Vec<u8>, encoding: &'static Encoding) -> SourceFile {
-        let text::Decoded { text, replaced } = text::decode(bytes, encoding);
-        SourceFile { name, text, replaced }
+        let text::Decoded { text, guess } = text::decode(bytes, encoding);
+        SourceFile { name, text, guess }
     }
 
     pub fn read(path: &Path, root: &Path, encoding: &'static Encoding) -> Result<SourceFile> {
@@ -110,10 +109,7 @@ impl Source {
         let entry = files.get(likeliest.unwrap_or(0)).context("there is no source file")?;
         let source = Source::gather(languages, entry, &files, |_| true)?;
         files.retain(|file| {
-            !file.replaced
-                && !file.text.contains('\0')
-                && !languages.is_program(&file.name)
-                && !source.language.owns(&file.name)
+            !file.text.contains('\0') && !languages.is_program(&file.name) && !source.language.owns(&file.name)
         });
         Ok(Source { data: files, ..source })
     }

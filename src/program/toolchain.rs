@@ -117,7 +117,7 @@ impl Toolchain {
         let Some(text) = language.self_test.clone() else { return Ok(0) };
         let name =
             format!("main.{}", language.extensions.first().map_or("", |extension| extension.trim_start_matches('.')));
-        let source = Source::new(language, vec![SourceFile { name, text, replaced: false }]);
+        let source = Source::new(language, vec![SourceFile { name, text, guess: None }]);
         let program = match runner.compile(&self, &source)? {
             Built::Ready(program) => program,
             Built::Failed { log } => bail!("{}", head(log.trim().as_bytes(), 400)),

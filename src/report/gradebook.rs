@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use csv::{ReaderBuilder, Terminator, WriterBuilder};
 
 use super::csv::{BOM, inert};
@@ -30,12 +30,6 @@ fn number(cell: &str) -> Option<f64> {
 impl Gradebook {
     pub fn read(path: &Path, column: Option<&str>, encoding: &'static Encoding) -> Result<Gradebook> {
         let decoded = text::read(path, encoding)?;
-        ensure!(
-            !decoded.replaced,
-            "{} is not {}, and names in it would be spoiled; download it again or give --encoding",
-            path.display(),
-            encoding.name()
-        );
         Gradebook::parse(decoded.text.trim_start_matches('\n'), column).with_context(|| path.display().to_string())
     }
 

@@ -9,7 +9,7 @@ use crate::files::{base_name, split_extension};
 use crate::outcome::{Platform, Ungraded, Verdict};
 use crate::problem::Problem;
 use crate::program::{self, Languages, Source, SourceFile};
-use crate::text::{Encoding, replacement_note, some_of};
+use crate::text::{Encoding, some_of};
 
 const MAX_SOURCE_BYTES: u64 = 8 << 20;
 const MAX_SOURCE_FILES: usize = 300;
@@ -257,10 +257,10 @@ impl Sorter<'_> {
         let gathered =
             Source::gather(self.languages, entry, &sources, |name| own.iter().any(|source| source.name == name));
         let used = gathered.as_ref().map_or_else(|_| vec![entry.name.clone()], |source| source.origins.clone());
-        let mut notes = Vec::new();
+        let notes = Vec::new();
         for (source, &index) in sources.iter().zip(&indices).filter(|(source, _)| used.contains(&source.name)) {
             self.files[index].unused = None;
-            notes.extend(source.replaced.then(|| replacement_note(&source.name, self.encoding)));
+            let _ = source;
         }
         passed_over
             .extend(entries.iter().filter(|&&other| !used.contains(&own[other].name)).map(|&other| indices[other]));

@@ -45,11 +45,11 @@ fn saved_forms_of_every_file_grade_alike() {
     workspace.write("problems/p/1.Ans", "\u{feff}10\rDRRURRDDDR");
     workspace.write("submissions/b/p/1.out", b"10 DRRURRDDDR \xff");
     let results = workspace.expect(&[("a", "p/1.out", "\u{feff} 10\r\nDRRURRDDDR", "AC")]);
-    assert_has(&results.rows(&["verdict", "message"])[1], &["WA", "not UTF-8"]);
+    assert_has(&results.rows(&["verdict", "message"])[1], &["WA", "is not UTF-8 and was read as"]);
 }
 
 #[test]
-fn replacing_bytes_never_makes_two_answers_match() {
+fn different_bytes_never_become_the_same_answer() {
     let workspace = Workspace::new();
     workspace.write("problems/p/1.in", "");
     workspace.write("problems/p/1.ans", b"\xca\xc7");

@@ -253,3 +253,22 @@ fn a_limit_of_the_host_is_not_the_contestants_fault() {
         .expect(&[("deep", "p.c", &sum_c("dive(300000);"), "JE"), ("aborts", "p.c", &sum_c("abort();"), "RTE")]);
     assert_has(&results.said, &["ulimit -Hs"]);
 }
+
+#[test]
+fn a_class_that_mixes_utf8_and_gbk_is_graded_in_one_run() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let gbk = |text: &str| encoding_rs::GBK.encode(text).0.into_owned();
+    let program = |odd: &str, even: &str| format!("print('{odd}' if int(input()) % 2 else '{even}')");
+    let workspace = Workspace::new();
+    workspace.problem("p", "", &[("1", "1", "否"), ("2", "2", "")]);
+    workspace.write("problems/p/2.ans", gbk("是"));
+    workspace.write("submissions/gbk/p.py", gbk(&program("否", "是")));
+    workspace.write("submissions/swapped/p.py", gbk(&program("是", "否")));
+    workspace.write("submissions/utf8/p.py", program("否", "是"));
+    let guessed = workspace.grade("", 0);
+    assert_eq!(guessed.rows(&["verdict", "message"]), ["AC ", "WA ", "AC "]);
+    assert_has(guessed.of("swapped")["review"].as_str().unwrap(), &["p.py", "GBK", "--encoding"]);
+    assert_eq!(workspace.grade("--encoding gbk", 0).rows(&["verdict", "review"]), ["AC null", "WA null", "AC null"]);
+}
