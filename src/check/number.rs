@@ -4,8 +4,8 @@ use crate::problem::Tolerance;
 
 pub fn is_close(expected: &[u8], output: &[u8], tolerance: &Tolerance) -> bool {
     let Some(((expected, wanted), (output, found))) = parse(expected).zip(parse(output)) else { return false };
-    if tolerance.exact_integers && !expected.contains(['.', 'e', 'E']) {
-        return exact(expected).is_some_and(|wanted| Some(wanted) == exact(output));
+    if tolerance.exact_integers && is_integer(expected) && is_integer(output) {
+        return is_same_integer(expected, output);
     }
     // The bound is included, so allow for the rounding of decimal text to binary.
     let rounding = 2.0 * f64::EPSILON * wanted.abs().max(found.abs());
@@ -22,17 +22,15 @@ fn parse(token: &[u8]) -> Option<(&str, f64)> {
     Some((text, text.parse().ok()?))
 }
 
-/// As (is negative, significant digits, power of ten), which is the same for equal numbers of any length.
-fn exact(number: &str) -> Option<(bool, String, i64)> {
-    let (mantissa, exponent) = number.split_once(['e', 'E']).unwrap_or((number, "0"));
-    let unsigned = mantissa.trim_start_matches(['+', '-']);
-    let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, ""));
-    let all = format!("{whole}{fraction}");
-    let digits = all.trim_matches('0');
-    let power = i64::from(exponent.parse::<i32>().ok()?) + all.len() as i64
-        - all.trim_end_matches('0').len() as i64
-        - fraction.len() as i64;
-    Some(if digits.is_empty() { Default::default() } else { (mantissa.starts_with('-'), digits.to_owned(), power) })
+/// Whether a number is written with a sign and digits only.
+fn is_integer(number: &str) -> bool {
+    !number.contains(['.', 'e', 'E'])
+}
+
+/// By their digits, since a float cannot tell long integers apart.
+fn is_same_integer(a: &str, b: &str) -> bool {
+    let [digits_a, digits_b] = [a, b].map(|number| number.trim_start_matches(['+', '-', '0']));
+    digits_a == digits_b && (digits_a.is_empty() || a.starts_with('-') == b.starts_with('-'))
 }
 
 #[cfg(test)]
@@ -51,6 +49,12 @@ mod tests {
             ("80000000", "80000001", false),
             ("9007199254740993", "9007199254740992", false),
             ("0", "-0.000", true),
+            ("2", "1.9999999", true),
+            ("2", "1.99", false),
+            ("80000000", "80000001.0", true),
+            ("7", "+007", true),
+            ("0", "-0", true),
+            ("10", "1", false),
             ("-3", "3", false),
             ("1.0", "nan", false),
             ("1.0", "1e999", false),
