@@ -54,20 +54,14 @@ pub fn generate(arena: &Arena, order: &Order) -> Result<Vec<(PathBuf, &'static s
     } else {
         Vec::new()
     };
-    // Where the secret cases are, so that no old case's name changes.
-    let secret = problem.cases.iter().rev().find(|case| !case.rules.is_public).and_then(|case| case.input.parent());
-    let folder = secret
-        .or(files::shared_folder(problem.cases.iter().map(|case| case.input.as_path())))
-        .map_or(problem.folder.join("cases"), PathBuf::from);
-    let number_of =
-        |path: &PathBuf| files::name_of(path).split(|c: char| !c.is_ascii_digit()).next()?.parse::<u32>().ok();
-    let last = u64::from(files::children(&folder)?.iter().filter_map(number_of).max().unwrap_or(0));
+    let places = problem.place_new_cases(made.len())?;
     let mut paths = Vec::new();
-    for (index, (label, input)) in made.iter().enumerate() {
-        let path = folder.join(format!("{:02}.in", last + 1 + index as u64));
-        files::create(&path, input)?;
-        answers.get(index).map(|answer| files::create(&path.with_extension("ans"), answer)).transpose()?;
-        paths.push((path, *label));
+    for (index, (place, (label, input))) in places.into_iter().zip(&made).enumerate() {
+        files::create(&place.input, input)?;
+        if let Some(answer) = answers.get(index) {
+            files::create(&place.answer, answer)?;
+        }
+        paths.push((place.input, *label));
     }
     Ok(paths)
 }

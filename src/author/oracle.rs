@@ -87,7 +87,8 @@ pub fn write_answers(arena: &Arena) -> Result<Vec<PathBuf>> {
         .collect::<Result<Vec<_>>>()?;
     let mut changed = Vec::new();
     for (case, answer) in arena.problem.cases.iter().zip(answers) {
-        let path = case.answer.clone().unwrap_or_else(|| case.input.with_extension("ans"));
+        let path = case.answer.as_ref().or(case.place_for_answer.as_ref()).cloned();
+        let path = path.unwrap_or_else(|| case.input.with_extension("ans"));
         if std::fs::read(&path).ok().as_ref() != Some(&answer) {
             files::replace(&path, answer)?;
             changed.push(path);

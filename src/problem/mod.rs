@@ -1,11 +1,16 @@
 //! Problems. Every format is a reader that yields the same [`Problem`].
 
+mod cases;
 mod discover;
 mod expectation;
+mod folders;
 mod icpc;
+mod naming;
 mod native;
+mod pairing;
 mod polygon;
 mod scoring;
+mod settings_files;
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -14,6 +19,8 @@ use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use tempfile::TempDir;
 
+#[expect(unused_imports, reason = "no command prints the warnings yet")]
+pub use discover::discover_with_warnings;
 pub use discover::{Location, discover};
 pub use expectation::{Rule, Solution};
 pub use scoring::{Awards, Group, Member, ScoreRule, Scored, VerdictRule};
@@ -81,6 +88,8 @@ pub struct Case {
     pub name: String,
     pub input: PathBuf,
     pub answer: Option<PathBuf>,
+    /// Where the answer belongs, if there is none yet.
+    pub place_for_answer: Option<PathBuf>,
     pub rules: CaseRules,
     /// A folder whose files are copied beside the program.
     pub files: Option<PathBuf>,
@@ -247,8 +256,16 @@ impl Problem {
                 discover::unpack(&self.folder).with_context(|| format!("cannot open {}", self.folder.display()))?;
             (self.unpacked, self.folder) = (Some(unpacked), folder);
         }
-        let [toml, yaml, xml] = discover::MARKERS.map(|name| files::child(&self.folder, name));
+        let [toml, yaml, xml] = settings_files::MARKERS.map(|name| files::child(&self.folder, name));
         self.is_package = self.unpacked.is_some() || (toml.is_none() && (yaml.is_some() || xml.is_some()));
+        if toml.is_none()
+            && let Some(read) = yaml.as_ref().or(xml.as_ref())
+        {
+            let mut beside = files::children(&self.folder)?;
+            // The ICPC reader takes DOMjudge's settings too.
+            beside.retain(|path| yaml.is_none() || !path.ends_with("domjudge-problem.ini"));
+            self.report_unread_settings(&beside, Some(read));
+        }
         match (toml, yaml, xml) {
             (None, Some(yaml), _) => icpc::read(self, &yaml, encoding),
             (None, None, Some(xml)) => polygon::read(self, &xml, encoding),
@@ -271,38 +288,6 @@ impl Problem {
     /// Whether each case needs a stored answer.
     pub fn needs_answers(&self) -> bool {
         self.maze.is_none() && self.jury.checkers.is_empty() && self.jury.interactor.is_none()
-    }
-
-    /// Pairs each `X.in` with its `X.ans` or `X.out`, in the order given.
-    fn pair_cases(&mut self, paths: &[PathBuf]) -> Vec<Case> {
-        let split = |path: &PathBuf| {
-            (
-                path.with_extension("").to_string_lossy().into_owned(),
-                path.extension().unwrap_or_default().to_string_lossy().to_lowercase(),
-            )
-        };
-        let named: Vec<_> = paths.iter().map(|path| (split(path), path)).collect();
-        let mut answers = std::collections::BTreeMap::<String, Vec<_>>::new();
-        for ((stem, extension), path) in
-            named.iter().filter(|((_, extension), _)| ["ans", "out"].contains(&extension.as_str()))
-        {
-            answers.entry(stem.to_lowercase()).or_default().push((stem, extension, *path));
-        }
-        let (mut cases, mut paired) = (Vec::new(), std::collections::BTreeSet::new());
-        for ((stem, _), input) in named.iter().filter(|((_, extension), _)| extension == "in") {
-            let candidates = answers.get(&stem.to_lowercase()).into_iter().flatten();
-            let answer = candidates
-                .min_by_key(|(other, extension, _)| (*other != stem, *extension))
-                .map(|(.., path)| (*path).clone());
-            paired.insert(stem.to_lowercase());
-            cases.push(Case { input: (*input).clone(), answer, ..Case::default() });
-        }
-        for (.., path) in answers.iter().filter(|(stem, _)| !paired.contains(*stem)).flat_map(|(_, found)| found) {
-            if files::name_of(path) != "a.out" {
-                self.note(Severity::Warning, format!("{} has no input beside it", path.display()));
-            }
-        }
-        cases
     }
 }
 

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use globset::GlobBuilder;
 use serde::Deserialize;
 
 use super::scoring::resolve_requirements;
+use super::settings_files::is_marker;
 use super::{
     Compare, Group, Jury, Problem, Running, ScoreRule, Spacing, TimeLimit, Tolerance, existing, plain_file_name,
 };
@@ -103,9 +104,31 @@ pub fn read(problem: &mut Problem, path: Option<&Path>, encoding: &'static Encod
         generator: program("generator", &settings.generator)?,
         ..Jury::default()
     };
-    read_cases(problem, &settings)?;
+    let paths = problem.own_files()?;
+    problem.report_unread_settings(&paths, path);
+    read_cases(problem, &settings, &paths)?;
     read_groups(problem, &settings, &file)?;
-    problem.read_solutions()
+    problem.read_solutions()?;
+    if path.is_none() {
+        ensure_is_one_problem(problem, &paths)?;
+    }
+    Ok(())
+}
+
+/// Without a settings file of its own, only its files can show that a folder is a problem.
+fn ensure_is_one_problem(problem: &Problem, paths: &[PathBuf]) -> Result<()> {
+    let folder = problem.folder.display();
+    if let Some(inner) = paths.iter().find(|path| is_marker(&files::name_of(path))) {
+        bail!(
+            "{} is not read for the cases in {folder}; move it there, or give those a folder of their own",
+            inner.display()
+        );
+    }
+    ensure!(
+        !problem.cases.is_empty() || !problem.solutions.is_empty(),
+        "{folder} has no cases; name them like 1.in with 1.ans, or move the folder away if it is no problem"
+    );
+    Ok(())
 }
 
 fn check_ranges(settings: &Settings, file: &SettingsFile) -> Result<()> {
@@ -137,24 +160,20 @@ fn check_ranges(settings: &Settings, file: &SettingsFile) -> Result<()> {
     )
 }
 
-fn read_cases(problem: &mut Problem, settings: &Settings) -> Result<()> {
-    let solutions = files::child(&problem.folder, "submissions");
-    let mut paths = files::files_below(&problem.folder)?;
-    paths.retain(|path| solutions.as_ref().is_none_or(|solutions| !path.starts_with(solutions)));
-    let mut cases = problem.pair_cases(&paths);
+fn read_cases(problem: &mut Problem, settings: &Settings, paths: &[PathBuf]) -> Result<()> {
+    let mut cases = problem.pair_cases(paths);
     let shared =
-        files::shared_folder(cases.iter().map(|case| case.input.as_path())).unwrap_or(&problem.folder).to_owned();
+        files::shared_folder(cases.iter().map(|case| Path::new(&case.name))).map(Path::to_owned).unwrap_or_default();
     let tolerance =
         settings.tolerance.map(|bound| Tolerance { absolute: bound, relative: bound, exact_integers: true });
     problem.rules.compare = Compare { spacing: settings.compare, ignores_case: false, tolerance };
     for case in &mut cases {
-        case.name = files::relative(&case.input.with_extension(""), &shared);
-        case.rules.is_public = case.name.to_lowercase().starts_with("sample");
+        case.name = files::relative(Path::new(&case.name), &shared);
         case.rules.compare = problem.rules.compare;
     }
     cases.sort_by(|a, b| natural_order(&a.name, &b.name));
     if let Some([a, b]) = cases.array_windows().find(|[a, b]| a.name == b.name) {
-        anyhow::bail!("{} and {} would be the same case", a.input.display(), b.input.display());
+        bail!("{} and {} would be the same case", a.input.display(), b.input.display());
     }
     problem.cases = cases;
     Ok(())

@@ -135,3 +135,25 @@ fn leftovers_among_the_problems_break_nothing() {
     workspace.run("grade --must-pass", 1);
     workspace.run("grade --submissions typo", 2);
 }
+
+#[test]
+fn cases_under_other_names_take_answer_files() {
+    let workspace = Workspace::new();
+    workspace.write_all(
+        "problems/p",
+        &[("input/input1.txt", ""), ("output/output1.txt", "3"), ("input.txt", ""), ("config.yaml", "")],
+    );
+    let results = workspace.expect(&[("a", "p/1.out", "3", "AC")]);
+    assert_eq!(results.cases("a", "name"), "1");
+    assert_has(&results.said, &["config.yaml is not read"]);
+}
+
+#[test]
+fn a_folder_that_cannot_be_read_keeps_its_own_work() {
+    let workspace = Workspace::with_sum("");
+    workspace.write_all("problems", &[("mul/q1.txt", ""), ("mul/r1.txt", ""), ("slides/1.pdf", "")]);
+    workspace.write("submissions/a/mul/1.out", "3");
+    let results = workspace.grade("", 2);
+    assert_eq!(results.rows(&["problem", "verdict"]), ["mul JE", "p MISSING"]);
+    assert_has(&results.said, &["problems/mul has no cases"]);
+}

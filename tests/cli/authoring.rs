@@ -132,3 +132,17 @@ fn a_generator_and_a_solution_make_cases_and_find_failures() {
     assert_eq!(workspace.read("problems/p/small.in").len(), 4);
     workspace.run("verify", 0);
 }
+
+#[test]
+fn new_files_follow_the_old_names_and_stay_out_of_the_samples() {
+    let workspace = Workspace::new();
+    workspace.write_all("problems/p", &[("problem.toml", "[maze]"), ("samples/input1.txt", "1 2\n00\n")]);
+    workspace.run("solve p --write", 0);
+    assert_eq!(
+        workspace.read("problems/p/samples/output1.txt"),
+        workspace.run("solve p problems/p/samples/input1.txt", 0)
+    );
+    let said = workspace.run("gen p --count 1", 0);
+    assert_has(&said, &["problems/p/secret/input02.txt"]);
+    assert!(workspace.path("problems/p/secret/output02.txt").exists());
+}

@@ -28,6 +28,10 @@ pub fn read(problem: &mut Problem, package: &Package) -> Result<()> {
     // Drafts of the new format still used the old settings files.
     let has_legacy_groups = package.is_legacy || (has("testdata.yaml") && !has("test_group.yaml"));
     paths.retain(|path| !files::relative(path, &data).contains(".files/"));
+    // The format has one way to name cases.
+    paths.retain(|path| {
+        path.extension().is_some_and(|end| ["in", "ans", "out"].iter().any(|known| end.eq_ignore_ascii_case(known)))
+    });
     problem.cases = problem.pair_cases(&paths);
     for case in &mut problem.cases {
         case.name = files::relative(&case.input.with_extension(""), &data);
