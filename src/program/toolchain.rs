@@ -1,5 +1,7 @@
 //! Finding a language's real program behind shims, and proving that it works in the sandbox.
 
+mod libraries;
+
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -79,6 +81,8 @@ impl Toolchain {
                 .filter_map(|tree| tree.canonicalize().ok())
                 .map(|tree| if is_shared(&tree, &runner.hidden) { tree.join("lib") } else { tree }),
         );
+        let installed =
+            libraries::fingerprint(language.libraries.iter().chain(&language.reads), &trees, &runner.hidden);
         trees.extend(language.reads.iter().flat_map(|pattern| matching(pattern)));
         let version = said.lines().find(|line| {
             !line.starts_with([' ', '/'])
@@ -86,8 +90,16 @@ impl Toolchain {
                 && !line.starts_with("Picked up")
         });
         let (version, file) = (version.map_or_else(|| name_of(&real), str::to_owned), real.metadata()?);
-        let identity =
-            Key::of(&(&**language, &version, &real, &trees, file.len(), file.mtime(), runner.sandbox()?.layers));
+        let identity = Key::of(&(
+            &**language,
+            &version,
+            &real,
+            &trees,
+            file.len(),
+            file.mtime(),
+            installed,
+            runner.sandbox()?.layers,
+        ));
         let tool = tool.to_str().context("its path is not UTF-8")?.to_owned();
         Ok(Toolchain { language: language.clone(), version, tool, identity, trees, flags: Vec::new(), idle_memory: 0 })
     }

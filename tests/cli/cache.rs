@@ -85,3 +85,23 @@ fn the_precompiled_header_changes_no_meaning() {
         workspace.path(".cache/mazejudge").read_dir().unwrap().map(|entry| entry.unwrap().metadata().unwrap().len());
     assert!(sizes.max().unwrap() > 20 << 20, "the header was not precompiled");
 }
+
+#[test]
+fn a_header_that_is_installed_changed_or_removed_is_noticed() {
+    if !has(&["cc"]) {
+        return;
+    }
+    let workspace = Workspace::with_sum("");
+    let library = tempfile::tempdir().unwrap();
+    let (folder, header) = (library.path().display(), library.path().join("extra.h"));
+    workspace.write("mazejudge.toml", format!("[language.c]\nflags = ['-I{folder}']\nreads = ['{folder}']"));
+    let program = format!("#include <extra.h>\n{}", sum_c("if (FAILS) return 1;"));
+    let expect = |verdict| workspace.expect(&[("a", "p.c", &program, verdict)]);
+    expect("CE");
+    std::fs::write(&header, "#define FAILS 0").unwrap();
+    expect("AC");
+    std::fs::write(&header, "#define FAILS 10").unwrap();
+    expect("RTE");
+    std::fs::remove_file(&header).unwrap();
+    expect("CE");
+}
