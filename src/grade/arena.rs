@@ -72,7 +72,7 @@ impl<'a> Arena<'a> {
             None if self.cases.is_empty() => self.findings.push(Finding::new(
                 severity,
                 name,
-                format!("{} has no cases (files named *.in)", self.problem.folder.display()),
+                format!("{} has no cases (such as 1.in with 1.ans)", self.problem.folder.display()),
             )),
             None => {}
         }
@@ -185,6 +185,7 @@ impl<'a> Arena<'a> {
 
     /// Judges an answer file. Comparing is as quick as remembering, but a checker is worth sparing.
     pub(super) fn judge_answer(&self, data: &CaseData, output: &[u8]) -> Result<Judgement> {
+        data.ensure_unchanged()?;
         let Some(journal) = &self.checked_answers else { return Ok(self.judge_output(data, output, None)?.0) };
         let key = Key::of(&(self.key()?, data.key()?, Key::of_bytes(output)));
         journal.get(key).map(Ok).unwrap_or_else(|| {

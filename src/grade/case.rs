@@ -1,7 +1,9 @@
 //! A case's input, answer and solved mazes, each made once and only if needed.
 
+mod pinned;
+
 use std::borrow::Cow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
@@ -17,6 +19,7 @@ use crate::memo::Memo;
 use crate::outcome::Verdict;
 use crate::problem::{Case, Problem, Spacing};
 use crate::text::{Guess, decode, decode_borrowed};
+use pinned::Pin;
 
 /// A reference answer that took longer than this is worth a file in the cache.
 const SLOW: Duration = Duration::from_millis(5);
@@ -25,11 +28,25 @@ pub struct CaseData<'a> {
     judge: &'a Judge,
     problem: &'a Problem,
     pub case: &'a Case,
-    input: OnceLock<Vec<u8>>,
-    answer: OnceLock<Vec<u8>>,
+    input: CaseFile,
+    answer: CaseFile,
+    extra_files: Pin,
     reference: Memo<Reference>,
     key: Memo<Key>,
     guess: OnceLock<Guess>,
+}
+
+#[derive(Default)]
+struct CaseFile {
+    /// Its text, if there is room for it. Otherwise it is read each time.
+    held: OnceLock<Vec<u8>>,
+    pin: Pin,
+}
+
+impl CaseFile {
+    fn given(text: Vec<u8>) -> CaseFile {
+        CaseFile { held: text.into(), pin: Pin::default() }
+    }
 }
 
 struct Reference {
@@ -39,13 +56,17 @@ struct Reference {
 
 impl<'a> CaseData<'a> {
     pub fn new(judge: &'a Judge, problem: &'a Problem, case: &'a Case) -> Self {
-        let (input, answer, reference, key, guess) = Default::default();
-        CaseData { judge, problem, case, input, answer, reference, key, guess }
+        let (input, answer, extra_files, reference, key, guess) = Default::default();
+        CaseData { judge, problem, case, input, answer, extra_files, reference, key, guess }
     }
 
     /// A case that is in no file.
     pub fn given(judge: &'a Judge, problem: &'a Problem, case: &'a Case, input: Vec<u8>, answer: Vec<u8>) -> Self {
-        CaseData { input: input.into(), answer: answer.into(), ..CaseData::new(judge, problem, case) }
+        CaseData {
+            input: CaseFile::given(input),
+            answer: CaseFile::given(answer),
+            ..CaseData::new(judge, problem, case)
+        }
     }
 
     /// A saved file as it is compared, and the encoding if that had to be guessed.
@@ -61,11 +82,12 @@ impl<'a> CaseData<'a> {
         (decoded.text.into_bytes(), decoded.guess)
     }
 
-    fn load<'s>(&'s self, held: &'s OnceLock<Vec<u8>>, path: Option<&Path>) -> Result<Cow<'s, [u8]>> {
-        let Some(path) = path.filter(|_| held.get().is_none()) else {
-            return Ok(held.get().map_or(&[][..], Vec::as_slice).into());
-        };
-        let (bytes, guess) = self.normalised(files::read(path)?);
+    fn load<'s>(&'s self, file: &'s CaseFile, path: Option<&Path>) -> Result<Cow<'s, [u8]>> {
+        if let Some(text) = file.held.get() {
+            return Ok(text.into());
+        }
+        let Some(path) = path else { return Ok(Cow::Borrowed(&[])) };
+        let (bytes, guess) = self.normalised(file.pin.read(path)?);
         if let Some(guess) = guess {
             self.guess.get_or_init(|| guess);
         }
@@ -74,7 +96,7 @@ impl<'a> CaseData<'a> {
             .room
             .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |room| room.checked_sub(bytes.len() as u64))
             .is_ok();
-        Ok(if has_room { held.get_or_init(|| bytes).into() } else { bytes.into() })
+        Ok(if has_room { file.held.get_or_init(|| bytes).into() } else { bytes.into() })
     }
 
     pub fn input(&self) -> Result<Cow<'_, [u8]>> {
@@ -97,7 +119,8 @@ impl<'a> CaseData<'a> {
 
     /// Fails if nobody can be judged on this case.
     pub fn ensure_sound(&self) -> Result<()> {
-        let has_answer = self.case.answer.is_some() || self.answer.get().is_some() || !self.problem.needs_answers();
+        let has_answer =
+            self.case.answer.is_some() || self.answer.held.get().is_some() || !self.problem.needs_answers();
         ensure!(has_answer, "{} has no answer file (.ans or .out)", self.case.input.display());
         self.reference().map(drop)
     }
@@ -155,7 +178,17 @@ impl<'a> CaseData<'a> {
     /// The files to place beside the program.
     pub fn extra_files(&self) -> Result<Vec<(String, Vec<u8>)>> {
         let Some(folder) = &self.case.files else { return Ok(Vec::new()) };
-        files::files_below(folder)?.iter().map(|path| Ok((files::relative(path, folder), files::read(path)?))).collect()
+        let read = |path: &PathBuf| Ok((files::relative(path, folder), files::read(path)?));
+        let found: Vec<(String, Vec<u8>)> = files::files_below(folder)?.iter().map(read).collect::<Result<_>>()?;
+        let digests: Vec<_> = found.iter().map(|(name, content)| (name, Key::of_bytes(content))).collect();
+        self.extra_files.hold(folder, Key::of(&digests))?;
+        Ok(found)
+    }
+
+    /// Fails if the input or the answer is no longer what was read of it.
+    pub fn ensure_unchanged(&self) -> Result<()> {
+        self.input.pin.ensure_unchanged(&self.case.input)?;
+        self.case.answer.as_ref().map_or(Ok(()), |path| self.answer.pin.ensure_unchanged(path))
     }
 
     /// Stands for all of the case that can change a verdict.

@@ -96,6 +96,7 @@ impl<'a> Contender<'a> {
         let record = || {
             let key = self.record_key(data)?;
             let (judgement, is_certain) = self.run(data)?;
+            data.ensure_unchanged()?;
             if is_certain {
                 self.journal.append(
                     if judgement.ruling.verdict == Verdict::Tle { Key::of(&(key, self.time_limit)) } else { key },
