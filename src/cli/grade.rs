@@ -2,12 +2,13 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use super::reports::{Checks, Reports};
+use super::reports::{Checks, Reports, Run};
 use super::{Settings, Status};
 use crate::files;
 use crate::grade::{Batch, Share, grade};
 use crate::outcome::Graded;
 use crate::problem::discover;
+use crate::report::Coverage;
 use crate::report::baseline::Changes;
 
 #[derive(clap::Args)]
@@ -47,8 +48,17 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
     let (problems, submissions) =
         (folder(&arguments.problems, "problems"), folder(&arguments.submissions, "submissions"));
     ensure!(arguments.submissions.is_none() || submissions.exists(), "{} does not exist", submissions.display());
-    let (locations, baseline, gradebook) =
-        (discover(&problems)?, arguments.checks.baseline()?, arguments.reports.gradebook(settings)?);
+    let locations = discover(&problems)?;
+    let baseline = arguments.checks.baseline()?;
+    let mut inputs = vec![problems.clone(), submissions.clone()];
+    inputs.extend(files::child(&arguments.dir, "mazejudge.toml"));
+    let coverage = Coverage {
+        is_shard: arguments.shard.is_some(),
+        omits_contestants: !arguments.contestant.is_empty(),
+        omits_problems: !arguments.problem.is_empty(),
+    };
+    let run = Run { inputs, baseline: arguments.checks.baseline_path(), coverage };
+    let publisher = arguments.reports.prepare(&run, settings)?;
     let private = locations
         .iter()
         .map(|location| location.path.clone())
@@ -73,7 +83,5 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
     let was_asked_for =
         |old: &Graded| batch.wants_problem(&old.problem) && batch.wants_contestant(&old.contestant) && is_in_shard(old);
     let changes = baseline.map(|baseline| Changes::between(&baseline, &report, was_asked_for));
-    Ok(arguments
-        .reports
-        .publish(arguments.checks.outcome(report, changes, !arguments.contestant.is_empty()), gradebook))
+    Ok(publisher.publish(arguments.checks.outcome(report, changes, !arguments.contestant.is_empty())))
 }

@@ -1,7 +1,7 @@
 //! The report flags of `grade`, `verify` and `merge`.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
@@ -10,7 +10,7 @@ use super::{Settings, Status};
 use crate::outcome::Report;
 use crate::report::baseline::Changes;
 use crate::report::gradebook::Gradebook;
-use crate::report::{csv, feedback, github, gradescope, html, json, junit};
+use crate::report::{Coverage, csv, feedback, github, gradescope, html, json, junit};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reports")]
@@ -52,7 +52,31 @@ pub struct Outcome {
     pub status: Status,
 }
 
+/// What the reports must know of a run before it starts.
+pub struct Run<'a> {
+    /// The files and folders that it reads.
+    pub inputs: Vec<PathBuf>,
+    pub baseline: Option<&'a Path>,
+    pub coverage: Coverage,
+}
+
+/// Reports that were checked before the work, and can be written after it.
+pub struct Publisher<'a> {
+    reports: &'a Reports,
+    gradebook: Option<Gradebook>,
+}
+
+impl Publisher<'_> {
+    pub fn publish(self, outcome: Outcome) -> Status {
+        self.reports.publish(outcome, self.gradebook)
+    }
+}
+
 impl Reports {
+    pub fn prepare(&self, _run: &Run, settings: &Settings) -> Result<Publisher<'_>> {
+        Ok(Publisher { reports: self, gradebook: self.gradebook(settings)? })
+    }
+
     /// Read before the work, so that a wrong file costs no time.
     pub fn gradebook(&self, settings: &Settings) -> Result<Option<Gradebook>> {
         self.gradebook
@@ -117,6 +141,10 @@ pub struct Checks {
 }
 
 impl Checks {
+    pub fn baseline_path(&self) -> Option<&Path> {
+        self.baseline.as_deref()
+    }
+
     pub fn baseline(&self) -> Result<Option<Report>> {
         self.baseline.as_deref().map(json::read).transpose()
     }

@@ -18,6 +18,14 @@ use rustc_hash::FxHashMap;
 use crate::outcome::{CaseResult, Detail, Report, points};
 use crate::text::visible_lines;
 
+/// What a run leaves out. Its reports must draw no conclusion about that part.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Coverage {
+    pub is_shard: bool,
+    pub omits_contestants: bool,
+    pub omits_problems: bool,
+}
+
 /// For each contestant, a file name that is safe in a shell, a link and on Windows. Where two
 /// would be alike both get a suffix, so that neither passes for the other.
 fn file_names(report: &Report) -> Vec<String> {

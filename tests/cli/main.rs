@@ -8,6 +8,7 @@ mod coaching;
 mod containment;
 mod docs;
 mod fixtures;
+mod gradebooks;
 mod packages;
 mod programs;
 mod reports;

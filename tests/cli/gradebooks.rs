@@ -1,0 +1,1 @@
+//! Filling in the sheets of course platforms.
