@@ -3,8 +3,8 @@
 use std::cmp::Ordering;
 use std::fs::{self, Permissions};
 use std::io::{BufWriter, Read, Seek, Write};
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result};
 use walkdir::WalkDir;
@@ -40,6 +40,41 @@ pub fn split_extension(path: &str) -> (&str, &str) {
 
 pub fn relative(path: &Path, root: &Path) -> String {
     path.strip_prefix(root).unwrap_or(path).to_string_lossy().into_owned()
+}
+
+/// The absolute path without links or `..`, also for a file that does not exist yet.
+pub fn resolve(path: &Path) -> PathBuf {
+    /// As many as Linux follows.
+    const MAX_LINKS: usize = 40;
+    let mut links_left = MAX_LINKS;
+    resolve_from(std::env::current_dir().unwrap_or_default(), path, &mut links_left)
+}
+
+fn resolve_from(mut resolved: PathBuf, path: &Path, links_left: &mut usize) -> PathBuf {
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir => drop(resolved.pop()),
+            _ => resolved.push(component),
+        }
+        if *links_left > 0
+            && let Ok(target) = resolved.read_link()
+        {
+            *links_left -= 1;
+            resolved.pop();
+            resolved = resolve_from(resolved, &target, links_left);
+        }
+    }
+    resolved
+}
+
+/// Whether two paths lead to one file or folder, or would once it is made.
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    let (a, b) = (resolve(a), resolve(b));
+    match (a.metadata(), b.metadata()) {
+        (Ok(a), Ok(b)) => a.dev() == b.dev() && a.ino() == b.ino(),
+        _ => a == b,
+    }
 }
 
 /// The deepest folder that holds all of `files`.
@@ -153,6 +188,16 @@ mod tests {
         let mut names = ["10", "B", "2", "a10", "a9"];
         names.sort_by(|a, b| natural_order(a, b));
         assert_eq!(names, ["2", "10", "a9", "a10", "B"]);
+    }
+
+    #[test]
+    fn links_and_detours_resolve_before_the_file_exists() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = |name: &str| folder.path().join(name);
+        std::os::unix::fs::symlink("new", path("link")).unwrap();
+        std::os::unix::fs::symlink("loop", path("loop")).unwrap();
+        assert!(is_same_file(&path("absent/../link"), &path("./new")));
+        assert!(!is_same_file(&path("loop"), &path("new")));
     }
 
     #[test]

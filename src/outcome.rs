@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize, Serializer};
 
 pub const FORMAT: u32 = 1;
@@ -73,6 +74,9 @@ pub struct Report {
     pub host: Host,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
+    /// Set in a shard that was made with `--contestant`, so that `merge` knows it too.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub omits_contestants: bool,
 }
 
 impl Report {
@@ -83,6 +87,22 @@ impl Report {
     /// Each contestant's results, which lie side by side.
     pub fn by_contestant(&self) -> impl Iterator<Item = &[Graded]> {
         self.results.chunk_by(|a, b| a.contestant == b.contestant)
+    }
+
+    pub fn contestant_names(&self) -> Vec<&str> {
+        self.by_contestant().map(|results| results[0].contestant.as_str()).collect()
+    }
+
+    pub fn ungraded_by_contestant(&self) -> UngradedFiles<'_> {
+        let mut files = FxHashMap::<&str, Vec<&Ungraded>>::default();
+        for file in &self.ungraded {
+            files.entry(&file.contestant).or_default().push(file);
+        }
+        UngradedFiles(files)
+    }
+
+    pub fn to_review(&self) -> impl Iterator<Item = &Graded> {
+        self.results.iter().filter(|result| result.review.is_some())
     }
 
     pub fn problem(&self, name: &str) -> Option<&ProblemSummary> {
@@ -110,6 +130,15 @@ impl Report {
     /// Whether part of the job could not be done.
     pub fn is_incomplete(&self) -> bool {
         self.has(Severity::Blocked) || self.results.iter().any(Graded::has_judge_error)
+    }
+}
+
+/// The files that were not graded, by contestant.
+pub struct UngradedFiles<'a>(FxHashMap<&'a str, Vec<&'a Ungraded>>);
+
+impl UngradedFiles<'_> {
+    pub fn of(&self, contestant: &str) -> &[&Ungraded] {
+        self.0.get(contestant).map_or(&[], Vec::as_slice)
     }
 }
 
@@ -173,26 +202,88 @@ impl Graded {
     }
 
     /// The score, unless a judge error leaves it unknown or a review could raise it.
-    pub fn grade(&self) -> Option<f64> {
+    pub fn grade(&self) -> Option<Score> {
         let could_rise = self.review.is_some() && self.verdict != Verdict::Ac;
-        (!self.has_judge_error() && !could_rise).then_some(self.score)
+        (!self.has_judge_error() && !could_rise).then(|| Score::new(self.score, self.max_score))
     }
 
     pub fn failures(&self) -> impl Iterator<Item = &CaseResult> {
         self.cases.iter().filter(|case| !matches!(case.verdict, Verdict::Ac | Verdict::Skipped))
     }
 
-    pub fn is_handed_in(&self) -> bool {
+    /// Whether any work was judged.
+    pub fn was_graded(&self) -> bool {
         self.verdict != Verdict::Missing || self.cases.iter().any(|case| case.verdict != Verdict::Missing)
+    }
+
+    /// Whether work was handed in and only a person can grade it. Its verdict is MISSING all the same.
+    pub fn awaits_grading(&self) -> bool {
+        self.review.is_some() && !self.was_graded()
+    }
+
+    pub fn is_handed_in(&self) -> bool {
+        self.was_graded() || self.review.is_some()
     }
 }
 
 /// The sum of grades, unless one is unknown.
-pub fn total(results: &[Graded]) -> Option<f64> {
-    results.iter().map(Graded::grade).sum()
+pub fn total(results: &[Graded]) -> Option<Score> {
+    let mut total = Score { earned: 0.0, out_of: 0.0 };
+    for result in results {
+        let grade = result.grade()?;
+        total.earned += grade.earned;
+        total.out_of += grade.out_of;
+    }
+    Some(total)
 }
 
-/// A score with at most two decimals.
+/// Points with their maximum, without which they cannot be rounded honestly.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Score {
+    pub earned: f64,
+    pub out_of: f64,
+}
+
+impl Score {
+    pub fn new(earned: f64, out_of: f64) -> Score {
+        // Scores are stored to six decimals and maxima are not.
+        let is_full = (earned - out_of).abs() < 1e-6;
+        Score { earned: if is_full { out_of } else { earned }, out_of }
+    }
+
+    pub fn scaled_to(self, maximum: f64) -> Score {
+        Score { earned: self.earned / self.out_of * maximum, out_of: maximum }
+    }
+
+    /// To two decimals.
+    pub fn shown(self) -> f64 {
+        self.rounded(100.0)
+    }
+
+    /// For a narrow column: in whole points, unless those are too coarse for the maximum.
+    pub fn shown_briefly(self) -> f64 {
+        if self.out_of >= 10.0 && self.out_of.fract() == 0.0 { self.rounded(1.0) } else { self.shown() }
+    }
+
+    /// Every report rounds here. A score short of full marks never reaches what full marks show as.
+    fn rounded(self, steps_per_point: f64) -> f64 {
+        let mut steps = (self.earned * steps_per_point).round();
+        if self.earned < self.out_of {
+            let below_full = (self.out_of * steps_per_point).round() - 1.0;
+            steps = steps.min(below_full.max(0.0));
+        }
+        // Adding zero turns -0 into 0.
+        steps / steps_per_point + 0.0
+    }
+}
+
+impl fmt::Display for Score {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.shown().fmt(out)
+    }
+}
+
+/// A maximum or a bound, with at most two decimals. What someone earned is shown as a [`Score`].
 pub fn points(score: f64) -> String {
     ((score * 100.0).round() / 100.0 + 0.0).to_string()
 }
@@ -358,4 +449,20 @@ pub struct Shard {
     /// Digests of all that the whole run grades.
     pub problems: String,
     pub submissions: String,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_full_marks_show_as_full() {
+        assert_eq!(Score::new(99.996, 100.0).to_string(), "99.99");
+        assert_eq!(Score::new(99.6, 100.0).shown_briefly(), 99.0);
+        assert_eq!(Score::new(0.6, 1.0).shown_briefly(), 0.6);
+        assert_eq!(Score::new(99.9, 100.0).scaled_to(2.0).shown(), 1.99);
+        assert_eq!(Score::new(33.332, 100.0 / 3.0).shown(), 33.32);
+        assert_eq!(Score::new(33.333333, 100.0 / 3.0).scaled_to(10.0).shown(), 10.0);
+        assert_eq!(Score::new(66.666667, 100.0).shown(), 66.67);
+    }
 }

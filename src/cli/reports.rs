@@ -3,14 +3,18 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::console::{self, complain};
 use super::{Settings, Status};
+use crate::files;
 use crate::outcome::Report;
 use crate::report::baseline::Changes;
-use crate::report::gradebook::Gradebook;
-use crate::report::{Coverage, csv, feedback, github, gradescope, html, json, junit};
+use crate::report::folder::Folder;
+use crate::report::gradebook::{Gradebook, OldGrades};
+use crate::report::overwrite::{self, Recogniser, Shape, Target};
+use crate::report::{Coverage, csv, feedback, github, gradescope, html, json, junit, terminal};
+use crate::text::visible;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reports")]
@@ -21,12 +25,15 @@ pub struct Reports {
     /// A gradebook for a spreadsheet
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
-    /// Make --csv a filled-in copy of this Moodle worksheet or Canvas gradebook
+    /// Make --csv a filled-in copy of this sheet from Moodle, Canvas, Blackboard or Brightspace
     #[arg(long, value_name = "FILE", requires = "csv")]
     gradebook: Option<PathBuf>,
     /// The column of --gradebook to fill, if that is not clear
     #[arg(long, value_name = "TITLE", requires = "gradebook")]
     grade_column: Option<String>,
+    /// Replace the grades that --gradebook already has, which are otherwise kept and listed
+    #[arg(long, requires = "gradebook")]
+    replace_grades: bool,
     /// JUnit XML with one test a case
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
@@ -62,62 +69,126 @@ pub struct Run<'a> {
 
 /// Reports that were checked before the work, and can be written after it.
 pub struct Publisher<'a> {
-    reports: &'a Reports,
+    flags: &'a Reports,
+    coverage: Coverage,
     gradebook: Option<Gradebook>,
-}
-
-impl Publisher<'_> {
-    pub fn publish(self, outcome: Outcome) -> Status {
-        self.reports.publish(outcome, self.gradebook)
-    }
+    pages: Option<Folder>,
+    notes: Option<Folder>,
 }
 
 impl Reports {
-    pub fn prepare(&self, _run: &Run, settings: &Settings) -> Result<Publisher<'_>> {
-        Ok(Publisher { reports: self, gradebook: self.gradebook(settings)? })
+    /// Call before the work, so that a wrong path or sheet costs no time.
+    pub fn prepare(&self, run: &Run, settings: &Settings) -> Result<Publisher<'_>> {
+        let mut gradebook = None;
+        if let Some(path) = &self.gradebook {
+            ensure!(!run.coverage.is_shard, "one shard has only part of each grade; give --gradebook to `merge`");
+            gradebook = Some(Gradebook::read(path, self.grade_column.as_deref(), settings.encoding)?);
+        }
+        let publisher = Publisher {
+            flags: self,
+            coverage: run.coverage,
+            gradebook,
+            pages: self.html.as_ref().map(|path| Folder::new(path, &html::PAGES, run.coverage)),
+            notes: self.feedback.as_ref().map(|path| Folder::new(path, &feedback::NOTES, run.coverage)),
+        };
+        publisher.check_paths(run)?;
+        publisher.check_class(&[])?;
+        Ok(publisher)
+    }
+}
+
+impl Publisher<'_> {
+    /// Fails if the file of one of these contestants would replace a file that is not ours.
+    /// Writing checks this again; calling it as soon as the names are known saves the work.
+    pub fn check_class(&self, contestants: &[&str]) -> Result<()> {
+        self.pages.iter().chain(&self.notes).try_for_each(|folder| folder.check(contestants))
     }
 
-    /// Read before the work, so that a wrong file costs no time.
-    pub fn gradebook(&self, settings: &Settings) -> Result<Option<Gradebook>> {
-        self.gradebook
-            .as_ref()
-            .map(|path| Gradebook::read(path, self.grade_column.as_deref(), settings.encoding))
-            .transpose()
+    fn check_paths(&self, run: &Run) -> Result<()> {
+        let targets = self.targets();
+        for target in &targets {
+            for input in run.inputs.iter().chain(&self.flags.gradebook) {
+                target.ensure_spares(input)?;
+            }
+            // Bringing a baseline up to date is the one overwriting that is meant.
+            if let Some(baseline) = run.baseline
+                && target.flag != "--json"
+            {
+                target.ensure_spares(baseline)?;
+            }
+        }
+        overwrite::ensure_apart(&targets)
+    }
+
+    fn targets(&self) -> Vec<Target<'_>> {
+        let is_earlier_csv =
+            |start: &[u8]| csv::is_ours(start) || self.gradebook.as_ref().is_some_and(|book| book.is_copied_in(start));
+        let targets = [
+            file_target("--json", &self.flags.json, Box::new(json::is_ours)),
+            file_target("--csv", &self.flags.csv, Box::new(is_earlier_csv)),
+            file_target("--junit", &self.flags.junit, Box::new(junit::is_ours)),
+            file_target("--gradescope", &self.flags.gradescope, Box::new(gradescope::is_ours)),
+            folder_target("--html", &self.pages),
+            folder_target("--feedback", &self.notes),
+        ];
+        targets.into_iter().flatten().collect()
     }
 
     /// One report that cannot be written does not cost the others.
-    pub fn publish(
-        &self,
-        Outcome { mut report, changes, strict, text, status }: Outcome,
-        gradebook: Option<Gradebook>,
-    ) -> Status {
+    pub fn publish(self, outcome: Outcome) -> Status {
+        let Outcome { mut report, changes, strict, mut text, status } = outcome;
         let mut remarks = Vec::new();
-        let mut written = vec![
-            self.html.as_ref().map(|folder| html::write(&report, folder)),
-            self.feedback.as_ref().map(|folder| feedback::write(&report, folder)),
-            self.gradescope.as_ref().map(|path| gradescope::write(&report, path)),
-            self.junit.as_ref().map(|path| junit::write(&report, strict, path)),
-            self.csv.as_ref().map(|path| match &gradebook {
-                Some(gradebook) => gradebook.fill(&report, path).map(|unmatched| remarks = unmatched),
-                None => csv::write(&report, path),
-            }),
-        ];
-        // A shard keeps the sources, for the HTML report of the merged run.
-        if report.shard.is_none() {
+        let mut written = Vec::new();
+        written.extend(self.pages.as_ref().map(|folder| html::write(&report, folder)));
+        written.extend(self.notes.as_ref().map(|folder| feedback::write(&report, folder)));
+        written.extend(self.flags.gradescope.as_ref().map(|path| gradescope::write(&report, path)));
+        written.extend(self.flags.junit.as_ref().map(|path| junit::write(&report, strict, path)));
+        written.extend(self.flags.csv.as_ref().map(|path| self.write_csv(&report, path, &mut remarks)));
+        written.extend(self.flags.json.as_ref().map(|path| self.write_json(&mut report, path)));
+
+        text.extend(changes.as_ref().map(Changes::to_string));
+        written.push(console::say(&text));
+        if std::env::var("GITHUB_ACTIONS").is_ok_and(|value| value == "true") {
+            written.push(tell_github(&report, changes.as_ref()));
+        }
+        for remark in &remarks {
+            complain("gradebook", &visible(remark));
+        }
+        written.push(console::say(&terminal::review_count(&report)));
+
+        let errors: Vec<_> = written.into_iter().filter_map(Result::err).collect();
+        for error in &errors {
+            complain("error", error);
+        }
+        if errors.is_empty() { status } else { Status::Incomplete }
+    }
+
+    fn write_csv(&self, report: &Report, path: &Path, remarks: &mut Vec<String>) -> Result<()> {
+        let Some(gradebook) = &self.gradebook else { return csv::write(report, path) };
+        let old_grades = if self.flags.replace_grades { OldGrades::Replace } else { OldGrades::Keep };
+        let filled = gradebook.fill(report, self.coverage, old_grades);
+        remarks.extend(filled.remarks);
+        files::replace(path, filled.file)
+    }
+
+    /// Only a shard stores the sources and what it left out, for the reports of the merged run.
+    fn write_json(&self, report: &mut Report, path: &Path) -> Result<()> {
+        let is_shard = report.shard.is_some();
+        report.omits_contestants = is_shard && self.coverage.omits_contestants;
+        if !is_shard {
             report.results.iter_mut().for_each(|result| result.sources = Vec::new());
         }
-        written.push(self.json.as_ref().map(|path| json::write(&report, path)));
-        written.push(Some(console::say(&(text + &changes.as_ref().map(Changes::to_string).unwrap_or_default()))));
-        written.push(
-            std::env::var("GITHUB_ACTIONS")
-                .is_ok_and(|value| value == "true")
-                .then(|| tell_github(&report, changes.as_ref())),
-        );
-        remarks.iter().for_each(|remark| complain("gradebook", remark));
-        let failures =
-            written.into_iter().flatten().filter_map(Result::err).inspect(|error| complain("error", error)).count();
-        if failures > 0 { Status::Incomplete } else { status }
+        json::write(report, path)
     }
+}
+
+fn file_target<'a>(flag: &'static str, path: &'a Option<PathBuf>, is_ours: Recogniser<'a>) -> Option<Target<'a>> {
+    Some(Target { flag, path: path.as_ref()?, shape: Shape::File(is_ours) })
+}
+
+fn folder_target<'a>(flag: &'static str, folder: &'a Option<Folder>) -> Option<Target<'a>> {
+    let folder = folder.as_ref()?;
+    Some(Target { flag, path: folder.root(), shape: Shape::Folder(folder) })
 }
 
 fn tell_github(report: &Report, changes: Option<&Changes>) -> Result<()> {
@@ -159,12 +230,6 @@ impl Checks {
             }
             _ => Status::Done,
         };
-        Outcome {
-            text: crate::report::terminal::render(&report, in_full, console::width()),
-            report,
-            changes,
-            strict: false,
-            status,
-        }
+        Outcome { text: terminal::render(&report, in_full, console::width()), report, changes, strict: false, status }
     }
 }

@@ -2,14 +2,14 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::reports::{Outcome, Reports};
+use super::reports::{Outcome, Reports, Run};
 use super::settings::workspace_of;
 use super::{Settings, Status, console};
 use crate::author::verify;
 use crate::files;
 use crate::outcome::Severity;
 use crate::problem::{Location, discover};
-use crate::report::verification;
+use crate::report::{Coverage, verification};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -39,8 +39,12 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
     {
         location.name = location.path.display().to_string();
     }
-    let gradebook = arguments.reports.gradebook(settings)?;
-    let mut judge = settings.judge(&workspace_of(&roots[0]), locations.iter().map(|location| location.path.clone()))?;
+    let workspace = workspace_of(&roots[0]);
+    let mut inputs = roots.clone();
+    inputs.extend(files::child(&workspace, "mazejudge.toml"));
+    let run = Run { inputs, baseline: None, coverage: Coverage::default() };
+    let publisher = arguments.reports.prepare(&run, settings)?;
+    let mut judge = settings.judge(&workspace, locations.iter().map(|location| location.path.clone()))?;
     judge.keeps_sources = arguments.reports.html.is_some();
     let report = verify(&judge, &locations);
     drop(judge);
@@ -50,5 +54,5 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
         _ => Status::Done,
     };
     let text = verification::render(&report, arguments.times || locations.len() == 1, console::width());
-    Ok(arguments.reports.publish(Outcome { report, changes: None, strict: arguments.strict, text, status }, gradebook))
+    Ok(publisher.publish(Outcome { report, changes: None, strict: arguments.strict, text, status }))
 }

@@ -6,14 +6,14 @@ use anyhow::Result;
 use csv::{QuoteStyle, Terminator, WriterBuilder};
 
 use crate::files::write_atomically;
-use crate::outcome::{Graded, Report, points, total};
+use crate::outcome::{Graded, Report, total};
 use crate::text::visible;
 
 /// Without it, Excel reads the file in the machine's own code page.
-pub(super) const BOM: &str = "\u{feff}";
+const BOM: &str = "\u{feff}";
 
 /// A leading apostrophe keeps a spreadsheet from taking the cell for a formula.
-pub(super) fn inert(cell: &str) -> String {
+fn inert(cell: &str) -> String {
     let is_formula =
         cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) || cell.starts_with(['\t', '\r']);
     let is_plain = cell == "-"
@@ -21,6 +21,10 @@ pub(super) fn inert(cell: &str) -> String {
             .strip_prefix('-')
             .is_some_and(|digits| digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.'));
     if is_formula && !is_plain { format!("'{cell}") } else { cell.to_owned() }
+}
+
+pub fn is_ours(start: &[u8]) -> bool {
+    start.starts_with(format!("{BOM}\"contestant\",").as_bytes())
 }
 
 pub fn write(report: &Report, path: &Path) -> Result<()> {
@@ -41,7 +45,10 @@ pub fn write(report: &Report, path: &Path) -> Result<()> {
             let grades = problems
                 .iter()
                 .map(|problem| results.iter().find(|result| result.problem == *problem).and_then(Graded::grade));
-            let grades = grades.chain([total(results)]).map(|grade| grade.map(points).unwrap_or_default()).collect();
+            let grades = grades
+                .chain([total(results)])
+                .map(|grade| grade.map(|score| score.to_string()).unwrap_or_default())
+                .collect();
             row(
                 &results[0].contestant,
                 [results[0].id.as_deref().unwrap_or(""), if results[0].late { "late" } else { "" }],

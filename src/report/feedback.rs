@@ -1,30 +1,46 @@
 //! What a student may see. Of a secret case that is the verdict and nothing else, because
 //! anything that the program printed could echo the input.
 
-use std::path::Path;
+use std::sync::LazyLock;
 
 use anyhow::Result;
 use rayon::prelude::*;
+use regex::Regex;
 
-use super::{evidence, file_names, indented};
-use crate::files;
-use crate::outcome::{CaseResult, Graded, Report, Verdict, points, total};
-use crate::text::visible;
+use super::folder::{Folder, Kind, Subject};
+use super::{evidence, grade, indented};
+use crate::outcome::{CaseResult, Graded, Report, Ungraded, Verdict, points, total};
+use crate::text::{pattern, visible};
 
 const JUDGE_ERROR: &str = "The judge could not grade this. That is not your fault, and it does not count against you.";
+const NOT_GRADED: &str = "Your work arrived, but it could not be graded automatically. Your teacher will look at it.";
+const TO_CONFIRM: &str = "Your teacher will check that the right file was graded.";
 
-pub fn write(report: &Report, folder: &Path) -> Result<()> {
-    let named: Vec<(String, &[Graded])> = file_names(report).into_iter().zip(report.by_contestant()).collect();
-    named
-        .par_iter()
-        .try_for_each(|(name, results)| files::replace(&folder.join(format!("{name}.txt")), letter(report, results)))
+pub static NOTES: Kind = Kind { manifest: ".mazejudge-notes", prefix: "", suffix: ".txt", index: None, recognise };
+
+fn recognise(text: &str) -> Option<Subject> {
+    static OPENING: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"^(.*?)(?: \(late\))?\nTotal: (?:not known yet|\S+ of \S+)\n\n== .* ==\n"));
+    Some(Subject::Contestant(OPENING.captures(text)?[1].to_owned()))
+}
+
+pub fn write(report: &Report, folder: &Folder) -> Result<()> {
+    let ungraded = report.ungraded_by_contestant();
+    let update = folder.begin(&report.contestant_names())?;
+    let class: Vec<&[Graded]> = report.by_contestant().collect();
+    class.par_iter().try_for_each(|results| {
+        let name = &results[0].contestant;
+        update.write(Subject::contestant(name), &(letter(report, results) + &list_of_ungraded(ungraded.of(name))))
+    })?;
+    update.finish()
 }
 
 fn letter(report: &Report, results: &[Graded]) -> String {
-    let (name, out_of) = (&results[0].contestant, points(results.iter().map(|result| result.max_score).sum()));
-    let mut text = format!("{}{}\n", visible(name), if results[0].late { " (late)" } else { "" });
-    text += &total(results)
-        .map_or("Total: not known yet\n".to_owned(), |total| format!("Total: {} of {out_of}\n", points(total)));
+    let mut text = format!("{}{}\n", visible(&results[0].contestant), if results[0].late { " (late)" } else { "" });
+    text += &match total(results) {
+        Some(total) => format!("Total: {total} of {}\n", points(total.out_of)),
+        None => "Total: not known yet\n".to_owned(),
+    };
     for result in results {
         let title = report.problem(&result.problem).map_or(&result.problem, |problem| &problem.title);
         text += &format!("\n== {} ==\n{}", visible(title), summary(result));
@@ -38,28 +54,41 @@ fn letter(report: &Report, results: &[Graded]) -> String {
             );
         }
     }
-    text + &ungraded(report, name)
+    text
 }
 
 /// False if the cases have nothing to add to the summary.
 fn was_run(result: &Graded) -> bool {
-    result.is_handed_in() && result.verdict != Verdict::Ce
+    result.was_graded() && result.verdict != Verdict::Ce
+}
+
+fn headline(result: &Graded) -> String {
+    if result.has_judge_error() {
+        return JUDGE_ERROR.to_owned();
+    }
+    format!(
+        "{} ({}): {} of {}",
+        result.verdict,
+        result.verdict.meaning(),
+        grade(result.grade()),
+        points(result.max_score)
+    )
 }
 
 pub(super) fn summary(result: &Graded) -> String {
-    let mut lines = vec![match result.grade() {
-        Some(score) => format!(
-            "{} ({}): {} of {}",
-            result.verdict,
-            result.verdict.meaning(),
-            points(score),
-            points(result.max_score)
-        ),
-        None => JUDGE_ERROR.to_owned(),
-    }];
+    let mut lines = Vec::new();
+    if result.awaits_grading() {
+        lines.push(format!("Score: ? of {}\n{NOT_GRADED}", points(result.max_score)));
+    } else {
+        lines.push(headline(result));
+        lines.extend(result.review.as_ref().map(|_| TO_CONFIRM.to_owned()));
+    }
+    lines.extend(result.review.iter().map(|review| format!("Why: {}", visible(review))));
     lines.extend(result.file.iter().map(|file| format!("File: {}", visible(file))));
     // A judge error's cause can quote the problem's own files.
-    lines.extend((!result.has_judge_error() && !result.message.is_empty()).then(|| result.message.clone()));
+    if !result.has_judge_error() && !result.awaits_grading() && !result.message.is_empty() {
+        lines.push(result.message.clone());
+    }
     lines.extend(
         result
             .mistake
@@ -85,8 +114,7 @@ pub(super) fn of_case(report: &Report, result: &Graded, case: &CaseResult) -> St
     indented(message, 0) + &texts + &indented(&evidence(case), 0)
 }
 
-pub(super) fn ungraded(report: &Report, contestant: &str) -> String {
-    let files = report.ungraded.iter().filter(|file| file.contestant == contestant);
-    let lines: String = files.map(|file| format!("  {}: {}\n", visible(&file.file), file.reason)).collect();
+pub(super) fn list_of_ungraded(files: &[&Ungraded]) -> String {
+    let lines: String = files.iter().map(|file| format!("  {}: {}\n", visible(&file.file), file.reason)).collect();
     if lines.is_empty() { lines } else { format!("\nFiles that were not graded:\n{lines}") }
 }

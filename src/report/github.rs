@@ -2,7 +2,8 @@
 
 use super::baseline::Changes;
 use super::terminal::{defused, reason};
-use crate::outcome::{Report, Severity, Verdict, points};
+use super::{grade, verdict_name};
+use crate::outcome::{Graded, Report, Severity, Verdict};
 use crate::text::{head, visible};
 
 /// GitHub shows no more than these.
@@ -24,6 +25,9 @@ pub fn annotations(report: &Report, changes: Option<&Changes>) -> String {
             .flat_map(|changes| changes.worse.iter().chain(&changes.lost))
             .map(|change| ("error", "regression".to_owned(), change.clone())),
     );
+    for result in report.to_review() {
+        all.push(("warning", format!("{} / {}: needs review", result.contestant, result.problem), explanation(result)));
+    }
     for result in report
         .results
         .iter()
@@ -52,6 +56,13 @@ pub fn annotations(report: &Report, changes: Option<&Changes>) -> String {
     of_level("error").chain(of_level("warning")).map(line).collect()
 }
 
+fn explanation(result: &Graded) -> String {
+    match &result.review {
+        Some(review) => format!("needs review: {review}"),
+        None => reason(result),
+    }
+}
+
 /// Character references keep text from becoming Markdown, HTML or a link.
 fn literal(text: &str) -> String {
     let text = visible(&head(text.as_bytes(), 300));
@@ -76,13 +87,13 @@ pub fn summary(report: &Report) -> String {
     let header = (!report.results.is_empty())
         .then(|| "\n| Contestant | Problem | Verdict | Score | Reason |\n|---|---|---|--:|---|\n".to_owned());
     let rows = report.results.iter().map(|result| {
-        let score = result.grade().map(points).unwrap_or_default();
+        let score = grade(result.grade());
         format!(
             "| {} | {} | {} | {score} | {} |\n",
             literal(&result.contestant),
             literal(&result.problem),
-            result.verdict,
-            literal(&reason(result))
+            verdict_name(result),
+            literal(&explanation(result))
         )
     });
     for line in findings.chain(header).chain(rows) {

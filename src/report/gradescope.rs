@@ -7,8 +7,12 @@ use serde_json::{Value, json};
 
 use super::feedback;
 use crate::files::write_atomically;
-use crate::outcome::{Report, Verdict, total};
+use crate::outcome::{Report, Score, Verdict, total};
 use crate::text::visible;
+
+pub fn is_ours(start: &[u8]) -> bool {
+    memchr::memmem::find(start, b"\"test_name_format\": \"text\"").is_some()
+}
 
 pub fn write(report: &Report, path: &Path) -> Result<()> {
     // The file is for one student. With more in it, none may see the others.
@@ -26,7 +30,8 @@ pub fn write(report: &Report, path: &Path) -> Result<()> {
                 "visibility": if is_for_one { "visible" } else { "hidden" },
             })
         };
-        for case in &result.cases {
+        let cases = if result.awaits_grading() { &[][..] } else { &result.cases };
+        for case in cases {
             tests.push(test(
                 &case.name,
                 case.verdict,
@@ -34,12 +39,19 @@ pub fn write(report: &Report, path: &Path) -> Result<()> {
             ));
         }
         let mut summary = test("score", result.verdict, feedback::summary(result));
-        if score.is_some() {
-            (summary["score"], summary["max_score"]) = (result.score.into(), result.max_score.into());
+        if score.is_some()
+            && let Some(grade) = result.grade()
+        {
+            summary["score"] = grade.shown().into();
+            summary["max_score"] = Score::new(grade.out_of, grade.out_of).shown().into();
         }
         tests.push(summary);
     }
-    let output = if is_for_one { feedback::ungraded(report, &report.results[0].contestant) } else { String::new() };
+    let output = if is_for_one {
+        feedback::list_of_ungraded(report.ungraded_by_contestant().of(&report.results[0].contestant))
+    } else {
+        String::new()
+    };
     let mut results = json!({
         "output": output.trim_start(),
         "output_format": "text",
@@ -48,9 +60,9 @@ pub fn write(report: &Report, path: &Path) -> Result<()> {
         "stdout_visibility": "hidden",
         "tests": tests,
     });
-    // Without any score Gradescope reports a failed autograder, which is what a judge error is.
+    // Without any score Gradescope reports a failed autograder, so a judge error or a review is no zero.
     if let Some(score) = score.filter(|_| is_for_one) {
-        results["score"] = Value::from(score);
+        results["score"] = Value::from(score.shown());
     }
     write_atomically(path, |out| Ok(serde_json::to_writer_pretty(out, &results)?))
 }

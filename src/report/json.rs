@@ -9,6 +9,10 @@ use crate::files::write_atomically;
 use crate::outcome::{FORMAT, Report};
 use crate::text::{self, UTF_8};
 
+pub fn is_ours(start: &[u8]) -> bool {
+    start.starts_with(b"{\"format\":")
+}
+
 pub fn write(report: &Report, path: &Path) -> Result<()> {
     write_atomically(path, |out| {
         serde_json::to_writer(&mut *out, report)?;

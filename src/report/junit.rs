@@ -6,10 +6,14 @@ use std::time::Duration;
 use anyhow::Result;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use super::{digest, evidence};
+use super::{REVIEW, digest, evidence};
 use crate::files::write_atomically;
-use crate::outcome::{CaseResult, Report, Severity, Verdict};
+use crate::outcome::{CaseResult, Graded, Report, Severity, Verdict};
 use crate::text::{visible, visible_lines};
+
+pub fn is_ours(start: &[u8]) -> bool {
+    memchr::memmem::find(start, b"<testsuites name=\"mazejudge\"").is_some()
+}
 
 /// With `strict`, warnings about problems are failed tests too.
 pub fn write(report: &Report, strict: bool, path: &Path) -> Result<()> {
@@ -31,7 +35,17 @@ pub fn write(report: &Report, strict: bool, path: &Path) -> Result<()> {
     for result in &report.results {
         let mut suite = TestSuite::new(visible(&format!("{} / {}", result.contestant, result.problem)));
         let whole = [CaseResult { name: "all".into(), verdict: result.verdict, ..CaseResult::default() }];
-        for case in if result.cases.is_empty() { &whole[..] } else { &result.cases } {
+        if let Some(review) = &result.review {
+            suite.add_test_case(test([&result.contestant, &result.problem], "review", to_review(result, review)));
+        }
+        let cases = if result.awaits_grading() {
+            &[]
+        } else if result.cases.is_empty() {
+            &whole[..]
+        } else {
+            &result.cases
+        };
+        for case in cases {
             let status = match case.verdict {
                 Verdict::Skipped => TestCaseStatus::skipped(),
                 verdict if verdict == Verdict::Ac || result.as_expected == Some(true) => TestCaseStatus::success(),
@@ -62,6 +76,17 @@ pub fn write(report: &Report, strict: bool, path: &Path) -> Result<()> {
         junit.add_test_suite(suite);
     }
     write_atomically(path, |out| Ok(junit.serialize(out)?))
+}
+
+/// An error, like a judge error, if the score is unknown. Accepted work fails nothing.
+fn to_review(result: &Graded, review: &str) -> TestCaseStatus {
+    let message = format!("needs review: {review}");
+    if result.grade().is_none() {
+        return failed(true, REVIEW, &message, "");
+    }
+    let mut status = TestCaseStatus::skipped();
+    status.set_message(visible(&message));
+    status
 }
 
 fn failed(is_error: bool, kind: &str, reason: &str, evidence: &str) -> TestCaseStatus {

@@ -3,19 +3,20 @@
 pub mod baseline;
 pub mod csv;
 pub mod feedback;
+mod file_names;
+pub mod folder;
 pub mod github;
 pub mod gradebook;
 pub mod gradescope;
 pub mod html;
 pub mod json;
 pub mod junit;
+pub mod overwrite;
 mod table;
 pub mod terminal;
 pub mod verification;
 
-use rustc_hash::FxHashMap;
-
-use crate::outcome::{CaseResult, Detail, Report, points};
+use crate::outcome::{CaseResult, Detail, Graded, Score};
 use crate::text::visible_lines;
 
 /// What a run leaves out. Its reports must draw no conclusion about that part.
@@ -26,30 +27,19 @@ pub struct Coverage {
     pub omits_problems: bool,
 }
 
-/// For each contestant, a file name that is safe in a shell, a link and on Windows. Where two
-/// would be alike both get a suffix, so that neither passes for the other.
-fn file_names(report: &Report) -> Vec<String> {
-    let stem = |contestant: &str| -> String {
-        let words: Vec<&str> =
-            contestant.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty()).collect();
-        if words.is_empty() { "contestant".into() } else { words.join("-").chars().take(50).collect() }
-    };
-    let names: Vec<(&str, String)> =
-        report.by_contestant().map(|results| (&*results[0].contestant, stem(&results[0].contestant))).collect();
-    let mut counts = FxHashMap::<String, usize>::default();
-    names.iter().for_each(|(_, stem)| *counts.entry(stem.to_lowercase()).or_default() += 1);
-    names
-        .into_iter()
-        .map(|(name, stem)| if counts[&stem.to_lowercase()] == 1 { stem } else { format!("{stem}.{}", digest(name)) })
-        .collect()
-}
-
 fn digest(name: &str) -> String {
     crate::cache::Key::of_bytes(name.as_bytes()).hex()[..10].to_owned()
 }
 
-fn grade(grade: Option<f64>) -> String {
-    grade.map_or("?".to_owned(), points)
+fn grade(grade: Option<Score>) -> String {
+    grade.map_or("?".to_owned(), |score| score.to_string())
+}
+
+/// Stands in for the verdict MISSING where work was handed in.
+const REVIEW: &str = "REVIEW";
+
+fn verdict_name(result: &Graded) -> String {
+    if result.awaits_grading() { REVIEW.to_owned() } else { result.verdict.to_string() }
 }
 
 fn indented(text: &str, spaces: usize) -> String {

@@ -1,7 +1,7 @@
 //! The results of `grade`, for a terminal or a log. Colours are stripped where they are not wanted.
 
 use super::table::{self, BOLD, DIM, painted, shortened, style_of};
-use super::{evidence, grade, indented};
+use super::{evidence, grade, indented, verdict_name};
 use crate::outcome::{CaseResult, Finding, Graded, Report, Severity, Verdict, points, total};
 use crate::text::{plural, some_of, visible};
 
@@ -30,7 +30,7 @@ pub(super) fn reason(result: &Graded) -> String {
     let case = result.cases.iter().find(|case| case.verdict == Verdict::Je).or(result.failures().next());
     let reason = match case {
         Some(case) if !result.message.starts_with(&case.message) => format!("case {}: {}", case.name, case.message),
-        Some(case) if case.verdict == Verdict::Missing && result.is_handed_in() => {
+        Some(case) if case.verdict == Verdict::Missing && result.was_graded() => {
             format!("case {}: no answer file", case.name)
         }
         _ => result.message.clone(),
@@ -52,11 +52,14 @@ pub(super) const LEGEND: &str = ". AC   W WA   T TLE   M MLE   O OLE   R RTE   C
 /// With `in_full`, every case gets a line and every failure its evidence.
 pub fn render(report: &Report, in_full: bool, width: usize) -> String {
     let mut text = scoreboard(report, width) + &painted(DIM, LEGEND) + "\n";
-    let failed = report.results.iter().filter(|result| result.verdict != Verdict::Ac && result.is_handed_in()).count();
+    if let Some(layout) = &report.layout {
+        text += &format!("The submissions were read in the layout `{}`; --layout overrules that.\n", visible(layout));
+    }
+    let failed = report.results.iter().filter(|result| result.verdict != Verdict::Ac && result.was_graded()).count();
     for results in report.by_contestant() {
         let notes: String = results
             .iter()
-            .filter(|result| result.is_handed_in())
+            .filter(|result| result.was_graded())
             .map(|result| if in_full { every_case(result) } else { first_failure(result, failed <= MAX_ILLUSTRATED) })
             .collect();
         if !notes.is_empty() {
@@ -64,12 +67,13 @@ pub fn render(report: &Report, in_full: bool, width: usize) -> String {
         }
     }
     text += &ungraded(report, in_full);
+    text += &reviews(report);
     if !report.findings.is_empty() {
         text += &format!("\n{}", report.findings.iter().map(finding).collect::<String>());
     }
     let (accepted, handed_in) = (
         report.results.iter().filter(|result| result.verdict == Verdict::Ac),
-        report.results.iter().filter(|result| result.is_handed_in()),
+        report.results.iter().filter(|result| result.was_graded()),
     );
     text += &format!("\n{} of {} accepted.", accepted.count(), plural(handed_in.count(), "submission"));
     text + if failed > MAX_ILLUSTRATED && !in_full {
@@ -79,24 +83,44 @@ pub fn render(report: &Report, in_full: bool, width: usize) -> String {
     }
 }
 
+/// The last line of a run, so that it cannot scroll away. Empty if nothing needs review.
+pub fn review_count(report: &Report) -> String {
+    match report.to_review().count() {
+        0 => String::new(),
+        1 => "1 submission needs review.\n".to_owned(),
+        count => format!("{count} submissions need review.\n"),
+    }
+}
+
+fn reviews(report: &Report) -> String {
+    let mut lines = String::new();
+    for result in report.to_review() {
+        let review = result.review.as_deref().unwrap_or_default();
+        lines += &indented(&visible(&format!("{} / {}: {review}", result.contestant, result.problem)), 2);
+    }
+    if lines.is_empty() { lines } else { format!("\n{}\n{lines}", painted(BOLD, "To review")) }
+}
+
+fn cell(result: &Graded) -> String {
+    if !result.is_handed_in() {
+        return painted(DIM, "  -");
+    }
+    let score = result.grade().map_or("?".to_owned(), |score| score.shown_briefly().to_string());
+    let has_marks = result.was_graded() && !result.cases.is_empty();
+    format!("{score:>3} {}", if has_marks { marks(result) } else { verdict_name(result) })
+}
+
 fn scoreboard(report: &Report, width: usize) -> String {
     let problems = report.problem_names();
-    let cell = |result: Option<&Graded>| match result {
-        Some(result) if result.is_handed_in() => format!(
-            "{:>3} {}",
-            grade(result.grade().map(f64::round)),
-            if result.cases.is_empty() { result.verdict.to_string() } else { marks(result) }
-        ),
-        Some(_) => painted(DIM, "  -"),
-        None => String::new(),
-    };
     let mut rows = vec![
         ["contestant", "total"].iter().chain(&problems).map(|title| shortened(&visible(title), NAME_WIDTH)).collect(),
     ];
     for results in report.by_contestant() {
         let name =
             shortened(&visible(&results[0].contestant), NAME_WIDTH) + if results[0].late { " (late)" } else { "" };
-        let cells = problems.iter().map(|problem| cell(results.iter().find(|result| result.problem == *problem)));
+        let cells = problems
+            .iter()
+            .map(|problem| results.iter().find(|result| result.problem == *problem).map(cell).unwrap_or_default());
         rows.push([name, format!("{:>5}", grade(total(results)))].into_iter().chain(cells).collect());
     }
     table::render(&rows, width)
@@ -129,7 +153,7 @@ fn every_case(result: &Graded) -> String {
         "  {} {} {} of {}{file}\n",
         visible(&result.problem),
         painted(style_of(result.verdict), result.verdict),
-        points(result.score),
+        grade(result.grade()),
         points(result.max_score)
     );
     text += &(indented(&result.message, 4) + &advice(result) + &indented(&result.compile_log, 4));

@@ -2,7 +2,7 @@
 
 use super::table::{self, BOLD, DIM, painted, style_of};
 use super::terminal::{LEGEND, finding, marks};
-use crate::outcome::{Graded, Report, Severity, Verdict, points};
+use crate::outcome::{Graded, Report, Score, Severity, Verdict};
 use crate::text::{plural, visible};
 
 /// With `by_case`, each solution's time on each case is shown too.
@@ -44,7 +44,7 @@ fn solutions(results: &[&Graded]) -> Vec<Vec<String>> {
             format!("{number:>2} {}", visible(&result.contestant)),
             verdict,
             format!("{slowest:>5} ms"),
-            format!("{:>3} {}", points(result.score.round()), marks(result)),
+            format!("{:>3} {}", Score::new(result.score, result.max_score).shown_briefly(), marks(result)),
         ]
     });
     [["   solution", "verdict", " slowest", "score and cases"].map(String::from).to_vec()]

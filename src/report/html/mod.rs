@@ -3,19 +3,26 @@
 mod drawing;
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use anyhow::Result;
 use askama::Template;
 use rayon::prelude::*;
 
-use super::{file_names, grade};
-use crate::files;
-use crate::outcome::{CaseResult, Graded, ProblemSummary, Report, Ungraded, Verdict, points, total};
+use super::folder::{Folder, Kind, Subject};
+use super::grade;
+use crate::outcome::{CaseResult, Graded, ProblemSummary, Report, Score, Ungraded, Verdict, points, total};
 use crate::text::{visible, visible_lines};
 use drawing::Drawing;
 
 const MAX_NAMES_PER_MISTAKE: usize = 12;
+
+pub static PAGES: Kind = Kind {
+    manifest: ".mazejudge-pages",
+    prefix: "contestants/",
+    suffix: ".html",
+    index: Some("index.html"),
+    recognise,
+};
 
 struct Row<'a> {
     name: &'a str,
@@ -24,7 +31,7 @@ struct Row<'a> {
 }
 
 impl Row<'_> {
-    fn total(&self) -> Option<f64> {
+    fn total(&self) -> Option<Score> {
         total(self.results)
     }
 
@@ -46,7 +53,7 @@ struct Index<'a> {
 struct Page<'a> {
     report: &'a Report,
     row: &'a Row<'a>,
-    ungraded: Vec<&'a Ungraded>,
+    ungraded: &'a [&'a Ungraded],
 }
 
 struct Statistics<'a> {
@@ -71,7 +78,7 @@ impl<'a> Statistics<'a> {
         let results: Vec<(&Row, &Graded)> = rows
             .iter()
             .filter_map(|row| Some((row, row.on(name)?.1)))
-            .filter(|(_, result)| result.is_handed_in())
+            .filter(|(_, result)| result.was_graded())
             .collect();
         let passed = |index: usize| {
             results
@@ -112,19 +119,40 @@ fn mebibytes(kib: &u32) -> String {
     format!("{:.1}", f64::from(*kib) / 1024.0)
 }
 
-pub fn write(report: &Report, folder: &Path) -> Result<()> {
-    let pages = file_names(report).into_iter().map(|name| format!("contestants/{name}.html"));
-    let rows: Vec<Row> = report
-        .by_contestant()
-        .zip(pages)
-        .map(|(results, page)| Row { name: &results[0].contestant, page, results })
-        .collect();
+/// Unknown scores sort below all others.
+fn sort_value(score: Option<Score>) -> f64 {
+    score.map_or(-1.0, |score| score.earned)
+}
+
+pub fn write(report: &Report, folder: &Folder) -> Result<()> {
+    let update = folder.begin(&report.contestant_names())?;
+    let mut rows = Vec::new();
+    for results in report.by_contestant() {
+        let name = &results[0].contestant;
+        rows.push(Row { name, page: update.path_of(&Subject::contestant(name)).to_owned(), results });
+    }
+    let ungraded = report.ungraded_by_contestant();
     rows.par_iter().try_for_each(|row| {
-        let ungraded = report.ungraded.iter().filter(|file| file.contestant == row.name).collect();
-        files::replace(&folder.join(&row.page), Page { report, row, ungraded }.render()?)
+        let page = Page { report, row, ungraded: ungraded.of(row.name) };
+        update.write(Subject::contestant(row.name), &page.render()?)
     })?;
     let problems = report.problem_names().into_iter().map(|name| Statistics::new(report, &rows, name)).collect();
-    files::replace(&folder.join("index.html"), Index { report, rows: &rows, problems }.render()?)
+    update.write(Subject::Class, &Index { report, rows: &rows, problems }.render()?)?;
+    update.finish()
+}
+
+fn recognise(page: &str) -> Option<Subject> {
+    if !page.starts_with("<!doctype html>") || !page.contains("--ink: #1c2330") {
+        return None;
+    }
+    if page.contains("<table id=\"scores\">") {
+        return Some(Subject::Class);
+    }
+    let mut name = page.split_once("<title>")?.1.split_once("</title>")?.0.to_owned();
+    for escaped in ['"', '\'', '<', '>', '&'] {
+        name = name.replace(&format!("&#{};", u32::from(escaped)), &escaped.to_string());
+    }
+    Some(Subject::Contestant(name))
 }
 
 fn is_first_failure(result: &Graded, case: &CaseResult) -> bool {

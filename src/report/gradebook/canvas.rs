@@ -1,0 +1,62 @@
+//! Canvas's gradebook export.
+
+use std::sync::LazyLock;
+
+use anyhow::{Context, Result, ensure};
+use regex::Regex;
+
+use super::number;
+use super::roster::{Assignment, Roster, Student, Table, cells_of, full_names};
+use super::sheet::Row;
+use crate::outcome::Platform;
+use crate::text::pattern;
+
+static ASSIGNMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?s)^(.*) \([0-9]+\)$"));
+const LOGINS: [&str; 4] = ["ID", "SIS User ID", "SIS Login ID", "Integration ID"];
+
+pub fn is_header(row: &Row) -> bool {
+    row.find("ID").is_some() && row.find("Section").is_some()
+}
+
+pub fn read(table: Table, wanted: Option<&str>) -> Result<Roster> {
+    let id_column = table.header.find("ID").context("there is no column `ID`")?;
+    let name_column = table.header.find("Student").unwrap_or(0);
+    let login_columns = table.header.find_all(&LOGINS);
+    let grade_column = table.choose(&assignments(table.header), wanted)?;
+    let maximum =
+        maximum(table, grade_column).with_context(|| format!("column `{}`", table.header.cell(grade_column)))?;
+    let student = |row: &Row| Student {
+        row: row.number - 1,
+        identifier: row.cell(id_column).to_owned(),
+        id: Some(row.cell(id_column).to_owned()),
+        names: names(row.cell(name_column)),
+        logins: cells_of(row, &login_columns),
+        groups: Vec::new(),
+        maximum,
+    };
+    let students = table.body.iter().filter(|row| !row.cell(id_column).is_empty()).map(student).collect();
+    Ok(Roster { platform: Platform::Canvas, grade_column, students, has_groups: false, assumption: None })
+}
+
+fn assignments(header: &Row) -> Vec<Assignment<'_>> {
+    let cells = header.cells.iter().enumerate();
+    cells
+        .filter_map(|(column, cell)| Some(Assignment { column, title: ASSIGNMENT.captures(cell)?.get(1)?.as_str() }))
+        .collect()
+}
+
+fn maximum(table: Table, column: usize) -> Result<f64> {
+    let maxima = table.body.iter().find(|row| row.find("Points Possible").is_some());
+    let cell = maxima.context("the maximum grade is missing, as there is no row `Points Possible`")?.cell(column);
+    ensure!(!cell.eq_ignore_ascii_case("(read only)"), "Canvas works it out, so it cannot be filled");
+    number::grouped_maximum(cell)
+}
+
+/// Canvas writes `Lee, Ann`.
+fn names(cell: &str) -> Vec<String> {
+    let mut names = vec![cell.to_owned()];
+    if let Some((family, given)) = cell.split_once(',') {
+        names.extend(full_names(given.trim(), family.trim()));
+    }
+    names
+}
