@@ -89,6 +89,15 @@ impl Report {
         self.results.chunk_by(|a, b| a.contestant == b.contestant)
     }
 
+    /// Puts each contestant's results side by side. Solutions of several problems may share a name.
+    pub fn gather_by_contestant(&mut self) {
+        let mut first_places = FxHashMap::default();
+        for (place, result) in self.results.iter().enumerate() {
+            first_places.entry(result.contestant.clone()).or_insert(place);
+        }
+        self.results.sort_by_key(|result| first_places[&result.contestant]);
+    }
+
     pub fn contestant_names(&self) -> Vec<&str> {
         self.by_contestant().map(|results| results[0].contestant.as_str()).collect()
     }
@@ -454,6 +463,14 @@ pub struct Shard {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn gathering_keeps_the_order_of_first_appearance() {
+        let results = ["b", "a", "b"].map(|name| Graded { contestant: name.into(), ..Graded::default() });
+        let mut report = Report { results: results.to_vec(), ..Report::new() };
+        report.gather_by_contestant();
+        assert_eq!(report.contestant_names(), ["b", "a"]);
+    }
 
     #[test]
     fn only_full_marks_show_as_full() {

@@ -46,7 +46,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
     let publisher = arguments.reports.prepare(&run, settings)?;
     let mut judge = settings.judge(&workspace, locations.iter().map(|location| location.path.clone()))?;
     judge.keeps_sources = arguments.reports.html.is_some();
-    let report = verify(&judge, &locations);
+    let mut report = verify(&judge, &locations);
     drop(judge);
     let status = match () {
         _ if report.has(Severity::Blocked) => Status::Incomplete,
@@ -54,5 +54,6 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
         _ => Status::Done,
     };
     let text = verification::render(&report, arguments.times || locations.len() == 1, console::width());
+    report.gather_by_contestant();
     Ok(publisher.publish(Outcome { report, changes: None, strict: arguments.strict, text, status }))
 }
