@@ -23,8 +23,8 @@ pub fn read(table: Table, wanted: Option<&str>) -> Result<Roster> {
     let name_column = table.header.find("Student").unwrap_or(0);
     let login_columns = table.header.find_all(&LOGINS);
     let grade_column = table.choose(&assignments(table.header), wanted)?;
-    let maximum =
-        maximum(table, grade_column).with_context(|| format!("column `{}`", table.header.cell(grade_column)))?;
+    let maximum = maximum(table, id_column, grade_column)
+        .with_context(|| format!("column `{}`", table.header.cell(grade_column)))?;
     let student = |row: &Row| Student {
         row: row.number - 1,
         identifier: row.cell(id_column).to_owned(),
@@ -45,8 +45,11 @@ fn assignments(header: &Row) -> Vec<Assignment<'_>> {
         .collect()
 }
 
-fn maximum(table: Table, column: usize) -> Result<f64> {
-    let maxima = table.body.iter().find(|row| row.find("Points Possible").is_some());
+fn maximum(table: Table, id_column: usize, column: usize) -> Result<f64> {
+    let titled = table.body.iter().find(|row| row.find("Points Possible").is_some());
+    // Under a translated title, it is still the only row above the students that holds numbers.
+    let mut above_students = table.body.iter().take_while(|row| row.cell(id_column).is_empty());
+    let maxima = titled.or_else(|| above_students.find(|row| number::parse(row.cell(column)).is_some()));
     let cell = maxima.context("the maximum grade is missing, as there is no row `Points Possible`")?.cell(column);
     ensure!(!cell.eq_ignore_ascii_case("(read only)"), "Canvas works it out, so it cannot be filled");
     number::grouped_maximum(cell)

@@ -98,6 +98,12 @@ fn canvas_group_work_fills_the_known_member_and_lists_the_rest() {
 }
 
 #[test]
+fn canvas_maxima_are_found_under_another_title() {
+    let sheet = "Student,ID,Section,Lab (1)\n,,,Manual Posting\nMögliche Punkte,,,10\nAnn Lee,11,A,{>5}\nMean,,,7\n";
+    assert_eq!(Trial::default().check(sheet, &[from(Platform::Canvas, "leeann", "11", 50.0)]), "");
+}
+
+#[test]
 fn only_identifying_columns_match_and_only_when_one_fits_one() {
     let sheet = "Student,ID,SIS Login ID,Section,Old (1),Lab (2)\nPoints Possible,,,,20,10\n\
                  \"Lee, Ann\",91,al,A,17,\nBo,92,bo1,B,1,\nBo,93,bo2,B,1,\n\"Wu, Cy\",94,cy,B,1,{>5}\n";
