@@ -9,6 +9,7 @@ mod check;
 pub mod cli;
 mod files;
 mod grade;
+mod intake;
 pub mod maze;
 mod memo;
 mod outcome;
@@ -17,5 +18,4 @@ mod program;
 mod report;
 #[allow(unsafe_code)]
 pub mod sandbox;
-mod submission;
 mod text;

@@ -4,10 +4,10 @@ use rayon::prelude::*;
 
 use super::inputs::Remark;
 use crate::grade::{Arena, Assessment};
-use crate::outcome::{Graded, Severity, Verdict, points};
+use crate::intake::{Submission, Work};
+use crate::outcome::{Graded, Score, Severity, Verdict, points};
 use crate::problem::{Rule, Solution, TimeLimit};
 use crate::program::{Source, Unavailable};
-use crate::submission::{Submission, Work};
 
 /// A limit should be this many times the slowest accepted run.
 const HEADROOM: f64 = 2.0;
@@ -95,13 +95,13 @@ fn complaint(arena: &Arena, solution: &Solution, assessment: &Assessment) -> Opt
         } else if let Some(((low, high), score)) =
             rule.score.zip(score).filter(|((low, high), score)| !(low - 1e-6..=high + 1e-6).contains(score))
         {
-            Some(format!("must score from {low} to {high}{place}, but scores {}", points(score)))
+            Some(format!("must score from {low} to {high}{place}, but scores {}", Score::new(score, graded.max_score)))
         } else if rule.is_partial
             && (graded.score >= graded.max_score || (graded.score <= 0.0 && assessment.overall != Verdict::Ac))
         {
             Some(format!(
                 "must earn part of the points, but scores {} of {}",
-                points(graded.score),
+                Score::new(graded.score, graded.max_score),
                 points(graded.max_score)
             ))
         } else {

@@ -3,11 +3,12 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::reports::{Checks, Reports, Run};
-use super::{Settings, Status};
+use super::{Settings, Status, console, dry_run};
 use crate::files;
-use crate::grade::{Batch, Share, grade};
-use crate::outcome::Graded;
-use crate::problem::discover;
+use crate::grade::{Batch, Share, grade, plan};
+use crate::intake::Layout;
+use crate::outcome::{Finding, Graded, Severity};
+use crate::problem::{Discovery, discover};
 use crate::report::Coverage;
 use crate::report::baseline::Changes;
 
@@ -19,9 +20,15 @@ pub struct Arguments {
     /// The problems, if not in DIR/problems
     #[arg(long, value_name = "DIR")]
     problems: Option<PathBuf>,
-    /// The submissions, if not in DIR/submissions; a Moodle, Canvas or Blackboard export works as it is
-    #[arg(long, value_name = "DIR|ZIP")]
+    /// The submissions, if not in DIR/submissions; a course platform's download works as it is
+    #[arg(long, value_name = "DIR|ARCHIVE")]
     submissions: Option<PathBuf>,
+    /// How the submissions are named [default: detected]
+    #[arg(long, value_name = "NAME")]
+    layout: Option<Layout>,
+    /// Show which files would be graded for whom, and why; run nothing and write nothing
+    #[arg(long)]
+    dry_run: bool,
     /// Grade only this problem; may be repeated
     #[arg(long, value_name = "NAME")]
     problem: Vec<String>,
@@ -48,7 +55,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
     let (problems, submissions) =
         (folder(&arguments.problems, "problems"), folder(&arguments.submissions, "submissions"));
     ensure!(arguments.submissions.is_none() || submissions.exists(), "{} does not exist", submissions.display());
-    let locations = discover(&problems)?;
+    let Discovery { locations, warnings } = discover(&problems)?;
     let baseline = arguments.checks.baseline()?;
     let mut inputs = vec![problems.clone(), submissions.clone()];
     inputs.extend(files::child(&arguments.dir, "mazejudge.toml"));
@@ -70,11 +77,18 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
     let batch = Batch {
         locations: &locations,
         submissions: &submissions,
+        layout: arguments.layout,
         problems: &arguments.problem,
         contestants: &arguments.contestant,
-        share: arguments.shard,
     };
-    let report = grade(&judge, &batch)?;
+    let (problems, plan) = plan(&judge, &batch)?;
+    publisher.check_class(&plan.students.iter().map(|planned| planned.student.name.as_str()).collect::<Vec<_>>())?;
+    if arguments.dry_run {
+        console::say(&dry_run::render(&plan, &problems, &warnings))?;
+        return Ok(Status::Done);
+    }
+    let mut report = grade(&judge, &problems, plan, arguments.shard)?;
+    report.findings.extend(warnings.into_iter().map(|warning| Finding::new(Severity::Warning, "", warning)));
     drop(judge);
     let is_in_shard = |old: &Graded| {
         arguments.shard.is_none()

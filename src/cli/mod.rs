@@ -2,6 +2,7 @@
 
 mod console;
 mod doctor;
+mod dry_run;
 mod generate;
 mod grade;
 mod merge;

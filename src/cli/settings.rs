@@ -64,8 +64,13 @@ impl Settings {
 
     /// The one problem at `path`, or by that name in `problems/`.
     pub fn problem(&self, path: &Path) -> Result<Problem> {
-        let by_name =
-            || discover(Path::new("problems")).ok()?.into_iter().find(|location| path == Path::new(&location.name));
+        let by_name = || {
+            discover(Path::new("problems"))
+                .ok()?
+                .locations
+                .into_iter()
+                .find(|location| path == Path::new(&location.name))
+        };
         let location = if path.exists() { Some(Location::at(path)) } else { by_name() };
         let Some(location) = location else { bail!("there is no problem at {}", path.display()) };
         let problem = Problem::load(&location, self.encoding);

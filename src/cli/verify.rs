@@ -7,7 +7,7 @@ use super::settings::workspace_of;
 use super::{Settings, Status, console};
 use crate::author::verify;
 use crate::files;
-use crate::outcome::Severity;
+use crate::outcome::{Finding, Severity};
 use crate::problem::{Location, discover};
 use crate::report::{Coverage, verification};
 
@@ -32,7 +32,12 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
         files::child(&path, "problems").map_or(path, |inner| inner.strip_prefix(".").unwrap_or(&inner).to_owned())
     });
     let roots: Vec<PathBuf> = roots.collect();
-    let mut locations: Vec<Location> = roots.iter().map(|root| discover(root)).collect::<Result<Vec<_>>>()?.concat();
+    let (mut locations, mut warnings) = (Vec::<Location>::new(), Vec::new());
+    for root in &roots {
+        let found = discover(root)?;
+        locations.extend(found.locations);
+        warnings.extend(found.warnings.into_iter().map(|warning| Finding::new(Severity::Warning, "", warning)));
+    }
     let names: Vec<String> = locations.iter().map(|location| location.name.clone()).collect();
     for location in
         locations.iter_mut().filter(|location| names.iter().filter(|name| **name == location.name).count() > 1)
@@ -47,6 +52,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
     let mut judge = settings.judge(&workspace, locations.iter().map(|location| location.path.clone()))?;
     judge.keeps_sources = arguments.reports.html.is_some();
     let mut report = verify(&judge, &locations);
+    report.findings.extend(warnings);
     drop(judge);
     let status = match () {
         _ if report.has(Severity::Blocked) => Status::Incomplete,

@@ -8,10 +8,10 @@ use rayon::prelude::*;
 
 use super::{Arena, CaseData, Contender, Judgement, score};
 use crate::check::Ruling;
+use crate::intake::{Content, Submission, Work};
 use crate::outcome::{CaseResult, Graded, Listing, Verdict};
 use crate::problem::Scored;
 use crate::program::{Built, Source};
-use crate::submission::{Content, Submission, Work};
 use crate::text::{Guess, head};
 
 const MAX_ANSWER_BYTES: u64 = 1 << 30;
@@ -66,6 +66,8 @@ impl Arena<'_> {
                 (verdict, vec![(verdict, 0.0); self.cases.len()])
             }
         };
+        let review = submission.review.as_ref().and_then(|review| review.cause(graded.verdict == Verdict::Ac));
+        graded.review = review.map(str::to_owned);
         notes.extend(self.weigh_guesses(guesses, &mut graded));
         graded.message = [notes, submission.notes.clone()].concat().join("\n");
         Assessment { graded, overall, scores }

@@ -8,24 +8,24 @@ use rayon::prelude::*;
 
 use super::shard::{self, Share};
 use super::{Arena, Judge};
+use crate::intake::{Class, Course, GradedProblem, Layout, Plan, ProblemNames, Student, Submission, Work};
 use crate::outcome::{Finding, Graded, Report, Severity};
 use crate::problem::{Location, Problem};
-use crate::submission::{self, Class, Contestant, ProblemNames, Submission, Work};
-use crate::text::{nearest, some_of};
+use crate::text::nearest;
 
 pub struct Batch<'a> {
     pub locations: &'a [Location],
     pub submissions: &'a Path,
+    pub layout: Option<Layout>,
     /// Only these, unless there are none.
     pub problems: &'a [String],
     pub contestants: &'a [String],
-    pub share: Option<Share>,
 }
 
 struct Job<'a> {
     /// Its place in the results.
     place: usize,
-    contestant: &'a Contestant,
+    student: &'a Student,
     problem: usize,
     submission: Submission,
 }
@@ -64,7 +64,8 @@ fn ensure_known(kind: &str, wanted: &[String], known: &[&str]) -> Result<()> {
     Ok(())
 }
 
-pub fn grade(judge: &Judge, batch: &Batch) -> Result<Report> {
+/// The problems that are to be graded, and what each student handed in for them. Nothing is run.
+pub fn plan(judge: &Judge, batch: &Batch) -> Result<(Vec<Problem>, Plan)> {
     ensure_known(
         "problem",
         batch.problems,
@@ -74,51 +75,36 @@ pub fn grade(judge: &Judge, batch: &Batch) -> Result<Report> {
         (0..batch.locations.len()).filter(|&place| batch.wants_problem(&batch.locations[place].name)).collect();
     let problems: Vec<Problem> =
         places.par_iter().map(|&place| Problem::load(&batch.locations[place], judge.encoding)).collect();
-    let (names, languages) = (ProblemNames::new(batch.locations), &judge.runner.languages);
-    let Class { mut contestants, strays, has_garbled_names } =
-        submission::collect(batch.submissions, &names, languages, judge.encoding)?;
-    ensure_known(
-        "contestant",
-        batch.contestants,
-        &contestants.iter().map(|contestant| &*contestant.name).collect::<Vec<_>>(),
-    )?;
-    contestants.retain(|contestant| batch.wants_contestant(&contestant.name));
+    let course = Course {
+        names: ProblemNames::new(batch.locations),
+        graded: places.iter().zip(&problems).map(|(&place, problem)| GradedProblem::new(place, problem)).collect(),
+        languages: &judge.runner.languages,
+        encoding: judge.encoding,
+    };
+    let class = Class::read(batch.submissions, batch.layout, &course)?;
+    ensure_known("contestant", batch.contestants, &class.names())?;
+    let plan = class.plan(&course, |name| batch.wants_contestant(name))?;
+    drop(course);
+    Ok((problems, plan))
+}
 
-    let mut report = Report { ungraded: strays, ..Report::new() };
-    if contestants.is_empty() {
-        report.findings.push(Finding::new(
-            Severity::Warning,
-            "",
-            format!("there are no submissions in {}", batch.submissions.display()),
-        ));
-    }
-    if has_garbled_names {
-        report.findings.push(Finding::new(
-            Severity::Warning,
-            "",
-            "some names in a zip are not UTF-8; if they look garbled, give --encoding",
-        ));
-    }
-    report.shard = batch.share.map(|share| shard::describe(judge, share, &problems, &contestants)).transpose()?;
-    let graded: Vec<(usize, &Problem)> = places.iter().copied().zip(&problems).collect();
-    let assigned = submission::assign(&contestants, &graded, &names, languages, judge.encoding);
-    contestants.iter_mut().for_each(|contestant| contestant.entries = Vec::new());
+pub fn grade(judge: &Judge, problems: &[Problem], mut plan: Plan, share: Option<Share>) -> Result<Report> {
+    let mut report = Report {
+        layout: Some(plan.layout.name()),
+        ungraded: plan.strays,
+        findings: plan.warnings.iter().map(|warning| Finding::new(Severity::Warning, "", warning)).collect(),
+        shard: share.map(|share| shard::describe(judge, share, problems, &plan.students)).transpose()?,
+        ..Report::new()
+    };
     let mut jobs = Vec::new();
-    for (contestant, (submissions, ungraded)) in contestants.iter().zip(assigned) {
-        for (problem, mut submission) in submissions.into_iter().enumerate() {
-            if matches!(submission.work, Work::Nothing) && !ungraded.is_empty() {
-                submission.notes.push(format!(
-                    "not graded: {}",
-                    some_of(
-                        &ungraded.iter().map(|file| format!("{} ({})", file.file, file.reason)).collect::<Vec<_>>()
-                    )
-                ));
-            }
-            jobs.push(Job { place: jobs.len(), contestant, problem, submission });
+    for planned in &mut plan.students {
+        planned.student.files = Vec::new();
+        report.ungraded.append(&mut planned.ungraded);
+        for (problem, submission) in planned.submissions.drain(..).enumerate() {
+            jobs.push(Job { place: jobs.len(), student: &planned.student, problem, submission });
         }
-        report.ungraded.extend(ungraded);
     }
-    if let Some(share) = batch.share {
+    if let Some(share) = share {
         // Dealt like cards, with like work together, so that every shard gets its part of each kind.
         jobs.sort_by_key(|job| {
             (
@@ -161,15 +147,10 @@ fn program<'a>(job: &'a Job) -> Option<&'a crate::program::Source> {
 fn run(mut jobs: Vec<Job>, arenas: &[Arena]) -> Vec<Graded> {
     jobs.sort_by_key(|job| Reverse(program(job).map(|source| source.expected_cost(arenas[job.problem].cases.len()))));
     let assess = |job: Job| {
-        let graded = arenas[job.problem].assess(&job.contestant.name, &job.submission).graded;
+        let graded = arenas[job.problem].assess(&job.student.name, &job.submission).graded;
         (
             job.place,
-            Graded {
-                id: job.contestant.id.clone(),
-                platform: job.contestant.platform,
-                late: job.contestant.late,
-                ..graded
-            },
+            Graded { id: job.student.id.clone(), platform: job.student.platform, late: job.student.late, ..graded },
         )
     };
     let mut results: Vec<(usize, Graded)> = jobs.into_iter().par_bridge().map(assess).collect();

@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 
 pub use arena::Arena;
 pub use assess::Assessment;
-pub use batch::{Batch, grade};
+pub use batch::{Batch, grade, plan};
 pub use case::CaseData;
 pub use contest::Contender;
 pub use jury::JuryProgram;

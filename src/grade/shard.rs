@@ -10,9 +10,9 @@ use rayon::prelude::*;
 use super::Judge;
 use crate::cache::Key;
 use crate::files::{self, natural_order};
+use crate::intake::{Student, StudentPlan};
 use crate::outcome::{Finding, Report, Severity, Shard};
 use crate::problem::Problem;
-use crate::submission::Contestant;
 use crate::text::some_of;
 
 #[derive(Clone, Copy, Debug)]
@@ -34,7 +34,7 @@ impl FromStr for Share {
 }
 
 /// The digests go by names and contents, never by place or date, so copies on other machines agree.
-pub(super) fn describe(judge: &Judge, share: Share, problems: &[Problem], contestants: &[Contestant]) -> Result<Shard> {
+pub(super) fn describe(judge: &Judge, share: Share, problems: &[Problem], students: &[StudentPlan]) -> Result<Shard> {
     let of_problem = |problem: &Problem| {
         let mut paths = files::files_below(&problem.folder).unwrap_or_default();
         paths.extend(files::child(&problem.folder, ".timelimit"));
@@ -44,9 +44,9 @@ pub(super) fn describe(judge: &Judge, share: Share, problems: &[Problem], contes
             paths.par_iter().map(|path| (files::relative(path, &problem.folder), digest(path))).collect::<Vec<_>>(),
         ))
     };
-    let of_contestant = |contestant: &Contestant| {
+    let of_contestant = |contestant: &Student| {
         let entries = contestant
-            .entries
+            .files
             .iter()
             .map(|entry| (&entry.path, entry.content.read(1 << 30).ok().flatten().map(|bytes| Key::of_bytes(&bytes))));
         Key::of(&(&contestant.name, contestant.late, entries.collect::<Vec<_>>()))
@@ -55,9 +55,10 @@ pub(super) fn describe(judge: &Judge, share: Share, problems: &[Problem], contes
     Ok(Shard {
         index: share.index,
         count: share.count,
-        pairs: problems.len() * contestants.len(),
+        pairs: problems.len() * students.len(),
         problems: Key::of(&(rules, problems.iter().map(of_problem).collect::<Vec<_>>())).hex(),
-        submissions: Key::of(&contestants.par_iter().map(of_contestant).collect::<Vec<_>>()).hex(),
+        submissions: Key::of(&students.par_iter().map(|planned| of_contestant(&planned.student)).collect::<Vec<_>>())
+            .hex(),
     })
 }
 

@@ -41,15 +41,10 @@ pub struct Discovery {
     /// In name order. Problems that would share a name go by their long names.
     pub locations: Vec<Location>,
     /// About folders and files that are part of no problem, and readings that were in doubt.
-    #[expect(dead_code, reason = "no command prints them yet")]
     pub warnings: Vec<String>,
 }
 
-pub fn discover(root: &Path) -> Result<Vec<Location>> {
-    Ok(discover_with_warnings(root)?.locations)
-}
-
-pub fn discover_with_warnings(root: &Path) -> Result<Discovery> {
+pub fn discover(root: &Path) -> Result<Discovery> {
     ensure!(root.exists(), "there are no problems: {} does not exist", root.display());
     let found = survey(root)?;
     let mut locations: Vec<Location> = found.problems.iter().map(|path| Location::at(path)).collect();

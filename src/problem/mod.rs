@@ -19,9 +19,7 @@ use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use tempfile::TempDir;
 
-#[expect(unused_imports, reason = "no command prints the warnings yet")]
-pub use discover::discover_with_warnings;
-pub use discover::{Location, discover};
+pub use discover::{Discovery, Location, discover};
 pub use expectation::{Rule, Solution};
 pub use scoring::{Awards, Group, Member, ScoreRule, Scored, VerdictRule};
 

@@ -185,6 +185,11 @@ impl Languages {
         self.iter().find(|language| language.is_source(file))
     }
 
+    /// Whether this is a source or a header.
+    pub fn is_code(&self, file: &str) -> bool {
+        self.is_program(file) || self.iter().any(|language| language.owns(file))
+    }
+
     /// Whether this is a source in any language, set up here or not.
     pub fn is_program(&self, file: &str) -> bool {
         self.of_file(file).is_some() || OTHER_LANGUAGES.contains(&split_extension(file).1.to_lowercase().as_str())

@@ -1,12 +1,15 @@
 //! Languages as data; compiling; running. Submissions, checkers and validators all go through here.
 
 mod build;
+mod entry;
 mod header;
 mod java;
 mod language;
-mod project;
+mod members;
+mod part;
 mod run;
 mod source;
+mod symbols;
 mod toolchain;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -16,8 +19,9 @@ use std::sync::{Arc, Mutex, OnceLock};
 use anyhow::{Result, ensure};
 
 pub use build::{Built, Program};
+pub use entry::{Candidate, Doubt, Likeness, choose_entry};
 pub use language::{Language, Languages};
-pub use project::entries;
+pub use part::is_auxiliary;
 pub use run::{Finished, Invocation, Measured, describe_exit};
 pub use source::{Source, SourceFile};
 pub use toolchain::{Toolchain, Unavailable};

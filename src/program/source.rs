@@ -8,9 +8,11 @@ use anyhow::{Context, Result};
 use regex::Regex;
 use serde::Serialize;
 
+use super::entry::{Candidate, choose_entry};
 use super::java;
 use super::language::{Language, Languages};
-use super::project::{self, Part};
+use super::members::members;
+use super::part::Part;
 use super::toolchain::Unavailable;
 use crate::files::{self, base_name, split_extension};
 use crate::text::{self, Encoding, Guess};
@@ -66,10 +68,10 @@ impl Source {
         languages: &Languages,
         entry: &SourceFile,
         others: &[SourceFile],
-        may_link: impl Fn(&str) -> bool,
+        is_own: impl Fn(&str) -> bool,
     ) -> Result<Source, Unavailable> {
         let language = language_of(languages, entry, others)?;
-        Ok(Source::new(language, project::members(language, entry, others, may_link)))
+        Ok(Source::new(language, members(language, entry, others, is_own)))
     }
 
     /// The files of a folder, or a file with the headers beside it and the sources that it may import.
@@ -80,17 +82,15 @@ impl Source {
         let folder = path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
         let entry = SourceFile { name: files::name_of(path), ..SourceFile::read(path, folder, encoding)? };
         let Some(language) = languages.of_file(&entry.name) else { return Ok(vec![entry]) };
+        let mut beside = Vec::new();
+        for path in files::children(folder)? {
+            if path.is_file() && language.owns(&files::name_of(&path)) {
+                beside.push(SourceFile::read(&path, folder, encoding)?);
+            }
+        }
         // Other sources beside it are other programs, unless they are imported.
-        let imports = language.imports.find_all(&entry.text).unwrap_or_default();
-        let is_needed = |name: String| {
-            name != entry.name
-                && language.owns(&name)
-                && (!language.is_source(&name)
-                    || imports.contains(if language.links { &name } else { split_extension(&name).0 }))
-        };
-        let beside =
-            files::children(folder)?.into_iter().filter(|file| file.is_file() && is_needed(files::name_of(file)));
-        let beside = beside.map(|file| SourceFile::read(&file, folder, encoding)).collect::<Result<Vec<_>>>()?;
+        let entry_part = Part::new(&entry, Some(language));
+        beside.retain(|file| !language.is_source(&file.name) || entry_part.imports(&Part::new(file, Some(language))));
         Ok([vec![entry], beside].concat())
     }
 
@@ -102,11 +102,10 @@ impl Source {
             return Ok(Source::new(languages.named("script").context("no language `script`")?, files));
         }
         let is_named = |name: &str| entry.is_some_and(|entry| name == entry || split_extension(name).0 == entry);
-        let likeliest = files
-            .iter()
-            .position(|file| is_named(&file.name))
-            .or_else(|| project::entries(languages, &files, is_named).first().copied());
-        let entry = files.get(likeliest.unwrap_or(0)).context("there is no source file")?;
+        let likeliest =
+            || Some(choose_entry(languages, &files.iter().map(Candidate::unnamed).collect::<Vec<_>>())?.entry);
+        let entry = files.iter().find(|file| is_named(&file.name)).or_else(likeliest).or(files.first());
+        let entry = entry.context("there is no source file")?;
         let source = Source::gather(languages, entry, &files, |_| true)?;
         files.retain(|file| {
             !file.text.contains('\0') && !languages.is_program(&file.name) && !source.language.owns(&file.name)
@@ -118,7 +117,7 @@ impl Source {
     pub fn with_included(self, languages: &Languages, included: Vec<SourceFile>) -> Result<Source> {
         let is_driver = |file: &&SourceFile| {
             let part = Part::new(file, Some(&self.language));
-            self.language.is_source(&file.name) && (part.has_main() || part.is_main())
+            self.language.is_source(&file.name) && (part.has_main() || part.is_called_main())
         };
         let entry =
             included.iter().find(is_driver).map_or(base_name(&self.origins[0]), |driver| &driver.name).to_owned();
@@ -161,9 +160,7 @@ impl Source {
             |file: &SourceFile| language.is_source(&file.name) && !files.iter().any(|other| other.includes(file));
         let is_unit: Vec<bool> = files.iter().enumerate().map(|(index, file)| index == 0 || is_unit(file)).collect();
         let (is_alone, mut class) = (files.len() == 1, None);
-        let shared = files::shared_folder(files.iter().map(|file| Path::new(&file.name)))
-            .map_or(0, |folder| folder.as_os_str().len());
-        let shared = shared + usize::from(shared > 0);
+        let shared = shared_folder_length(&files);
         for file in &mut files {
             let (stem, extension) = split_extension(&file.name[shared..]);
             let extension = extension.to_lowercase();
@@ -194,6 +191,17 @@ impl Source {
             origins,
         }
     }
+}
+
+/// The length of the folders, with their last `/`, that all the names begin with.
+fn shared_folder_length(files: &[SourceFile]) -> usize {
+    let first = &files[0].name;
+    let folders = &first[..first.len() - base_name(first).len()];
+    let shared_with = |file: &SourceFile| {
+        let pairs = folders.split_inclusive('/').zip(file.name.split_inclusive('/'));
+        pairs.take_while(|(a, b)| a == b).map(|(folder, _)| folder.len()).sum()
+    };
+    files.iter().map(shared_with).min().unwrap_or(0)
 }
 
 /// The text is UTF-8 by now, whatever a Python coding line says.

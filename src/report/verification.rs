@@ -21,6 +21,7 @@ pub fn render(report: &Report, by_case: bool, width: usize) -> String {
         text.extend(report.findings.iter().filter(|found| found.problem == problem.name).map(finding));
         text.push('\n');
     }
+    text.extend(report.findings.iter().filter(|found| found.problem.is_empty()).map(finding));
     if report.results.iter().any(|result| result.verdict != Verdict::Ac) {
         text += &(painted(DIM, LEGEND) + "\n");
     }

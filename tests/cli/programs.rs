@@ -272,3 +272,30 @@ fn a_class_that_mixes_utf8_and_gbk_is_graded_in_one_run() {
     assert_has(guessed.of("swapped")["review"].as_str().unwrap(), &["p.py", "GBK", "--encoding"]);
     assert_eq!(workspace.grade("--encoding gbk", 0).rows(&["verdict", "review"]), ["AC null", "WA null", "AC null"]);
 }
+
+#[test]
+fn a_broken_file_that_nothing_needs_costs_nothing() {
+    if !has(&["cc", "javac"]) {
+        return;
+    }
+    let workspace = Workspace::with_sum("");
+    let files = [
+        ("c/draft.c", "int draft(void) { return"),
+        ("c/count.c", "int count = 1;"),
+        ("c/zero.c", "int zero(void) { return 0; }"),
+        ("c/zero2.c", "int zero(void) { return 1; }"),
+        ("java/Draft.java", "class Draft { int x = }"),
+        ("java/Parts.java", "class Part { static void help() {} }"),
+    ];
+    workspace.write_all("submissions", &files);
+    workspace.write("submissions/java/Huge.java", vec![b' '; 9 << 20]);
+    workspace.expect(&[
+        (
+            "c",
+            "p.c",
+            &format!("int zero(void);\nextern int count;\n{}", sum_c("if (zero() || !count) return 1;")),
+            "AC",
+        ),
+        ("java", "P.java", &sum_java("P", "Part.help();"), "AC"),
+    ]);
+}

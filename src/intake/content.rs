@@ -9,12 +9,22 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 use zip::ZipArchive;
 
+use super::reason::Reason;
+
+/// A file in a folder or an archive. A folder is listed with `/` at the end of its path.
+#[derive(Clone)]
+pub struct Entry {
+    pub path: String,
+    pub content: Content,
+}
+
 #[derive(Clone)]
 pub enum Content {
     File(Arc<Path>),
     Zipped(Arc<Zipped>),
-    /// Not to be read, for this reason.
-    Refused(&'static str),
+    /// Unpacked from an archive that can only be read in order.
+    Unpacked(Slice),
+    Refused(Reason),
 }
 
 pub struct Zipped {
@@ -25,6 +35,16 @@ pub struct Zipped {
 }
 
 impl Content {
+    /// In bytes; 0 if it cannot be read.
+    pub fn size(&self) -> u64 {
+        match self {
+            Content::File(path) => path.metadata().map_or(0, |file| file.len()),
+            Content::Zipped(zipped) => zipped.size,
+            Content::Unpacked(slice) => slice.length,
+            Content::Refused(_) => 0,
+        }
+    }
+
     /// `None` if it is longer than `limit` bytes.
     pub fn read(&self, limit: u64) -> Result<Option<Vec<u8>>> {
         match self {
@@ -46,6 +66,12 @@ impl Content {
                     .read_to_end(&mut bytes)
                     .context("the archive is damaged")?;
                 ensure!(bytes.len() as u64 == zipped.size, "the archive misstates the size of a file");
+                Ok(Some(bytes))
+            }
+            Content::Unpacked(slice) if slice.length > limit => Ok(None),
+            Content::Unpacked(slice) => {
+                let mut bytes = vec![0; slice.length as usize];
+                slice.clone().read_exact(&mut bytes)?;
                 Ok(Some(bytes))
             }
             Content::Refused(reason) => anyhow::bail!("{reason}"),

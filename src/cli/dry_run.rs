@@ -1,0 +1,68 @@
+//! The plan, as `grade --dry-run` shows it.
+
+use crate::intake::{Plan, StudentPlan, Submission, Work};
+use crate::outcome::Ungraded;
+use crate::problem::Problem;
+use crate::text::{plural, some_of, visible};
+
+pub fn render(plan: &Plan, problems: &[Problem], warnings: &[String]) -> String {
+    let mut lines = vec![format!("Layout: {} (--layout overrules it)", plan.layout.name())];
+    for planned in &plan.students {
+        lines.extend(student(planned, problems));
+    }
+    if !plan.strays.is_empty() {
+        lines.extend([String::new(), "Nobody's files".to_owned()]);
+        lines.extend(plan.strays.iter().map(not_graded));
+    }
+    lines.push(String::new());
+    for problem in problems {
+        let caveats = problem.caveats.iter().map(|caveat| &caveat.message);
+        lines.extend(caveats.map(|caveat| format!("warning: {}: {caveat}", problem.name)));
+        lines.extend(problem.broken.iter().map(|cause| format!("error: {}: {cause}", problem.name)));
+    }
+    lines.extend(warnings.iter().chain(&plan.warnings).map(|warning| format!("warning: {warning}")));
+    let submissions = plan.students.iter().flat_map(|planned| &planned.submissions);
+    let to_grade = submissions.clone().filter(|submission| !matches!(submission.work, Work::Nothing)).count();
+    let to_review =
+        submissions.filter(|submission| submission.review.as_ref().is_some_and(|review| review.cause(true).is_some()));
+    lines.push(format!(
+        "{}, {} to grade, {} to review. Nothing was run.",
+        plural(plan.students.len(), "student"),
+        plural(to_grade, "submission"),
+        to_review.count()
+    ));
+    lines.iter().map(|line| visible(line) + "\n").collect()
+}
+
+fn student(planned: &StudentPlan, problems: &[Problem]) -> Vec<String> {
+    let late = if planned.student.late { " (late)" } else { "" };
+    let mut lines = vec![String::new(), format!("{}{late}", planned.student.name)];
+    for (submission, problem) in planned.submissions.iter().zip(problems) {
+        lines.push(format!("  {}: {}", problem.name, what_is_graded(submission)));
+        match submission.review.as_ref().map(|review| (review.cause(true), review.cause(false))) {
+            Some((Some(cause), _)) => lines.push(format!("    review: {cause}")),
+            Some((None, Some(cause))) => lines.push(format!("    review if it fails: {cause}")),
+            _ => {}
+        }
+    }
+    lines.extend(planned.ungraded.iter().map(not_graded));
+    lines
+}
+
+fn what_is_graded(submission: &Submission) -> String {
+    let Submission { work, used, reason, .. } = submission;
+    match (work, &used[..]) {
+        (Work::Nothing, _) if submission.review.is_some() => "nothing that can be graded".to_owned(),
+        (Work::Nothing, _) => "nothing handed in".to_owned(),
+        (Work::Settled(verdict, cause), []) => format!("{verdict}: {cause}"),
+        (Work::Settled(verdict, cause), _) => format!("{} gets {verdict}: {cause}", some_of(used)),
+        (Work::Program(_), [entry, helpers @ ..]) if !helpers.is_empty() => {
+            format!("{entry} ({reason}), with {}", helpers.join(", "))
+        }
+        _ => format!("{} ({reason})", used.join(", ")),
+    }
+}
+
+fn not_graded(file: &Ungraded) -> String {
+    format!("  not graded: {} ({})", file.file, file.reason)
+}

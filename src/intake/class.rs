@@ -1,0 +1,119 @@
+//! Sorting the paths of a folder or archive by student.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use rayon::prelude::*;
+
+use super::archive::{Spill, is_archive};
+use super::content::{Content, Entry};
+use super::layout::{Arrangement, Claim, Layout, exported_from};
+use super::reason::Reason;
+use super::{Course, Plan, Student, listing, plan};
+use crate::files::natural_order;
+use crate::outcome::Ungraded;
+use crate::text::some_of;
+
+/// Who is in the class and which files are whose, before any of them is opened.
+pub struct Class {
+    layout: Layout,
+    files: BTreeMap<String, Vec<(Claim, Content)>>,
+    strays: Vec<Ungraded>,
+    warnings: Vec<String>,
+    spill: Spill,
+}
+
+impl Class {
+    pub fn read(source: &Path, stated: Option<Layout>, course: &Course) -> Result<Class> {
+        let spill = Spill::default();
+        let (entries, is_archive) = if source.is_file() {
+            (listing::of_archive(source, &spill, course.encoding)?, true)
+        } else {
+            let entries = listing::of_folder(source)?;
+            lone_export(&entries, &spill, course).map_or((entries, false), |export| (export, true))
+        };
+        let paths: Vec<&str> = entries.iter().map(|entry| entry.path.as_str()).collect();
+        let Arrangement { layout, wrapper } =
+            Arrangement::find(&paths, is_archive, stated, course).with_context(|| source.display().to_string())?;
+        let inner: Vec<&str> = paths.iter().map(|path| path.strip_prefix(wrapper).unwrap_or("")).collect();
+        let contents: Vec<&Content> = entries.iter().map(|entry| &entry.content).collect();
+        let claims = layout.claims(&inner, &contents, course);
+
+        let mut class = Class { layout, files: BTreeMap::new(), strays: Vec::new(), warnings: Vec::new(), spill };
+        for (entry, claim) in entries.iter().zip(claims) {
+            match claim {
+                Some(claim) => {
+                    class.files.entry(claim.student.clone()).or_default().push((claim, entry.content.clone()))
+                }
+                None => class.add_stray(entry),
+            }
+        }
+        class.warnings = class.doubts(source, course);
+        Ok(class)
+    }
+
+    fn add_stray(&mut self, entry: &Entry) {
+        if entry.path.ends_with('/') || entry.path.split('/').any(listing::is_hidden) {
+            return;
+        }
+        let reason = match &entry.content {
+            Content::Refused(reason) => reason,
+            _ => &Reason::Nobodys,
+        };
+        self.strays.push(Ungraded { contestant: String::new(), file: entry.path.clone(), reason: reason.to_string() });
+    }
+
+    /// Signs that the class is not all that it should be.
+    fn doubts(&self, source: &Path, course: &Course) -> Vec<String> {
+        let mut doubts = Vec::new();
+        if self.files.is_empty() {
+            doubts.push(format!("there are no submissions in {}", source.display()));
+        }
+        let strays = self.strays.iter().map(|stray| stray.file.as_str());
+        let programs: Vec<&str> = strays.filter(|file| course.languages.is_program(file) || is_archive(file)).collect();
+        if !programs.is_empty() {
+            doubts.push(format!("in the {} layout these are nobody's: {}", self.layout.name(), some_of(&programs)));
+        }
+        if let (Layout::Folders, 1, Some((name, files))) = (self.layout, self.files.len(), self.files.first_key_value())
+        {
+            let paths: Vec<&str> = files.iter().map(|(claim, _)| claim.path.as_str()).collect();
+            if let Some(layout) = exported_from(&paths, course) {
+                doubts.push(format!(
+                    "{name} is graded as one student; if it is a class, give --layout {}",
+                    layout.name()
+                ));
+            }
+        }
+        doubts
+    }
+
+    pub fn names(&self) -> Vec<&str> {
+        self.files.keys().map(String::as_str).collect()
+    }
+
+    /// Plans the work of the students that are wanted, each on their own.
+    pub fn plan(mut self, course: &Course, is_wanted: impl Fn(&str) -> bool) -> Result<Plan> {
+        self.files.retain(|name, _| is_wanted(name));
+        let planned = self.files.into_par_iter().map(|(name, files)| {
+            let student = Student::gather(name, files, self.layout, &self.spill, course)?;
+            Ok(plan::for_student(student, course))
+        });
+        let mut students = planned.collect::<Result<Vec<_>>>()?;
+        students.par_sort_by(|a, b| natural_order(&a.student.name, &b.student.name));
+        Ok(Plan { layout: self.layout, students, strays: self.strays, warnings: self.warnings })
+    }
+}
+
+/// A platform's download that was put, still packed, in a folder that holds no other work.
+fn lone_export(entries: &[Entry], spill: &Spill, course: &Course) -> Option<Vec<Entry>> {
+    let is_work = |path: &str| path.contains('/') || is_archive(path) || course.languages.is_program(path);
+    let mut work = entries.iter().filter(|entry| is_work(&entry.path) && !listing::is_hidden(&entry.path));
+    let (Entry { content: Content::File(path), path: name }, None) = (work.next()?, work.next()) else { return None };
+    if !is_archive(name) || exported_from(&[name], course).is_some() {
+        return None;
+    }
+    let export = listing::of_archive(path, spill, course.encoding).ok()?;
+    exported_from(&export.iter().map(|entry| entry.path.as_str()).collect::<Vec<_>>(), course)?;
+    Some(export)
+}

@@ -1,0 +1,109 @@
+//! The files that belong to a program, given the one that starts it.
+
+use std::cmp::Reverse;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::language::Language;
+use super::part::{Part, is_auxiliary};
+use super::source::SourceFile;
+use super::symbols::Symbols;
+use crate::files::base_name;
+use crate::text::pattern;
+
+/// The entry, what it imports and, in languages that link, the sources that define what it lacks.
+/// A file that nothing needs is left out, so a broken draft does no harm. Files for which `is_own`
+/// holds are tried first.
+pub fn members(
+    language: &Language,
+    entry: &SourceFile,
+    others: &[SourceFile],
+    is_own: impl Fn(&str) -> bool,
+) -> Vec<SourceFile> {
+    let mut others: Vec<&SourceFile> =
+        others.iter().filter(|file| file.name != entry.name && language.owns(&file.name)).collect();
+    if others.is_empty() {
+        return vec![entry.clone()];
+    }
+    // Of two versions of a project, the one that holds the entry is meant.
+    others.sort_by_cached_key(|file| {
+        let shared = file.name.split('/').zip(entry.name.split('/')).take_while(|(a, b)| a == b).count();
+        (
+            Reverse(shared),
+            !is_own(&file.name),
+            is_auxiliary(&file.name),
+            file.name.matches('/').count(),
+            file.name.len(),
+        )
+    });
+    let mended: Vec<SourceFile> =
+        [entry].iter().chain(&others).map(|file| with_portable_includes(file, &others)).collect();
+    let mut parts = mended.iter().map(|file| Part::new(file, Some(language)));
+    let mut project = Project { members: Vec::new(), waiting: Vec::new(), symbols: Symbols::default() };
+    let entry = parts.next().expect("the entry comes first");
+    project.waiting = parts.collect();
+    project.add(entry);
+    while let Some(next) = project.next_needed() {
+        let part = project.waiting.remove(next);
+        project.add(part);
+    }
+    project.members.into_iter().map(|part| part.file.clone()).collect()
+}
+
+struct Project<'a> {
+    members: Vec<Part<'a>>,
+    /// Nearest first.
+    waiting: Vec<Part<'a>>,
+    /// Of all members.
+    symbols: Symbols,
+}
+
+impl<'a> Project<'a> {
+    fn add(&mut self, part: Part<'a>) {
+        let is_twin =
+            |other: &Part| base_name(&other.file.name) == base_name(&part.file.name) && !other.is_package_file();
+        self.waiting.retain(|other| !is_twin(other));
+        if part.links() {
+            self.symbols.add(part.symbols());
+        }
+        self.members.push(part);
+    }
+
+    /// The surest kinds of need come first, because each member that joins settles others.
+    fn next_needed(&self) -> Option<usize> {
+        let entry = &self.members[0];
+        let first = |is_needed: &dyn Fn(&Part) -> bool| self.waiting.iter().position(is_needed);
+        let is_imported = |part: &Part| self.members.iter().any(|member| member.imports(part));
+        if !entry.links() {
+            return first(&is_imported);
+        }
+        if !entry.has_headers() {
+            return first(&|part| self.symbols.needs(part.symbols()));
+        }
+        let can_link = |part: &Part| part.is_source() && !part.has_main();
+        let has_its_header =
+            |part: &Part| self.members.iter().any(|member| !member.is_source() && member.stem() == part.stem());
+        first(&is_imported)
+            .or_else(|| first(&|part| can_link(part) && has_its_header(part)))
+            .or_else(|| first(&|part| can_link(part) && self.symbols.needs(part.symbols())))
+            .or_else(|| first(&|part| can_link(part) && self.symbols.may_need_variables_of(part.symbols())))
+    }
+}
+
+/// Windows takes `#include "Lib\add.h"` for `lib/add.h`. Every folder of headers is searched, so
+/// the file's true name is enough.
+fn with_portable_includes(file: &SourceFile, project: &[&SourceFile]) -> SourceFile {
+    static INCLUDE: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?m)^([ \t]*#[ \t]*include[ \t]*")([^"\n]*)"#));
+    let mend = |found: &regex::Captures| {
+        let written = &found[2];
+        let ending = format!("/{}", written.trim_start_matches(['.', '/']));
+        if project.iter().any(|other| format!("/{}", other.name).ends_with(&ending)) {
+            return found[0].to_owned();
+        }
+        let wanted = written.rsplit(['/', '\\']).next().unwrap_or(written);
+        let meant = project.iter().map(|other| base_name(&other.name)).find(|name| name.eq_ignore_ascii_case(wanted));
+        format!("{}{}", &found[1], meant.unwrap_or(written))
+    };
+    SourceFile { text: INCLUDE.replace_all(&file.text, mend).into_owned(), ..file.clone() }
+}

@@ -1,0 +1,129 @@
+//! The names that a source defines and needs, in languages whose files are linked, not imported.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use rustc_hash::FxHashSet;
+
+use crate::text::pattern;
+
+/// Comments, literals, and blocks that are compiled only on request.
+static INACTIVE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r#"(?s)//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|#\s*if(def|\s+0).*?#\s*(else|endif)"#)
+});
+static CLASS: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b(?:class|interface|enum|record|struct)\s+(\w+)"));
+static FUNCTION: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"((?:\w+::)*~?\w+|operator\W+?)\s*\([^;{}]*\)[^;{}()]*\{"));
+static PROTOTYPE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?m)^\w[\w:<>,*& \t]*[ \t*&](\w+|operator\W+?)\s*\([^;{}]*\)\s*;"));
+static SHARED_VARIABLE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b(?:extern|static)\b([^;(){}=]*);"));
+
+pub fn active_code(text: &str) -> String {
+    INACTIVE.replace_all(text, " ").into_owned()
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
+
+fn captures(pattern: &Regex, code: &str) -> Vec<String> {
+    pattern.captures_iter(code).map(|found| found[1].replace(' ', "")).collect()
+}
+
+#[derive(Default)]
+pub struct Symbols {
+    /// With repeats, since a function can be overloaded.
+    defined: Vec<String>,
+    declared: Vec<String>,
+    /// Variables that are declared here and defined elsewhere.
+    promised: FxHashSet<String>,
+    mentioned: FxHashSet<String>,
+}
+
+impl Symbols {
+    /// For a language in which a file offers classes.
+    pub fn of_classes(text: &str) -> Symbols {
+        let code = active_code(text);
+        Symbols {
+            defined: captures(&CLASS, &code),
+            mentioned: words(&code).map(str::to_owned).collect(),
+            ..Symbols::default()
+        }
+    }
+
+    /// For C and its kin, in which a file offers functions and variables.
+    pub fn of_functions(text: &str) -> Symbols {
+        const KEYWORDS: [&str; 6] = ["if", "for", "while", "switch", "catch", "constexpr"];
+        let code = INACTIVE.replace_all(
+            text,
+            |found: &regex::Captures| if found[0].starts_with('#') { found[0].to_owned() } else { " ".into() },
+        );
+        let mut defined = captures(&FUNCTION, &code);
+        defined.retain(|name| !KEYWORDS.contains(&name.as_str()));
+        let declarations = SHARED_VARIABLE.captures_iter(&code).filter_map(|found| found.get(1));
+        let variables = declarations
+            .flat_map(|list| list.as_str().split(','))
+            .filter_map(|one| words(one.split('[').next()?).last());
+        Symbols {
+            defined,
+            declared: captures(&PROTOTYPE, &code),
+            promised: variables.map(str::to_owned).collect(),
+            mentioned: words(&code).map(str::to_owned).collect(),
+        }
+    }
+
+    pub fn add(&mut self, other: &Symbols) {
+        self.defined.extend(other.defined.iter().cloned());
+        self.declared.extend(other.declared.iter().cloned());
+        self.promised.extend(other.promised.iter().cloned());
+        self.mentioned.extend(other.mentioned.iter().cloned());
+    }
+
+    /// Whether `other` defines something that is used here and not defined here.
+    pub fn needs(&self, other: &Symbols) -> bool {
+        let count = |names: &[String], name: &str| names.iter().filter(|known| *known == name).count();
+        let is_missing = |name: &String| {
+            let is_mentioned = words(name).all(|word| self.mentioned.contains(word));
+            is_mentioned && count(&self.defined, name) < count(&self.declared, name).max(1)
+        };
+        other.defined.iter().any(is_missing)
+    }
+
+    /// Whether `other` could define a variable that is only declared here.
+    pub fn may_need_variables_of(&self, other: &Symbols) -> bool {
+        let repeats_a_function = other.defined.iter().any(|name| self.defined.contains(name));
+        !repeats_a_function && !self.promised.is_disjoint(&other.mentioned)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_is_needed_for_what_it_alone_defines() {
+        let main = "int add(int a, int b);\nint add(int a);\nextern int grid[9], size;\nstruct Q { int pop(); };\n\
+            int add(int a) { if (a) { return twice(a); } }\nint own() { /* draft() */ }\nint main() { own(); }";
+        let main = Symbols::of_functions(main);
+        for (other, is_needed) in [
+            ("int add(int a, int b) { return a + b; }", true),
+            ("static long\ntwice(long n)\n{ return 2 * n; }", true),
+            ("int Q::pop() const { return 0; }", true),
+            ("int size = 3;", true),
+            ("int own() { return size; }", false),
+            ("int draft() { if (1) { broken", false),
+            ("int x = ;", false),
+        ] {
+            let symbols = Symbols::of_functions(other);
+            assert_eq!(main.needs(&symbols) || main.may_need_variables_of(&symbols), is_needed, "{other}");
+        }
+    }
+
+    #[test]
+    fn a_class_is_needed_if_it_is_named_outside_comments_and_strings() {
+        let main = Symbols::of_classes("class Maze { Graph g; Node n; String s = \"Draft\"; } class Node {} // Old");
+        let needed = ["class Graph {}", "class Node {}", "class Draft {", "class Old {}"]
+            .map(|other| main.needs(&Symbols::of_classes(other)));
+        assert_eq!(needed, [true, false, false, false]);
+    }
+}
