@@ -13,4 +13,5 @@ mod packages;
 mod programs;
 mod reports;
 mod shards;
+mod untidy_classes;
 mod workspace;
