@@ -51,6 +51,7 @@ macro_rules! pages {
 pages! {
     readme: "README.md" needs ["cc"];
     teachers: "docs/teachers.md" needs ["cc", "g++", "javac", "python3"];
+    submissions: "docs/submissions.md" needs ["python3"];
     authors: "docs/authors.md" needs ["cc", "python3"];
     mazes: "docs/mazes.md" needs ["cc"];
     languages: "docs/languages.md" needs ["pypy3", "fpc"];
