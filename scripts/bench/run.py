@@ -146,6 +146,14 @@ def answers(bench: Bench) -> None:
         bench.compare("the same with JSON, CSV, JUnit and feedback", folder, f"{JUDGE} grade {reports}")
 
 
+def layouts(bench: Bench) -> None:
+    for layout in make.LAYOUTS:
+        for students in (300, 3000):
+            folder = make.platform_class(bench.root / f"{layout}{students}", layout, students)
+            grade = f"{JUDGE} grade --submissions class.zip --must-pass --csv grades.csv"
+            bench.compare(f"{students} students x 10 answer files, layout `{layout}`", folder, grade)
+
+
 def solver(bench: Bench) -> None:
     folder = bench.root / "solver"
     make.write(folder / "p/problem.toml", '[maze]\norder = "DLRU"\n')
@@ -195,7 +203,8 @@ def authoring(bench: Bench) -> None:
 
 
 BENCHMARKS: list[Callable[[Bench], None]] = [
-    cpp_class, tiny_cases, rerun, spacing, java_class, python_class, scale, answers, solver, count, authoring,
+    cpp_class, tiny_cases, rerun, spacing, java_class, python_class, scale, answers, layouts, solver, count,
+    authoring,
 ]  # fmt: skip
 
 

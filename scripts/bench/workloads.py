@@ -122,3 +122,29 @@ def random_maze(side: int, percent_walls: int) -> str:
     for row in range(corner):
         rows[row][:corner] = rows[-1 - row][-corner:] = b"0" * corner
     return f"{side} {side}\n" + "".join(row.decode() + "\n" for row in rows)
+
+
+LAYOUTS = {
+    "folders": "class/student{n}/{file}",
+    "flat": "class/student{n}_{file}",
+    "moodle": "Student {n}_{n}_assignsubmission_file/{file}",
+    "canvas": "student{n}_{n}_{upload}_{file}",
+    "blackboard": "Lab_s{n}_attempt_2026-10-02-09-00-00_{file}",
+    "brightspace": "{n}-900 - Student {n} - Oct 2, 2026 915 PM - {file}",
+    "ilias": "Sheet 1/Submissions/Student_No_s{n}_{n}/{file}",
+}
+
+
+def platform_class(folder: Path, layout: str, students: int) -> Path:
+    """Ten problems of one case each, and a zip in which everyone has answered them all."""
+    for problem in range(10):
+        write(folder / f"problems/p{problem}/1.in", "")
+        write(folder / f"problems/p{problem}/1.ans", f"{problem}\n")
+    with zipfile.ZipFile(folder / "class.zip", "w") as archive:
+        for n in range(1, students + 1):
+            for problem in range(10):
+                name = LAYOUTS[layout].format(n=n, upload=10**6 + 10 * n + problem, file=f"p{problem}.out")
+                archive.writestr(name, f"{problem}\n")
+            if layout == "blackboard":
+                archive.writestr(f"Lab_s{n}_attempt_2026-10-02-09-00-00.txt", f"Name: Student (s{n})\n")
+    return folder
