@@ -19,7 +19,7 @@ use crate::text::head;
 
 pub(super) const EXECUTABLE: &str = "main.bin";
 
-const LIMITS: Limits = Limits {
+pub(super) const LIMITS: Limits = Limits {
     cpu: Duration::from_secs(30),
     idle: Duration::from_secs(30),
     memory: 2 << 30,
@@ -41,6 +41,9 @@ impl Program {
     /// The largest segment that a 64-bit ELF executable asks the loader for, in bytes.
     pub(super) fn largest_segment(&self) -> Option<u64> {
         let elf = &self.files.iter().find(|(name, _)| name == EXECUTABLE)?.1;
+        if !elf.starts_with(b"\x7fELF") {
+            return None;
+        }
         let word = |at: usize| Some(u64::from_le_bytes(*elf.get(at..)?.first_chunk()?));
         let (table, entry_size, entries) =
             (word(0x20)? as u32 as usize, word(0x36)? as u16 as usize, word(0x38)? as u16 as usize);
@@ -116,24 +119,32 @@ impl Runner {
         Ok(second)
     }
 
+    /// Each retry adds its flags to those of the last, once at most. If none helps, the first log stands.
     fn compile_with_retry(&self, toolchain: &Toolchain, source: &Source) -> Result<Output> {
-        let output =
+        let language = &toolchain.language;
+        let first =
             self.compile_with(toolchain, source, &toolchain.flags, self.precompiled_header(toolchain, source))?;
-        // A retry never overrides what the workspace has chosen, such as a standard.
-        let option = |flag: &'_ String| flag.split('=').next().unwrap_or_default().to_owned();
-        let is_free = |retry: &&Retry| {
-            retry.flags.iter().all(|flag| toolchain.language.flags.iter().all(|chosen| option(chosen) != option(flag)))
-        };
-        if output.files.is_empty()
-            && output.certainty == Certainty::Certain
-            && let Some(retry) =
-                toolchain.language.retries.iter().filter(is_free).find(|retry| retry.on.find(&output.log).is_some())
-        {
-            let usual = if retry.without_choice { &toolchain.language.flags } else { &toolchain.flags };
-            let again = self.compile_with(toolchain, source, &[&usual[..], &retry.flags].concat(), None)?;
-            return Ok(if again.files.is_empty() && again.certainty != Certainty::Suspect { output } else { again });
+        if !first.is_certain_failure() {
+            return Ok(first);
         }
-        Ok(output)
+        let mut untried: Vec<&Retry> =
+            language.retries.iter().filter(|retry| !retry.overrides(&language.flags)).collect();
+        let mut usual_flags = &toolchain.flags;
+        let mut added_flags = Vec::new();
+        let mut log = first.log.clone();
+        while let Some(next) = untried.iter().position(|retry| retry.on.find(&log).is_some()) {
+            let retry = untried.remove(next);
+            if retry.without_choice {
+                usual_flags = &language.flags;
+            }
+            added_flags.extend_from_slice(&retry.flags);
+            let again = self.compile_with(toolchain, source, &[&usual_flags[..], &added_flags].concat(), None)?;
+            if !again.files.is_empty() || again.certainty == Certainty::Suspect {
+                return Ok(again);
+            }
+            log = again.log;
+        }
+        Ok(first)
     }
 
     fn compile_with(
@@ -149,7 +160,10 @@ impl Runner {
                 source.files.iter().map(|file| (file.name.clone(), ByteBuf::from(file.text.as_str()))).collect();
             return Ok(Output { files, log: String::new(), certainty: Certainty::Certain });
         }
-        let cell = self.sandbox()?.lease(Role::Compiler, &[&toolchain.trees, headers.as_slice()].concat(), None)?;
+        let prepared = toolchain.prepared_folder(self)?;
+        let trees = [&toolchain.trees, headers.as_slice(), prepared.as_slice()].concat();
+        let cell = self.sandbox()?.lease(Role::Compiler, &trees, None)?;
+        let prepared = prepared.unwrap_or_default();
         source.files.iter().chain(&source.data).try_for_each(|file| cell.put(&file.name, file.text.as_bytes()))?;
         let search = headers.iter().map(|folder| format!("-I{}", folder.display()));
         let flags: Vec<String> = flags.iter().cloned().chain(search).collect();
@@ -157,6 +171,7 @@ impl Runner {
             ("tool", &*toolchain.tool),
             ("bin", toolchain.bin()),
             ("program", EXECUTABLE),
+            ("prepared", &prepared.to_string_lossy()),
             ("main", &source.files[0].name),
         ];
         let usage = run_compiler(
@@ -208,10 +223,14 @@ impl Runner {
 }
 
 pub(super) fn run_compiler(cell: &Cell, toolchain: &Toolchain, command: Vec<String>) -> Result<Usage> {
+    run_tool(cell, toolchain, command, LIMITS)
+}
+
+pub(super) fn run_tool(cell: &Cell, toolchain: &Toolchain, command: Vec<String>, limits: Limits) -> Result<Usage> {
     let request = Request {
         command,
         environment: toolchain.environment(&cell.work_folder),
-        limits: LIMITS,
+        limits,
         merge_output: true,
         partner: None,
     };
@@ -220,6 +239,10 @@ pub(super) fn run_compiler(cell: &Cell, toolchain: &Toolchain, command: Vec<Stri
 }
 
 impl Output {
+    fn is_certain_failure(&self) -> bool {
+        self.files.is_empty() && self.certainty == Certainty::Certain
+    }
+
     fn into_built(self, toolchain: &Arc<Toolchain>, source: &Source) -> Built {
         if self.files.is_empty() {
             return Built::Failed { log: self.log };

@@ -12,9 +12,9 @@ use crate::files::split_extension;
 use crate::text::{self, Encoding};
 
 /// Sources in these are programs that deserve a judge error, not files to pass over.
-const OTHER_LANGUAGES: [&str; 24] = [
-    "ada", "adb", "cs", "d", "dart", "f90", "fs", "go", "hs", "jl", "kt", "lisp", "lua", "ml", "nim", "pas", "php",
-    "pl", "py2", "rb", "scala", "swift", "ts", "zig",
+const OTHER_LANGUAGES: [&str; 21] = [
+    "ada", "adb", "d", "dart", "f90", "fs", "hs", "jl", "kt", "lisp", "lua", "ml", "nim", "php", "pl", "py2", "rb",
+    "scala", "swift", "ts", "zig",
 ];
 
 /// A regular expression that is compiled when first used.
@@ -33,8 +33,17 @@ impl Pattern {
 
     /// The first group of the first match, or else the whole match. An empty pattern finds nothing.
     pub fn find<'a>(&self, text: &'a str) -> Option<&'a str> {
-        let found = self.regex()?.captures(text)?;
-        Some(found.iter().skip(1).flatten().next().or(found.get(0))?.as_str())
+        self.find_each(text).next()
+    }
+
+    /// As [`Pattern::find`], for every match.
+    pub fn find_each<'a>(&self, text: &'a str) -> impl Iterator<Item = &'a str> {
+        let matches = self.regex().into_iter().flat_map(move |regex| regex.captures_iter(text));
+        matches.filter_map(|found| Some(found.iter().skip(1).flatten().next().or(found.get(0))?.as_str()))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.source.is_empty()
     }
 
     /// Every match, a line each. `None` for an empty pattern.
@@ -55,6 +64,7 @@ pub struct Language {
     pub reads: Vec<String>,
     pub libraries: Vec<String>,
     pub environment: Vec<String>,
+    pub prepare: Vec<String>,
     pub compile: Vec<String>,
     pub run: Vec<String>,
     pub flags: Vec<String>,
@@ -64,15 +74,17 @@ pub struct Language {
     pub entry: Pattern,
     pub imports: Pattern,
     pub links: bool,
+    pub defines: Pattern,
     pub time_factor: f64,
     pub idle_memory: bool,
     pub memory_headroom: u32,
+    pub memory_headroom_percent: u32,
     pub out_of_memory: Pattern,
     pub uncaught: Pattern,
     pub self_test: Option<String>,
 }
 
-/// Flags for a second try at a source whose compiler's log matches `on`.
+/// Flags for another try at a source whose compiler's log matches `on`.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Retry {
@@ -81,6 +93,14 @@ pub struct Retry {
     #[serde(default)]
     pub without_choice: bool,
     pub flags: Vec<String>,
+}
+
+impl Retry {
+    /// A retry never overrides what the workspace has chosen, such as a standard.
+    pub fn overrides(&self, chosen: &[String]) -> bool {
+        let option = |flag: &'_ String| flag.split('=').next().unwrap_or_default().to_owned();
+        self.flags.iter().any(|flag| chosen.iter().any(|other| option(other) == option(flag)))
+    }
 }
 
 impl Default for Language {
@@ -94,6 +114,7 @@ impl Default for Language {
             reads: Vec::new(),
             libraries: Vec::new(),
             environment: Vec::new(),
+            prepare: Vec::new(),
             compile: Vec::new(),
             run: Vec::new(),
             flags: Vec::new(),
@@ -103,9 +124,11 @@ impl Default for Language {
             entry: Pattern::default(),
             imports: Pattern::default(),
             links: false,
+            defines: Pattern::default(),
             time_factor: 1.0,
             idle_memory: false,
             memory_headroom: 0,
+            memory_headroom_percent: 0,
             out_of_memory: Pattern::default(),
             uncaught: Pattern::default(),
             self_test: None,
@@ -127,6 +150,11 @@ impl Language {
         self.is_source(file) || has_extension(&self.headers, file)
     }
 
+    /// Bytes that the runtime may use beyond a limit of `limit` bytes, besides what it needs when idle.
+    pub fn headroom(&self, limit: u64) -> u64 {
+        (u64::from(self.memory_headroom) << 20) + limit / 100 * u64::from(self.memory_headroom_percent)
+    }
+
     pub fn makes_an_executable(&self) -> bool {
         self.run.iter().any(|word| word.contains("{program}"))
     }
@@ -135,7 +163,7 @@ impl Language {
         ensure!(!self.tool.is_empty() && !self.run.is_empty(), "needs `tool` and `run`");
         ensure!(!self.flag_choices.is_empty(), "`flag_choices` needs at least one list");
         ensure!((0.01..=100.0).contains(&self.time_factor), "`time_factor` must be from 0.01 to 100");
-        let mut patterns = [&self.entry, &self.imports, &self.out_of_memory, &self.uncaught]
+        let mut patterns = [&self.entry, &self.imports, &self.defines, &self.out_of_memory, &self.uncaught]
             .into_iter()
             .chain(self.retries.iter().map(|retry| &retry.on));
         patterns.try_for_each(|pattern| Ok(Regex::new(&pattern.source).map(drop)?))

@@ -78,10 +78,16 @@ impl<'a> Project<'a> {
         if !entry.links() {
             return first(&is_imported);
         }
-        if !entry.has_headers() {
+        if entry.language.is_some_and(|language| !language.defines.is_empty()) {
             return first(&|part| self.symbols.needs(part.symbols()));
         }
         let can_link = |part: &Part| part.is_source() && !part.has_main();
+        if !entry.has_headers() {
+            // Nothing tells what such a file defines, so a program is a folder, as in Go.
+            return first(&|part| {
+                can_link(part) && part.folder() == entry.folder() && !is_auxiliary(base_name(&part.file.name))
+            });
+        }
         let has_its_header =
             |part: &Part| self.members.iter().any(|member| !member.is_source() && member.stem() == part.stem());
         first(&is_imported)

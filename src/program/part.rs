@@ -36,7 +36,7 @@ pub struct Part<'a> {
     /// `None` if it is not set up.
     pub language: Option<&'a Language>,
     has_main: OnceCell<bool>,
-    /// The words of its import statements.
+    /// The words of its import statements, in lower case.
     imported: OnceCell<FxHashSet<String>>,
     symbols: OnceCell<Symbols>,
 }
@@ -85,8 +85,10 @@ impl<'a> Part<'a> {
     }
 
     pub fn symbols(&self) -> &Symbols {
-        let read = if self.has_headers() { Symbols::of_functions } else { Symbols::of_classes };
-        self.symbols.get_or_init(|| read(&self.file.text))
+        self.symbols.get_or_init(|| match self.language {
+            Some(language) if language.headers.is_empty() => Symbols::by_pattern(&self.file.text, &language.defines),
+            _ => Symbols::of_functions(&self.file.text),
+        })
     }
 
     fn imported(&self) -> &FxHashSet<String> {
@@ -101,7 +103,7 @@ impl<'a> Part<'a> {
                 .chain(file_names)
                 .chain(whole_names)
                 .filter(|word| !word.is_empty())
-                .map(str::to_owned)
+                .map(str::to_lowercase)
                 .collect()
         })
     }
@@ -113,15 +115,17 @@ impl<'a> Part<'a> {
             return false;
         }
         if self.has_headers() {
-            return self.imported().contains(name);
+            return self.imported().contains(&name.to_lowercase());
         }
         if self.links() {
             return self.symbols().needs(other.symbols());
         }
-        if other.is_package_file() && self.imported().contains(base_name(other.folder().trim_end_matches('/'))) {
+        if other.is_package_file()
+            && self.imported().contains(&base_name(other.folder().trim_end_matches('/')).to_lowercase())
+        {
             return true;
         }
         // A file of the same name is another version.
-        self.imported().contains(other.stem()) && base_name(&self.file.name) != name
+        self.imported().contains(&other.stem().to_lowercase()) && base_name(&self.file.name) != name
     }
 }

@@ -5,13 +5,13 @@ use std::sync::LazyLock;
 use regex::Regex;
 use rustc_hash::FxHashSet;
 
+use super::language::Pattern;
 use crate::text::pattern;
 
 /// Comments, literals, and blocks that are compiled only on request.
 static INACTIVE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r#"(?s)//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|#\s*if(def|\s+0).*?#\s*(else|endif)"#)
 });
-static CLASS: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b(?:class|interface|enum|record|struct)\s+(\w+)"));
 static FUNCTION: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"((?:\w+::)*~?\w+|operator\W+?)\s*\([^;{}]*\)[^;{}()]*\{"));
 static PROTOTYPE: LazyLock<Regex> =
@@ -41,11 +41,11 @@ pub struct Symbols {
 }
 
 impl Symbols {
-    /// For a language in which a file offers classes.
-    pub fn of_classes(text: &str) -> Symbols {
+    /// For a language in which a file offers what `definition` finds, such as classes.
+    pub fn by_pattern(text: &str, definition: &Pattern) -> Symbols {
         let code = active_code(text);
         Symbols {
-            defined: captures(&CLASS, &code),
+            defined: definition.find_each(&code).map(str::to_owned).collect(),
             mentioned: words(&code).map(str::to_owned).collect(),
             ..Symbols::default()
         }
@@ -121,9 +121,11 @@ mod tests {
 
     #[test]
     fn a_class_is_needed_if_it_is_named_outside_comments_and_strings() {
-        let main = Symbols::of_classes("class Maze { Graph g; Node n; String s = \"Draft\"; } class Node {} // Old");
+        let languages = crate::program::Languages::load(None, crate::text::UTF_8).unwrap();
+        let of_java = |text| Symbols::by_pattern(text, &languages.named("java").unwrap().defines);
+        let main = of_java("class Maze { Graph g; Node n; String s = \"Draft\"; } class Node {} // Old");
         let needed = ["class Graph {}", "class Node {}", "class Draft {", "class Old {}"]
-            .map(|other| main.needs(&Symbols::of_classes(other)));
+            .map(|other| main.needs(&of_java(other)));
         assert_eq!(needed, [true, false, false, false]);
     }
 }

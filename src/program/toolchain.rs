@@ -1,6 +1,7 @@
 //! Finding a language's real program behind shims, and proving that it works in the sandbox.
 
 mod libraries;
+mod prepare;
 
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
@@ -17,6 +18,8 @@ use super::run::{Invocation, describe_exit};
 use super::source::{Source, SourceFile};
 use crate::cache::Key;
 use crate::files::name_of;
+use crate::memo::Memo;
+use crate::sandbox::Cell;
 use crate::text::head;
 
 /// A language that cannot be used on this host, with the remedy.
@@ -31,7 +34,7 @@ impl std::fmt::Display for Unavailable {
 
 impl std::error::Error for Unavailable {}
 
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Toolchain {
     pub language: Arc<Language>,
     pub version: String,
@@ -43,6 +46,8 @@ pub struct Toolchain {
     pub(super) flags: Vec<String>,
     /// Bytes that the runtime needs for an almost empty program.
     pub(super) idle_memory: u64,
+    /// The cell in which the language's `prepare` command has run.
+    prepared: Arc<Memo<Cell>>,
 }
 
 impl Toolchain {
@@ -81,6 +86,14 @@ impl Toolchain {
                 .filter_map(|tree| tree.canonicalize().ok())
                 .map(|tree| if is_shared(&tree, &runner.hidden) { tree.join("lib") } else { tree }),
         );
+        // A venv or Homebrew finds its files by the names that it printed, which may lead through links.
+        let spelled = places
+            .iter()
+            .skip(1)
+            .filter(|tree| tree.canonicalize().is_ok_and(|real| real != **tree && trees.contains(&real)));
+        let spelled: Vec<PathBuf> = spelled.map(PathBuf::from).collect();
+        trees.extend(spelled);
+        trees.push(tool.clone());
         let installed =
             libraries::fingerprint(language.libraries.iter().chain(&language.reads), &trees, &runner.hidden);
         trees.extend(language.reads.iter().flat_map(|pattern| matching(pattern)));
@@ -101,7 +114,16 @@ impl Toolchain {
             runner.sandbox()?.layers,
         ));
         let tool = tool.to_str().context("its path is not UTF-8")?.to_owned();
-        Ok(Toolchain { language: language.clone(), version, tool, identity, trees, flags: Vec::new(), idle_memory: 0 })
+        Ok(Toolchain {
+            language: language.clone(),
+            version,
+            tool,
+            identity,
+            trees,
+            flags: Vec::new(),
+            idle_memory: 0,
+            prepared: Arc::default(),
+        })
     }
 
     fn with_flags(&self, choice: Vec<String>) -> Toolchain {
@@ -204,9 +226,11 @@ fn is_shared(folder: &Path, hidden: &[PathBuf]) -> bool {
         || hidden.iter().any(|path| path.canonicalize().is_ok_and(|path| path == folder))
 }
 
-/// The folder above a program's `bin`, or else just the program.
+/// The folder above a program's `bin`, or else just the program. Homebrew's programs use libraries
+/// from all over its prefix.
 fn own_tree(program: &Path, hidden: &[PathBuf]) -> PathBuf {
-    let prefix = program.parent().filter(|folder| folder.ends_with("bin")).and_then(Path::parent);
+    let cellar = program.ancestors().find(|folder| folder.ends_with("Cellar"));
+    let prefix = cellar.or(program.parent().filter(|folder| folder.ends_with("bin"))).and_then(Path::parent);
     prefix.filter(|prefix| !is_shared(prefix, hidden)).unwrap_or(program).to_owned()
 }
 
