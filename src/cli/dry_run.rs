@@ -1,6 +1,6 @@
 //! The plan, as `grade --dry-run` shows it.
 
-use crate::intake::{Plan, StudentPlan, Submission, Work};
+use crate::intake::{Plan, StudentPlan, Submission, When, Work};
 use crate::outcome::Ungraded;
 use crate::problem::Problem;
 use crate::text::{plural, some_of, visible};
@@ -24,7 +24,7 @@ pub fn render(plan: &Plan, problems: &[Problem], warnings: &[String]) -> String 
     let submissions = plan.students.iter().flat_map(|planned| &planned.submissions);
     let to_grade = submissions.clone().filter(|submission| !matches!(submission.work, Work::Nothing)).count();
     let to_review =
-        submissions.filter(|submission| submission.review.as_ref().is_some_and(|review| review.cause(true).is_some()));
+        submissions.filter(|submission| submission.review.as_ref().is_some_and(|review| review.when == When::Always));
     lines.push(format!(
         "{}, {} to grade, {} to review. Nothing was run.",
         plural(plan.students.len(), "student"),
@@ -39,11 +39,11 @@ fn student(planned: &StudentPlan, problems: &[Problem]) -> Vec<String> {
     let mut lines = vec![String::new(), format!("{}{late}", planned.student.name)];
     for (submission, problem) in planned.submissions.iter().zip(problems) {
         lines.push(format!("  {}: {}", problem.name, what_is_graded(submission)));
-        match submission.review.as_ref().map(|review| (review.cause(true), review.cause(false))) {
-            Some((Some(cause), _)) => lines.push(format!("    review: {cause}")),
-            Some((None, Some(cause))) => lines.push(format!("    review if it fails: {cause}")),
-            _ => {}
-        }
+        lines.extend(submission.review.iter().map(|review| match review.when {
+            When::Always => format!("    review: {}", review.cause),
+            When::ItFails => format!("    review if it fails: {}", review.cause),
+            When::NoCasePasses => format!("    review if it passes no case: {}", review.cause),
+        }));
     }
     lines.extend(planned.ungraded.iter().map(not_graded));
     lines

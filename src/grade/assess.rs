@@ -66,8 +66,8 @@ impl Arena<'_> {
                 (verdict, vec![(verdict, 0.0); self.cases.len()])
             }
         };
-        let review = submission.review.as_ref().and_then(|review| review.cause(graded.verdict == Verdict::Ac));
-        graded.review = review.map(str::to_owned);
+        let review = submission.review.as_ref().filter(|review| review.applies_to(&graded));
+        graded.review = review.map(|review| review.cause.clone());
         notes.extend(self.weigh_guesses(guesses, &mut graded));
         graded.message = [notes, submission.notes.clone()].concat().join("\n");
         Assessment { graded, overall, scores }

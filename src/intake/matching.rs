@@ -17,6 +17,8 @@ pub struct Placed<'a> {
     /// How well its own name stands for that problem.
     pub likeness: Option<Likeness>,
     pub is_in_its_folder: bool,
+    /// The problem of the folder that a program is in, if its own name says another.
+    pub misfiled_under: Option<ProblemId>,
     /// The path from the problem's folder.
     pub inner: &'a str,
 }
@@ -57,12 +59,14 @@ pub fn place<'a>(files: &'a [HandedIn], course: &Course) -> Vec<Placed<'a>> {
     let signs: Vec<Signs> = files.iter().map(|file| Signs::of(&file.telling_path, course)).collect();
     let is_program = |file: &HandedIn| course.languages.is_program(&file.path);
     let is_at_home =
-        |signs: &Signs| signs.own.is_none_or(|own| signs.folder.is_some_and(|folder| folder.problem == own.problem));
-    let with_a_folder: FxHashSet<ProblemId> = files
+        |signs: &Signs| signs.own.is_none_or(|own| signs.folder.is_none_or(|folder| folder.problem == own.problem));
+    let with_a_program: FxHashSet<ProblemId> = files
         .iter()
         .zip(&signs)
         .filter(|(file, signs)| is_program(file) && is_at_home(signs))
-        .filter_map(|(_, signs)| Some(signs.folder?.problem))
+        .filter_map(|(_, signs)| {
+            Some(signs.folder.or(signs.own.filter(|own| own.likeness > Likeness::Partial))?.problem)
+        })
         .collect();
     let only = if let [only] = &course.graded[..] { Some(only) } else { None };
     let place = |(file, signs): (&'a HandedIn, Signs<'a>)| {
@@ -70,8 +74,8 @@ pub fn place<'a>(files: &'a [HandedIn], course: &Course) -> Vec<Placed<'a>> {
             Some(folder) if folder.problem == own.problem => false,
             // An answer file is named for its case.
             Some(_) if !course.languages.is_code(&file.path) && archive_stem(&file.path).is_none() => true,
-            // With a folder for each problem, `b/a.cpp` is not for the problem `a`.
-            Some(_) if with_a_folder.contains(&own.problem) => true,
+            // If the problem `a` has its program elsewhere, `b/a.cpp` is for `b`.
+            Some(_) if with_a_program.contains(&own.problem) => true,
             Some(folder) => own.likeness == Likeness::Partial && folder.likeness > Likeness::Partial,
             None => only.is_some_and(|only| only.id != own.problem && only.cases.find(signs.inner).is_some()),
         };
@@ -82,6 +86,10 @@ pub fn place<'a>(files: &'a [HandedIn], course: &Course) -> Vec<Placed<'a>> {
             problem,
             likeness: own.map(|own| own.likeness),
             is_in_its_folder: signs.folder.is_some_and(|folder| Some(folder.problem) == problem),
+            misfiled_under: signs
+                .folder
+                .map(|folder| folder.problem)
+                .filter(|folder| is_program(file) && Some(*folder) != problem),
             inner: signs.inner,
         }
     };

@@ -21,7 +21,7 @@ pub use class::Class;
 pub use content::Content;
 pub use layout::Layout;
 pub use names::ProblemNames;
-pub use reason::Review;
+pub use reason::{Review, When};
 pub use student::Student;
 
 use crate::outcome::{Ungraded, Verdict};

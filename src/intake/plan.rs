@@ -3,9 +3,9 @@
 use super::answers::{self, Answers, has_answer_extension};
 use super::matching::{self, Placed};
 use super::program::{self, Chosen};
-use super::reason::{Reason, Review};
+use super::reason::{Reason, Review, When};
 use super::{Course, GradedProblem, Student, StudentPlan, Submission, Work};
-use crate::files::base_name;
+use crate::files::{base_name, split_extension};
 use crate::outcome::{Platform, Ungraded, Verdict};
 use crate::program::{Likeness, is_auxiliary};
 use crate::text::some_of;
@@ -96,7 +96,9 @@ impl Planner<'_> {
         if let Some(cause) = problem.broken.as_deref().or(problem.cases.is_empty().then_some("it has no cases")) {
             anyhow::bail!("the problem cannot be graded: {}", cause.lines().next().unwrap_or(cause));
         }
-        let answers = answers::find(&self.files, own, graded, self.platform == Some(Platform::Canvas));
+        let may_be_answers: Vec<usize> =
+            own.iter().copied().filter(|&place| !self.is_a_renamed_program(self.path(place))).collect();
+        let answers = answers::find(&self.files, &may_be_answers, graded, self.platform == Some(Platform::Canvas));
         let answer_places: Vec<usize> = answers.by_case.iter().flatten().copied().collect();
         let languages = self.course.languages;
         let beats_answers = |&place: &usize| {
@@ -112,7 +114,7 @@ impl Planner<'_> {
             && !chosen.used.iter().any(|&place| self.files[place].likeness.is_some())
         {
             let doubt = format!("{entry} was graded, but answer files such as {} may be meant", self.path(answer));
-            chosen.submission.review.get_or_insert(Review::IfItFails(doubt));
+            chosen.submission.review.get_or_insert(Review::new(When::ItFails, doubt));
         }
         Ok(chosen)
     }
@@ -130,7 +132,7 @@ impl Planner<'_> {
         }
         if let Some(rivals) = answers.passed_over.iter().find(|rivals| rivals.is_toss_up) {
             submission.review =
-                Some(Review::IfItFails(program::toss_up(self.path(rivals.chosen), self.path(rivals.other))));
+                Some(Review::new(When::ItFails, program::toss_up(self.path(rivals.chosen), self.path(rivals.other))));
         }
         let unused = answers.passed_over.iter().map(|rivals| (rivals.other, Reason::PassedOver)).collect();
         Chosen { submission, used, unused }
@@ -149,24 +151,41 @@ impl Planner<'_> {
                     left.find(|(file, reason)| **reason != Reason::PassedOver && may_be_an_answer(file, reason))?;
                 Some(program::left_out(&file.file.path, reason))
             }
-            Work::Program(_) if !self.has_a_named_entry(submission) => {
-                let (file, reason) =
-                    left.find(|(file, reason)| reason.hides_content() && !is_companion(&file.file.path))?;
-                Some(program::left_out(&file.file.path, reason))
+            Work::Program(_) => {
+                let entry = self.files.iter().find(|file| Some(&file.file.path) == submission.file.as_ref())?;
+                left.filter_map(|(file, reason)| self.doubt(entry, file, reason)).min_by_key(|review| review.when)
             }
             _ => None,
         }
     }
 
-    fn has_a_named_entry(&self, submission: &Submission) -> bool {
-        self.files.iter().any(|file| Some(&file.file.path) == submission.file.as_ref() && file.likeness.is_some())
+    /// What a file that is left over means for the program that starts from `entry`.
+    fn doubt(&self, entry: &Placed, other: &Placed, reason: &Reason) -> Option<Review> {
+        let path = &other.file.path;
+        if is_auxiliary(path) || (is_companion(path) && !self.is_a_renamed_program(path)) {
+            return None;
+        }
+        let is_a_later_try = self.platform == Some(Platform::Brightspace) && other.file.upload > entry.file.upload;
+        let is_as_well_named = reason.hides_content() && other.likeness >= entry.likeness;
+        let when = if is_a_later_try || is_as_well_named { When::ItFails } else { When::NoCasePasses };
+        let may_be_work = reason.hides_content() || *reason == Reason::PassedOver || self.is_a_renamed_program(path);
+        may_be_work.then(|| program::may_be_meant(when, &entry.file.path, path))
+    }
+
+    /// Such as `maze.py.txt`.
+    fn is_a_renamed_program(&self, path: &str) -> bool {
+        self.course.languages.is_program(split_extension(path).0)
     }
 
     fn review_of_nothing(&self, graded: &GradedProblem) -> Option<Review> {
+        if let Some(file) = self.files.iter().find(|file| file.misfiled_under == Some(graded.id)) {
+            let cause = format!("{} is in this problem's folder, but is named for another", file.file.path);
+            return Some(Review::new(When::Always, cause));
+        }
         let has_graded_work = self.unused.iter().any(Option::is_none);
         let may_be_for_it = |file: &Placed| match file.problem {
             Some(problem) if problem == graded.id => true,
-            None => !has_graded_work || !is_companion(&file.file.path),
+            None => !has_graded_work || !is_companion(&file.file.path) || self.is_a_renamed_program(&file.file.path),
             // A platform's download is for one assignment, and `a.py` may be anything.
             Some(other) => {
                 let is_sure = self.platform.is_none() && self.course.names.is_telling(other) && file.is_named();
@@ -177,7 +196,8 @@ impl Planner<'_> {
             .left_over()
             .filter(|(file, reason)| may_be_for_it(file) && !(has_graded_work && is_superseded(reason)));
         let listed: Vec<String> = left.map(|(file, reason)| format!("{} ({reason})", file.file.path)).collect();
-        (!listed.is_empty()).then(|| Review::Always(format!("handed in but not graded: {}", some_of(&listed))))
+        (!listed.is_empty())
+            .then(|| Review::new(When::Always, format!("handed in but not graded: {}", some_of(&listed))))
     }
 }
 

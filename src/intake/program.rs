@@ -6,10 +6,12 @@ use anyhow::Result;
 
 use super::content::Content;
 use super::matching::Placed;
-use super::reason::{Reason, Review};
+use super::names::without_copy_mark;
+use super::reason::{Reason, Review, When};
 use super::{Course, GradedProblem, Submission, Work};
+use crate::files::{base_name, split_extension};
 use crate::outcome::Verdict;
-use crate::program::{Candidate, Doubt, Source, SourceFile, choose_entry};
+use crate::program::{Candidate, Doubt, Source, SourceFile, choose_entry, is_auxiliary};
 use crate::text::some_of;
 
 const MAX_SOURCE_BYTES: u64 = 8 << 20;
@@ -60,6 +62,21 @@ impl Pool {
         Ok(pool)
     }
 
+    /// A doubt, if one of the helpers in `used` is also there in a version that is not used.
+    fn other_version(&self, used: &[String]) -> Option<Review> {
+        let plain_name = |file: &'_ SourceFile| {
+            let (stem, extension) = split_extension(base_name(&file.name));
+            format!("{}.{extension}", without_copy_mark(stem))
+        };
+        let unused: Vec<&SourceFile> =
+            self.sources.iter().filter(|file| !used.contains(&file.name) && !is_auxiliary(&file.name)).collect();
+        self.sources.iter().filter(|file| used[1..].contains(&file.name)).find_map(|helper| {
+            let other =
+                unused.iter().find(|other| plain_name(other) == plain_name(helper) && other.text != helper.text)?;
+            Some(may_be_meant(When::ItFails, &helper.name, &other.name))
+        })
+    }
+
     fn place_of(&self, name: &str) -> Option<usize> {
         Some(self.places[self.sources.iter().position(|source| source.name == name)?])
     }
@@ -85,6 +102,7 @@ pub fn choose(files: &[Placed], graded: &GradedProblem, course: &Course) -> Resu
     let entry = choice.entry;
     let gathered = Source::gather(course.languages, entry, &pool.sources, is_own);
     let used = gathered.as_ref().map_or_else(|_| vec![entry.name.clone()], |source| source.origins.clone());
+    let spare = gathered.as_ref().map(|source| source.spare_origins.clone()).unwrap_or_default();
     let work = match gathered {
         Ok(source) => match graded.problem.sources.refusal(&source) {
             Some(cause) => Work::Settled(Verdict::Ce, cause),
@@ -92,17 +110,20 @@ pub fn choose(files: &[Placed], graded: &GradedProblem, course: &Course) -> Resu
         },
         Err(unavailable) => Work::Settled(Verdict::Je, unavailable.to_string()),
     };
-    let others = choice.others.iter().map(|other| other.name.as_str());
+    let others = choice.others.iter().filter(|other| other.has_main || !spare.contains(&other.file.name));
+    let others = others.map(|other| other.file.name.as_str());
     let passed_over: Vec<&str> = others.filter(|other| !used.iter().any(|name| name == other)).collect();
     let review = match choice.doubt {
-        Some(Doubt::TossUp(rival)) => Some(Review::Always(toss_up(&entry.name, &rival.name))),
-        Some(Doubt::MayBeMeant(rival)) => Some(Review::IfItFails(format!(
-            "{} was graded, but {} may be the one that is meant",
-            entry.name, rival.name
-        ))),
-        None => pool.unread.first().map(|(place, reason)| left_out(&files[*place].file.path, reason)),
+        Some(Doubt::TossUp(rival)) => Some(Review::new(When::Always, toss_up(&entry.name, &rival.name))),
+        Some(Doubt::MayBeMeant(rival)) => Some(may_be_meant(When::ItFails, &entry.name, &rival.name)),
+        None => pool
+            .other_version(&used)
+            .or_else(|| pool.unread.first().map(|(place, reason)| left_out(&files[*place].file.path, reason))),
     };
     let mut unused = pool.unread.clone();
+    unused.extend(
+        spare.iter().filter(|name| is_own(name)).filter_map(|name| Some((pool.place_of(name)?, Reason::Spare))),
+    );
     unused.extend(passed_over.iter().filter_map(|name| Some((pool.place_of(name)?, Reason::PassedOver))));
     Ok(Chosen {
         used: used.iter().filter_map(|name| pool.place_of(name)).collect(),
@@ -124,6 +145,10 @@ pub fn toss_up(chosen: &str, other: &str) -> String {
     format!("it is a toss-up between {chosen}, which was graded, and {other}")
 }
 
+pub fn may_be_meant(when: When, graded: &str, other: &str) -> Review {
+    Review::new(when, format!("{graded} was graded, but {other} may be the one that is meant"))
+}
+
 pub fn left_out(path: &str, reason: &Reason) -> Review {
-    Review::IfItFails(format!("{path} was left out: {reason}"))
+    Review::new(When::ItFails, format!("{path} was left out: {reason}"))
 }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::outcome::{Graded, Verdict};
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reason {
     // It cannot be read.
@@ -27,6 +29,7 @@ pub enum Reason {
     NotWork,
     NoCase,
     NotUsed,
+    Spare,
     PassedOver,
 }
 
@@ -61,23 +64,37 @@ impl fmt::Display for Reason {
             Reason::NotWork => "it is neither a program nor an answer file",
             Reason::NoCase => "it is not named for a case",
             Reason::NotUsed => "no graded program uses it",
+            Reason::Spare => "it counts only if the graded program turns out to need it",
             Reason::PassedOver => "another file was graded for this problem",
         })
     }
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Review {
-    Always(String),
-    /// There is a doubt that full marks would settle.
-    IfItFails(String),
+pub struct Review {
+    pub when: When,
+    pub cause: String,
+}
+
+/// The results for which a doubt matters, from most to fewest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum When {
+    Always,
+    ItFails,
+    /// A program that passes some case is plainly meant for the problem.
+    NoCasePasses,
 }
 
 impl Review {
-    pub fn cause(&self, is_accepted: bool) -> Option<&str> {
-        match self {
-            Review::IfItFails(_) if is_accepted => None,
-            Review::Always(cause) | Review::IfItFails(cause) => Some(cause),
+    pub fn new(when: When, cause: String) -> Review {
+        Review { when, cause }
+    }
+
+    pub fn applies_to(&self, result: &Graded) -> bool {
+        match self.when {
+            When::Always => true,
+            When::ItFails => result.verdict != Verdict::Ac,
+            When::NoCasePasses => result.cases.iter().all(|case| case.verdict != Verdict::Ac),
         }
     }
 }

@@ -107,16 +107,29 @@ impl Runner {
 
     /// A failure that looks like the host's stands only if it repeats on a host that is sound.
     fn compile_despite_host(&self, toolchain: &Arc<Toolchain>, source: &Source) -> Result<Output> {
-        let first = self.compile_with_retry(toolchain, source)?;
+        let first = self.compile_any_units(toolchain, source)?;
         if first.certainty != Certainty::Suspect {
             return Ok(first);
         }
-        let second = self.compile_with_retry(toolchain, source)?;
+        let second = self.compile_any_units(toolchain, source)?;
         if second.certainty == Certainty::Suspect {
             ensure!(!self.host_ran_out_of_memory(), "the compiler failed: {OUT_OF_MEMORY}");
             toolchain.clone().self_test(self).context("the compiler has stopped working on this host")?;
         }
         Ok(second)
+    }
+
+    fn compile_any_units(&self, toolchain: &Toolchain, source: &Source) -> Result<Output> {
+        let first = self.compile_with_retry(toolchain, source)?;
+        if first.is_certain_failure() {
+            for units in &source.other_units {
+                let again = self.compile_with_retry(toolchain, &Source { units: units.clone(), ..source.clone() })?;
+                if !again.files.is_empty() || again.certainty == Certainty::Suspect {
+                    return Ok(again);
+                }
+            }
+        }
+        Ok(first)
     }
 
     /// Each retry adds its flags to those of the last, once at most. If none helps, the first log stands.
@@ -156,15 +169,24 @@ impl Runner {
     ) -> Result<Output> {
         let language = &toolchain.language;
         if language.compile.is_empty() {
-            let files =
-                source.files.iter().map(|file| (file.name.clone(), ByteBuf::from(file.text.as_str()))).collect();
+            let files = source
+                .files
+                .iter()
+                .chain(&source.spare)
+                .map(|file| (file.name.clone(), ByteBuf::from(file.text.as_str())))
+                .collect();
             return Ok(Output { files, log: String::new(), certainty: Certainty::Certain });
         }
         let prepared = toolchain.prepared_folder(self)?;
         let trees = [&toolchain.trees, headers.as_slice(), prepared.as_slice()].concat();
         let cell = self.sandbox()?.lease(Role::Compiler, &trees, None)?;
         let prepared = prepared.unwrap_or_default();
-        source.files.iter().chain(&source.data).try_for_each(|file| cell.put(&file.name, file.text.as_bytes()))?;
+        source
+            .files
+            .iter()
+            .chain(&source.spare)
+            .chain(&source.data)
+            .try_for_each(|file| cell.put(&file.name, file.text.as_bytes()))?;
         let search = headers.iter().map(|folder| format!("-I{}", folder.display()));
         let flags: Vec<String> = flags.iter().cloned().chain(search).collect();
         let values = [

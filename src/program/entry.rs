@@ -37,8 +37,13 @@ pub struct Choice<'a> {
     pub entry: &'a SourceFile,
     pub reason: &'static str,
     /// The other programs, likeliest first.
-    pub others: Vec<&'a SourceFile>,
+    pub others: Vec<Other<'a>>,
     pub doubt: Option<Doubt<'a>>,
+}
+
+pub struct Other<'a> {
+    pub file: &'a SourceFile,
+    pub has_main: bool,
 }
 
 pub enum Doubt<'a> {
@@ -61,7 +66,7 @@ impl Program<'_> {
     }
 
     fn can_start(&self) -> bool {
-        !self.candidate.file.text.trim().is_empty() && (!self.part.links() || self.part.has_main())
+        !self.candidate.file.text.trim().is_empty() && (!self.part.links() || self.part.may_have_main())
     }
 
     fn whole_likeness(&self) -> Option<Likeness> {
@@ -139,7 +144,8 @@ pub fn choose_entry<'a>(languages: &Languages, candidates: &[Candidate<'a>]) -> 
             (RULES[rule].reason, claimant.map(|&rival| Doubt::MayBeMeant(file(rival))))
         }
     };
-    Some(Choice { entry: file(best), reason, others: rest.iter().map(|&other| file(other)).collect(), doubt })
+    let others = rest.iter().map(|&other| Other { file: file(other), has_main: parts[other].has_main() }).collect();
+    Some(Choice { entry: file(best), reason, others, doubt })
 }
 
 fn shallow_first(a: &str, b: &str) -> std::cmp::Ordering {

@@ -12,19 +12,32 @@ use super::symbols::Symbols;
 use crate::files::base_name;
 use crate::text::pattern;
 
-/// The entry, what it imports and, in languages that link, the sources that define what it lacks.
-/// A file that nothing needs is left out, so a broken draft does no harm. Files for which `is_own`
-/// holds are tried first.
+/// A program's files, as far as their text tells.
+pub struct Members {
+    /// The entry, what it imports and, in languages that link, the sources that define what it lacks.
+    pub needed: Vec<SourceFile>,
+    /// Others that it could turn out to need. They are at hand, so a broken draft does no harm and
+    /// an import that was missed still works.
+    pub spare: Vec<SourceFile>,
+}
+
+impl Members {
+    pub fn only(needed: Vec<SourceFile>) -> Members {
+        Members { needed, spare: Vec::new() }
+    }
+}
+
+/// Files for which `is_own` holds are tried first.
 pub fn members(
     language: &Language,
     entry: &SourceFile,
     others: &[SourceFile],
     is_own: impl Fn(&str) -> bool,
-) -> Vec<SourceFile> {
+) -> Members {
     let mut others: Vec<&SourceFile> =
         others.iter().filter(|file| file.name != entry.name && language.owns(&file.name)).collect();
     if others.is_empty() {
-        return vec![entry.clone()];
+        return Members::only(vec![entry.clone()]);
     }
     // Of two versions of a project, the one that holds the entry is meant.
     others.sort_by_cached_key(|file| {
@@ -40,7 +53,8 @@ pub fn members(
     let mended: Vec<SourceFile> =
         [entry].iter().chain(&others).map(|file| with_portable_includes(file, &others)).collect();
     let mut parts = mended.iter().map(|file| Part::new(file, Some(language)));
-    let mut project = Project { members: Vec::new(), waiting: Vec::new(), symbols: Symbols::default() };
+    let mut project =
+        Project { members: Vec::new(), waiting: Vec::new(), twins: Vec::new(), symbols: Symbols::default() };
     let entry = parts.next().expect("the entry comes first");
     project.waiting = parts.collect();
     project.add(entry);
@@ -48,22 +62,34 @@ pub fn members(
         let part = project.waiting.remove(next);
         project.add(part);
     }
-    project.members.into_iter().map(|part| part.file.clone()).collect()
+    let needed: Vec<SourceFile> = project.members.iter().map(|part| part.file.clone()).collect();
+    let could_join = |part: &&Part| match language.links {
+        true => !part.has_main() && !is_auxiliary(&part.file.name),
+        false => needed.len() > 1,
+    };
+    let spare = project.twins.iter().chain(&project.waiting).filter(could_join).map(|part| part.file.clone()).collect();
+    Members { needed, spare }
 }
 
 struct Project<'a> {
     members: Vec<Part<'a>>,
     /// Nearest first.
     waiting: Vec<Part<'a>>,
+    /// Named like a member, and so probably another version of it.
+    twins: Vec<Part<'a>>,
     /// Of all members.
     symbols: Symbols,
 }
 
 impl<'a> Project<'a> {
     fn add(&mut self, part: Part<'a>) {
-        let is_twin =
-            |other: &Part| base_name(&other.file.name) == base_name(&part.file.name) && !other.is_package_file();
-        self.waiting.retain(|other| !is_twin(other));
+        let is_asked_for = |other: &Part| self.members.iter().any(|member| member.names_folder_of(other));
+        let is_twin = |other: &Part| {
+            base_name(&other.file.name) == base_name(&part.file.name)
+                && !other.is_package_file()
+                && !is_asked_for(other)
+        };
+        self.twins.extend(self.waiting.extract_if(.., |other| is_twin(other)));
         if part.links() {
             self.symbols.add(part.symbols());
         }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::language::Language;
 use super::source::SourceFile;
-use super::symbols::{Symbols, active_code};
+use super::symbols::{Symbols, active_code, without_comments};
 use crate::files::{base_name, split_extension};
 use crate::text::pattern;
 
@@ -84,6 +84,12 @@ impl<'a> Part<'a> {
         })
     }
 
+    /// Also if that function is compiled only on request.
+    pub fn may_have_main(&self) -> bool {
+        self.has_main()
+            || self.language.is_some_and(|language| language.entry.find(&without_comments(&self.file.text)).is_some())
+    }
+
     pub fn symbols(&self) -> &Symbols {
         self.symbols.get_or_init(|| match self.language {
             Some(language) if language.headers.is_empty() => Symbols::by_pattern(&self.file.text, &language.defines),
@@ -98,7 +104,7 @@ impl<'a> Part<'a> {
             let identifiers = statements.split(|c: char| !c.is_alphanumeric() && c != '_');
             // File names may hold hyphens and spaces, which identifiers do not.
             let file_names = statements.split(['"', '\'', '/', '\\', '<', '>', '.', '\n']);
-            let whole_names = statements.split(['"', '/', '\\', '<', '>']);
+            let whole_names = statements.split(['"', '\'', '`', '/', '\\', '<', '>', '\n']);
             identifiers
                 .chain(file_names)
                 .chain(whole_names)
@@ -106,6 +112,10 @@ impl<'a> Part<'a> {
                 .map(str::to_lowercase)
                 .collect()
         })
+    }
+
+    pub fn names_folder_of(&self, other: &Part) -> bool {
+        self.imported().contains(&base_name(other.folder().trim_end_matches('/')).to_lowercase())
     }
 
     /// Whether its text asks for the other file, by an import, an include or a class's name.
@@ -125,7 +135,11 @@ impl<'a> Part<'a> {
         {
             return true;
         }
-        // A file of the same name is another version.
-        self.imported().contains(&other.stem().to_lowercase()) && base_name(&self.file.name) != name
+        // A file of the same name is another version, unless its folder is named too.
+        let folder = base_name(other.folder().trim_end_matches('/')).to_lowercase();
+        if base_name(&self.file.name) == name && !self.imported().contains(&folder) {
+            return false;
+        }
+        self.imported().contains(&other.stem().to_lowercase()) || self.imported().contains(&name.to_lowercase())
     }
 }

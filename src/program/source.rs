@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::entry::{Candidate, choose_entry};
 use super::java;
 use super::language::{Language, Languages};
-use super::members::members;
+use super::members::{Members, members};
 use super::part::Part;
 use super::toolchain::Unavailable;
 use crate::files::{self, base_name, split_extension};
@@ -54,12 +54,19 @@ pub struct Source {
     pub files: Vec<SourceFile>,
     /// Text files that are not code, such as a word list. Only the author's programs and packages have them.
     pub(super) data: Vec<SourceFile>,
+    /// Sources that lie beside `files`, in case they are needed after all.
+    pub(super) spare: Vec<SourceFile>,
     /// The files for the compiler's command line.
     pub(super) units: Vec<String>,
+    /// Other such lists, for when that one does not compile.
+    pub(super) other_units: Vec<Vec<String>>,
     pub(super) class: String,
     /// The names that `files` came with.
     #[serde(skip)]
     pub origins: Vec<String>,
+    /// The names that the spare files came with.
+    #[serde(skip)]
+    pub spare_origins: Vec<String>,
 }
 
 impl Source {
@@ -99,7 +106,7 @@ impl Source {
             && let Some(script) = files.iter().position(|file| ["build", "run"].contains(&file.name.as_str()))
         {
             files.swap(0, script);
-            return Ok(Source::new(languages.named("script").context("no language `script`")?, files));
+            return Ok(Source::new(languages.named("script").context("no language `script`")?, Members::only(files)));
         }
         let is_named = |name: &str| entry.is_some_and(|entry| name == entry || split_extension(name).0 == entry);
         let likeliest =
@@ -132,10 +139,10 @@ impl Source {
 
     /// Flags that find a project's headers as its own build would, without hiding the system's.
     pub(super) fn header_folders(&self) -> Vec<String> {
-        let headers = self.files.iter().filter(|file| !self.language.is_source(&file.name));
-        let folders: BTreeSet<&str> =
-            headers.flat_map(|file| Path::new(&file.name).ancestors().skip(1)).filter_map(Path::to_str).collect();
-        folders.into_iter().map(|folder| format!("-idirafter./{folder}")).collect()
+        let headers = self.files.iter().chain(&self.spare).filter(|file| !self.language.is_source(&file.name));
+        let folders = headers.flat_map(|file| Path::new(&file.name).ancestors().skip(1)).filter_map(Path::to_str);
+        let mut seen = BTreeSet::new();
+        folders.filter(|folder| seen.insert(*folder)).map(|folder| format!("-idirafter./{folder}")).collect()
     }
 
     /// A rough figure in milliseconds, for starting the longest work first.
@@ -154,50 +161,82 @@ impl Source {
                 }
     }
 
-    pub(super) fn new(language: &Arc<Language>, mut files: Vec<SourceFile>) -> Source {
-        let origins = files.iter().map(|file| file.name.clone()).collect();
-        let is_unit =
-            |file: &SourceFile| language.is_source(&file.name) && !files.iter().any(|other| other.includes(file));
-        let is_unit: Vec<bool> = files.iter().enumerate().map(|(index, file)| index == 0 || is_unit(file)).collect();
-        let (is_alone, mut class) = (files.len() == 1, None);
-        let shared = shared_folder_length(&files);
-        for file in &mut files {
-            let (stem, extension) = split_extension(&file.name[shared..]);
-            let extension = extension.to_lowercase();
-            file.name = if extension == "java" {
-                let outline = java::outline(&file.text);
-                class.get_or_insert(outline.main_class);
-                outline.path
-            } else if !language.is_source(&file.name) {
-                file.name[shared..].to_owned()
-            } else {
-                // A lone file gets a name that no tool minds and no library module has. In upper
-                // case, an extension can mean another language to the compiler.
-                format!("{}.{extension}", if is_alone { "main" } else { stem })
-            };
-            declare_utf8(&mut file.text);
-        }
-        let mut names = BTreeSet::new();
-        let kept: Vec<(SourceFile, bool)> =
-            files.into_iter().zip(is_unit).filter(|(file, _)| names.insert(file.name.clone())).collect();
-        let units = kept.iter().filter(|(_, is_unit)| *is_unit).map(|(file, _)| format!("./{}", file.name)).collect();
-        let class = class.flatten().unwrap_or_else(|| "Main".into());
-        Source {
+    pub(super) fn new(language: &Arc<Language>, Members { needed, spare }: Members) -> Source {
+        let class = if is_java(&needed[0].name) { java::outline(&needed[0].text).main_class } else { None };
+        let all: Vec<&SourceFile> = needed.iter().chain(&spare).collect();
+        let shared = shared_folder_length(&all);
+        let mut source = Source {
             language: language.clone(),
-            files: kept.into_iter().map(|(file, _)| file).collect(),
+            files: Vec::new(),
             data: Vec::new(),
-            units,
-            class,
-            origins,
+            spare: Vec::new(),
+            units: Vec::new(),
+            other_units: Vec::new(),
+            class: class.unwrap_or_else(|| "Main".into()),
+            origins: Vec::new(),
+            spare_origins: Vec::new(),
+        };
+        let (mut names, mut spare_units) = (BTreeSet::new(), Vec::new());
+        for (index, file) in all.iter().enumerate() {
+            let mut placed =
+                SourceFile { name: name_for_compiler(language, file, shared, all.len() == 1), ..(*file).clone() };
+            let is_spare = index >= needed.len();
+            if (is_spare && !fits_a_file_system(&placed.name)) || !names.insert(placed.name.clone()) {
+                continue;
+            }
+            declare_utf8(&mut placed.text);
+            let is_unit =
+                index == 0 || (language.is_source(&file.name) && !needed.iter().any(|other| other.includes(file)));
+            let unit = is_unit.then(|| format!("./{}", placed.name));
+            if is_spare {
+                spare_units.extend(unit);
+                source.spare_origins.push(file.name.clone());
+                source.spare.push(placed);
+            } else {
+                source.units.extend(unit);
+                source.origins.push(file.name.clone());
+                source.files.push(placed);
+            }
         }
+        // What is needed was read from the text, which can mislead either way.
+        if source.units.len() > 1 {
+            source.other_units.push(source.units[..1].to_vec());
+        }
+        if language.links && !spare_units.is_empty() {
+            source.other_units.push([&source.units[..], &spare_units].concat());
+        }
+        source
     }
 }
 
+fn is_java(name: &str) -> bool {
+    split_extension(name).1.eq_ignore_ascii_case("java")
+}
+
+fn fits_a_file_system(path: &str) -> bool {
+    path.len() < 1000 && path.split('/').all(|part| part.len() < 250)
+}
+
+/// `shared` is the length of the folders that all the program's files are in.
+fn name_for_compiler(language: &Language, file: &SourceFile, shared: usize, is_alone: bool) -> String {
+    let name = &file.name[shared..];
+    if is_java(name) {
+        return java::outline(&file.text).path;
+    }
+    if !language.is_source(name) {
+        return name.to_owned();
+    }
+    // A lone file gets a name that no tool minds and no library module has. In upper case, an
+    // extension can mean another language to the compiler.
+    let (stem, extension) = split_extension(name);
+    format!("{}.{}", if is_alone { "main" } else { stem }, extension.to_lowercase())
+}
+
 /// The length of the folders, with their last `/`, that all the names begin with.
-fn shared_folder_length(files: &[SourceFile]) -> usize {
+fn shared_folder_length(files: &[&SourceFile]) -> usize {
     let first = &files[0].name;
     let folders = &first[..first.len() - base_name(first).len()];
-    let shared_with = |file: &SourceFile| {
+    let shared_with = |file: &&SourceFile| {
         let pairs = folders.split_inclusive('/').zip(file.name.split_inclusive('/'));
         pairs.take_while(|(a, b)| a == b).map(|(folder, _)| folder.len()).sum()
     };

@@ -8,18 +8,23 @@ use rustc_hash::FxHashSet;
 use super::language::Pattern;
 use crate::text::pattern;
 
-/// Comments, literals, and blocks that are compiled only on request.
-static INACTIVE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r#"(?s)//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|#\s*if(def|\s+0).*?#\s*(else|endif)"#)
-});
+static COMMENT_OR_LITERAL: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"(?s)//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'"#));
+static ON_REQUEST: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?s)#\s*if(def|\s+0).*?#\s*(else|endif)"));
 static FUNCTION: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"((?:\w+::)*~?\w+|operator\W+?)\s*\([^;{}]*\)[^;{}()]*\{"));
 static PROTOTYPE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?m)^\w[\w:<>,*& \t]*[ \t*&](\w+|operator\W+?)\s*\([^;{}]*\)\s*;"));
 static SHARED_VARIABLE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b(?:extern|static)\b([^;(){}=]*);"));
 
+/// And without literals.
+pub fn without_comments(text: &str) -> String {
+    COMMENT_OR_LITERAL.replace_all(text, " ").into_owned()
+}
+
+/// Nor the blocks that are compiled only on request.
 pub fn active_code(text: &str) -> String {
-    INACTIVE.replace_all(text, " ").into_owned()
+    ON_REQUEST.replace_all(&without_comments(text), " ").into_owned()
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -43,7 +48,7 @@ pub struct Symbols {
 impl Symbols {
     /// For a language in which a file offers what `definition` finds, such as classes.
     pub fn by_pattern(text: &str, definition: &Pattern) -> Symbols {
-        let code = active_code(text);
+        let code = without_comments(text);
         Symbols {
             defined: definition.find_each(&code).map(str::to_owned).collect(),
             mentioned: words(&code).map(str::to_owned).collect(),
@@ -54,10 +59,7 @@ impl Symbols {
     /// For C and its kin, in which a file offers functions and variables.
     pub fn of_functions(text: &str) -> Symbols {
         const KEYWORDS: [&str; 6] = ["if", "for", "while", "switch", "catch", "constexpr"];
-        let code = INACTIVE.replace_all(
-            text,
-            |found: &regex::Captures| if found[0].starts_with('#') { found[0].to_owned() } else { " ".into() },
-        );
+        let code = without_comments(text);
         let mut defined = captures(&FUNCTION, &code);
         defined.retain(|name| !KEYWORDS.contains(&name.as_str()));
         let declarations = SHARED_VARIABLE.captures_iter(&code).filter_map(|found| found.get(1));

@@ -14,6 +14,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::Runner;
 use super::build::Built;
 use super::language::Language;
+use super::members::Members;
 use super::run::{Invocation, describe_exit};
 use super::source::{Source, SourceFile};
 use crate::cache::Key;
@@ -151,7 +152,7 @@ impl Toolchain {
         let Some(text) = language.self_test.clone() else { return Ok(0) };
         let name =
             format!("main.{}", language.extensions.first().map_or("", |extension| extension.trim_start_matches('.')));
-        let source = Source::new(language, vec![SourceFile { name, text, guess: None }]);
+        let source = Source::new(language, Members::only(vec![SourceFile { name, text, guess: None }]));
         let program = match runner.compile(&self, &source)? {
             Built::Ready(program) => program,
             Built::Failed { log } => bail!("{}", head(log.trim().as_bytes(), 400)),

@@ -215,3 +215,20 @@ fn a_dry_run_gives_each_file_its_reason_and_runs_nothing() {
     );
     assert!(!workspace.path("r.json").exists());
 }
+
+#[test]
+fn in_a_flat_class_a_document_that_is_named_for_a_problem_is_for_review() {
+    let workspace = one_case();
+    workspace.problem("max", "", &[("1", "", "4")]);
+    let files = [
+        ("ann_p.out", "3"),
+        ("ann_max.py.txt", ""),
+        ("bob_p.out", "3"),
+        ("bob_max.pdf", ""),
+        ("max_statement.pdf", ""),
+    ];
+    workspace.write_all("submissions", &files);
+    let results = workspace.grade("--csv g.csv", 0);
+    assert_eq!(results.rows(&["contestant", "verdict"]), ["ann MISSING", "ann AC", "bob MISSING", "bob AC"]);
+    assert_has(&results.said, &["2 submissions need review"]);
+}

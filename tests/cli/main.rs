@@ -11,6 +11,7 @@ mod fixtures;
 mod gradebooks;
 mod packages;
 mod programs;
+mod projects;
 mod reports;
 mod shards;
 mod untidy_classes;

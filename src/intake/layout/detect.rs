@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
-use super::vocabulary::{is_generic, is_part_of_a_project, stem};
+use super::vocabulary::{is_class_folder, is_generic, is_part_of_a_project, stem};
 use super::{Layout, canvas, flat, folders, top};
 use crate::intake::Course;
 use crate::intake::archive::is_archive;
@@ -41,17 +41,21 @@ impl<'a> Level<'a> {
         Level { folder, whole_paths, paths, folders, files }
     }
 
-    /// The level inside this one's only folder, if nothing beside that could be work of its own.
-    fn inner(&self, course: &Course) -> Option<Level<'a>> {
-        let [only] = self.folders[..] else { return None };
+    /// The folder that all the work here is in, if there is one.
+    fn only_folder(&self, course: &Course) -> Option<&'a str> {
         let is_teachers = |file: &&str| self.folder.is_empty() && is_part_of_a_project(file, course);
-        if !self.files.iter().all(is_teachers) {
-            return None;
+        match self.folders[..] {
+            [only] if self.files.iter().all(is_teachers) => Some(only),
+            [_] | [_, _] => self.folders.iter().copied().find(|folder| is_class_folder(folder)),
+            _ => None,
         }
+    }
+
+    fn inside(&self, only: &str, course: &Course) -> Level<'a> {
         let length = self.folder.len() + only.len() + 1;
         let is_inside = |path: &&str| path.len() >= length && top(&path[self.folder.len()..]) == only;
         let inside: Vec<&str> = self.whole_paths.iter().copied().filter(is_inside).collect();
-        Some(Level::new(&inside[0][..length], inside, course))
+        Level::new(&inside[0][..length], inside, course)
     }
 
     fn arranged(&self, layout: Layout) -> Arrangement<'a> {
@@ -167,12 +171,12 @@ impl<'a> Arrangement<'a> {
             if !may_be_wrapped {
                 break;
             }
-            let Some(inner) = level.inner(course) else { break };
+            let Some(only) = level.only_folder(course) else { break };
             // Of the folders around a lone student's work, the last that could be a name is theirs.
-            if !is_generic(level.folders[0]) && course.names.find(level.folders[0]).is_none() {
+            if !is_generic(only) && course.names.find(only).is_none() {
                 lone_student = Some(level.arranged(Layout::Folders));
             }
-            level = inner;
+            level = level.inside(only, course);
         }
         let class = level.arranged(stated.unwrap_or(level.plain_layout()));
         if level.folder.is_empty() {

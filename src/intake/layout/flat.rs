@@ -3,9 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::Claim;
-use super::vocabulary::{is_handout, may_be_work, stem};
+use super::vocabulary::{is_generic, is_handout, may_be_work, stem};
 use crate::files::base_name;
 use crate::intake::Course;
+use crate::intake::archive::is_archive;
 use crate::intake::listing::is_hidden;
 use crate::intake::names::{Match, without_copy_mark};
 
@@ -38,18 +39,33 @@ fn splits<'a>(stem: &'a str, course: &Course) -> Vec<Split<'a>> {
     splits
 }
 
+/// A document is a student's only if it is named for a problem as well, like `ann_maze.pdf`.
 pub fn may_be_a_student(name: &str, course: &Course) -> bool {
-    let is_an_answer = || name.ends_with(".txt") && !splits(stem(name), course).is_empty();
-    !is_hidden(name) && !is_handout(stem(name)) && (may_be_work(name, course) || is_an_answer())
+    let is_named_as_work = || {
+        splits(own_stem(name, course), course)
+            .iter()
+            .any(|split| !is_handout(split.student) && !is_generic(split.student))
+    };
+    !is_hidden(name) && !is_handout(stem(name)) && (may_be_work(name, course) || is_named_as_work())
+}
+
+/// Also without the `.py` of `ann.py.txt`.
+fn own_stem<'a>(name: &'a str, course: &Course) -> &'a str {
+    if name.ends_with(".txt") && course.languages.is_program(stem(name)) { stem(stem(name)) } else { stem(name) }
 }
 
 pub fn claims(paths: &[&str], course: &Course) -> Vec<Option<Claim>> {
     let is_work = |path: &str| may_be_a_student(base_name(path), course) && !path.split('/').any(is_hidden);
     let all: Vec<Option<Vec<Split>>> = paths
         .iter()
-        .map(|path| is_work(path).then(|| splits(without_copy_mark(stem(base_name(path))), course)))
+        .map(|path| is_work(path).then(|| splits(without_copy_mark(own_stem(base_name(path), course)), course)))
         .collect();
-    let habit = Habit::of(all.iter().flatten());
+    // An archive holds all of a student's problems, so its name says nothing of the habit.
+    let telling = paths
+        .iter()
+        .zip(&all)
+        .filter_map(|(path, splits)| splits.as_ref().filter(|splits| !splits.is_empty() || !is_archive(path)));
+    let habit = Habit::of(telling);
     let mut spellings = FxHashMap::default();
     let mut claims = Vec::new();
     for (path, splits) in paths.iter().zip(&all) {
@@ -58,12 +74,12 @@ pub fn claims(paths: &[&str], course: &Course) -> Vec<Option<Claim>> {
             let (student, problem) = match habit.choose(splits, course) {
                 // `Ann_p.py` and `ann_q.py` are one student's.
                 Some(split) => (*spellings.entry(split.student.to_lowercase()).or_insert(split.student), split.problem),
-                None => (stem(name), ""),
+                None => (own_stem(name, course), ""),
             };
             Claim {
                 student: student.to_owned(),
                 path: (*path).to_owned(),
-                telling_name: Some(format!("{problem}{}", &name[stem(name).len()..])),
+                telling_name: Some(format!("{problem}{}", &name[own_stem(name, course).len()..])),
                 ..Claim::default()
             }
         }));

@@ -12,7 +12,7 @@ use crate::text::pattern;
 const EXERCISE: &str = "(lab|hw|homework|assignment|exercise|task|sheet|week|project|problem|作业|实验)[-_ ]?[0-9]*";
 
 static HANDOUT: LazyLock<Regex> = LazyLock::new(|| {
-    let words = "handouts?|starter|templates?|skeleton|instructions|readme|docs|materials|slides";
+    let words = "handouts?|starter|templates?|skeleton|instructions|readme|docs|materials|slides|statements?|examples?|samples?";
     pattern(&format!("(?i)^({EXERCISE}[-_ ])?({words})([-_ ]?(code|files))?$"))
 });
 
@@ -31,6 +31,11 @@ pub fn is_handout(stem: &str) -> bool {
     HANDOUT.is_match(stem)
 }
 
+/// A folder that holds the class, whatever lies beside it.
+pub fn is_class_folder(name: &str) -> bool {
+    ["students", "submissions", "class", "abgaben"].contains(&name.to_lowercase().as_str())
+}
+
 pub fn is_generic(stem: &str) -> bool {
     PROJECT_PART.is_match(stem)
 }
@@ -45,5 +50,8 @@ pub fn is_part_of_a_project(name: &str, course: &Course) -> bool {
 /// Whether a file that lies alone could be a student's work.
 pub fn may_be_work(name: &str, course: &Course) -> bool {
     let extension = split_extension(name).1.to_lowercase();
-    course.languages.is_program(name) || is_archive(name) || ["out", "ans", "ipynb"].contains(&extension.as_str())
+    course.languages.is_program(name)
+        || is_archive(name)
+        || course.languages.is_program(stem(name)) && extension == "txt"
+        || ["out", "ans", "ipynb"].contains(&extension.as_str())
 }
