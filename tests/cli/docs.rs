@@ -54,7 +54,7 @@ pages! {
     submissions: "docs/submissions.md" needs ["python3"];
     authors: "docs/authors.md" needs ["cc", "python3"];
     mazes: "docs/mazes.md" needs ["cc"];
-    languages: "docs/languages.md" needs ["pypy3", "fpc"];
+    languages: "docs/languages.md" needs ["pypy3", "perl"];
     ci_and_clusters: "docs/ci-and-clusters.md" needs ["cc"];
 }
 

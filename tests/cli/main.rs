@@ -9,6 +9,7 @@ mod containment;
 mod docs;
 mod fixtures;
 mod gradebooks;
+mod languages;
 mod packages;
 mod programs;
 mod projects;
