@@ -130,16 +130,13 @@ impl<'a> Part<'a> {
         if self.links() {
             return self.symbols().needs(other.symbols());
         }
-        if other.is_package_file()
-            && self.imported().contains(&base_name(other.folder().trim_end_matches('/')).to_lowercase())
-        {
+        if other.is_package_file() && self.names_folder_of(other) {
             return true;
         }
         // A file of the same name is another version, unless its folder is named too.
-        let folder = base_name(other.folder().trim_end_matches('/')).to_lowercase();
-        if base_name(&self.file.name) == name && !self.imported().contains(&folder) {
+        if base_name(&self.file.name) == name && !self.names_folder_of(other) {
             return false;
         }
-        self.imported().contains(&other.stem().to_lowercase()) || self.imported().contains(&name.to_lowercase())
+        [other.stem(), name].iter().any(|spelling| self.imported().contains(&spelling.to_lowercase()))
     }
 }
