@@ -161,6 +161,9 @@ pub struct Graded {
     pub score: f64,
     #[serde(serialize_with = "whole_or_decimal")]
     pub max_score: f64,
+    /// Whether the problem's scores have no known maximum. `max_score` is then 0.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_unbounded: bool,
     /// Never holds anything from a case, so students may see it.
     #[serde(default)]
     pub message: String,
@@ -235,13 +238,16 @@ impl Graded {
     }
 }
 
-/// The sum of grades, unless one is unknown.
+/// The sum of grades, unless one is unknown. It is out of 0 if a problem has no maximum.
 pub fn total(results: &[Graded]) -> Option<Score> {
     let mut total = Score { earned: 0.0, out_of: 0.0 };
     for result in results {
         let grade = result.grade()?;
         total.earned += grade.earned;
         total.out_of += grade.out_of;
+    }
+    if results.iter().any(|result| result.is_unbounded) {
+        total.out_of = 0.0;
     }
     Some(total)
 }
@@ -392,6 +398,9 @@ pub struct ProblemSummary {
     pub memory_limit: u64,
     pub cases: usize,
     pub samples: Vec<Sample>,
+    /// By the name of the case, for students who fail it.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub hints: BTreeMap<String, String>,
 }
 
 /// A public case.
@@ -400,6 +409,9 @@ pub struct Sample {
     pub name: String,
     pub input: String,
     pub answer: String,
+    /// Titled texts that students see in place of the input and the answer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shown_instead: Option<Vec<Listing>>,
 }
 
 /// A file that was handed in and not graded.

@@ -1,13 +1,13 @@
 //! What can be wrong with a problem's inputs, and the author's programs that make and check them.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
 use crate::cache::Key;
-use crate::files::{self, split_extension};
+use crate::files;
 use crate::grade::{Arena, CaseData, JuryProgram};
 use crate::maze::coverage;
 use crate::outcome::Severity;
@@ -20,36 +20,38 @@ pub type Remark = (Severity, String);
 
 pub struct Validator<'a> {
     arena: &'a Arena<'a>,
-    name: String,
+    path: &'a Path,
     program: JuryProgram<'a>,
 }
 
 impl<'a> Validator<'a> {
     pub fn all(arena: &'a Arena<'a>) -> Vec<Self> {
-        let validator = |path: &std::path::PathBuf| Validator {
+        let validator = |path: &'a PathBuf| Validator {
             arena,
-            name: files::name_of(path),
+            path,
             program: JuryProgram::new(arena.judge, arena.problem, "validator", path),
         };
         arena.problem.jury.validators.iter().map(validator).collect()
     }
 
     fn arguments(&self, case: &Case) -> Vec<String> {
-        let is_for_this = |name: &Option<String>| {
-            name.as_deref().is_none_or(|name| name == self.name || name == split_extension(&self.name).0)
-        };
-        case.validator_arguments
-            .iter()
-            .filter(|(name, _)| is_for_this(name))
-            .flat_map(|(_, arguments)| arguments.clone())
-            .collect()
+        let own = case.validator_arguments.iter().filter(|arguments| arguments.is_for(self.path));
+        own.flat_map(|arguments| arguments.words.clone()).collect()
     }
 
-    /// What it has against the input, if anything.
-    pub fn objection(&self, case: &Case, input: &[u8]) -> Result<Option<String>> {
-        let finished = self
-            .program
-            .run(&Invocation { arguments: self.arguments(case), ..Invocation::jury(self.arena.jury_time()) }, input)?;
+    /// Stands for all that it is shown of a case.
+    fn key(&self, data: &CaseData) -> Result<Key> {
+        Ok(Key::of(&(Key::of_bytes(&data.input()?), self.arguments(data.case), data.extra_files()?)))
+    }
+
+    /// What it has against the input, if anything. It runs beside the case's `extra_files`.
+    fn objection(&self, case: &Case, input: &[u8], extra_files: &[(String, Vec<u8>)]) -> Result<Option<String>> {
+        let invocation = Invocation {
+            arguments: self.arguments(case),
+            files: extra_files.iter().map(|(name, content)| (name.as_str(), content.as_slice())).collect(),
+            ..Invocation::jury(self.arena.jury_time())
+        };
+        let finished = self.program.run(&invocation, input)?;
         let (usage, valid) =
             (&finished.measured.usage, if self.arena.problem.jury.convention == Convention::Icpc { 42 } else { 0 });
         let said = finished
@@ -69,18 +71,14 @@ impl<'a> Validator<'a> {
         let judge = self.arena.judge;
         let check = || {
             let journal = judge.runner.cache.journal(Key::of(&("valid inputs", self.program.key()?)));
-            let keyed = self
-                .arena
-                .cases
-                .par_iter()
-                .map(|data| Ok((Key::of(&(Key::of_bytes(&data.input()?), self.arguments(data.case))), data)));
+            let keyed = self.arena.cases.par_iter().map(|data| Ok((self.key(data)?, data)));
             let mut unknown = keyed.collect::<Result<Vec<_>>>()?;
             unknown.retain(|(key, _)| journal.get::<()>(*key).is_none());
             if !unknown.is_empty() {
                 self.program.program()?;
             }
             let objections = unknown.par_iter().map(|(key, data)| {
-                let objection = self.objection(data.case, &data.input()?)?;
+                let objection = self.objection(data.case, &data.input()?, &data.extra_files()?)?;
                 if objection.is_none() {
                     journal.append(*key, &());
                 }
@@ -110,7 +108,7 @@ pub fn generated_input(
         head(usage.stderr.trim().as_bytes(), 400)
     );
     for validator in validators {
-        if let Some(objection) = validator.objection(&Case::default(), &finished.stdout)? {
+        if let Some(objection) = validator.objection(&Case::default(), &finished.stdout, &[])? {
             anyhow::bail!("{call} made an input that {objection}");
         }
     }

@@ -57,6 +57,7 @@ fn complaint(arena: &Arena, solution: &Solution, assessment: &Assessment) -> Opt
         return Some(format!("gets {verdict}{}", example(verdict)));
     }
     let either = |verdicts: &[Verdict]| verdicts.iter().map(Verdict::to_string).collect::<Vec<_>>().join(" or ");
+    let has_full_marks = !graded.is_unbounded && graded.score >= graded.max_score;
     let broken = |rule: &Rule| {
         let is_in_scope = |index: &usize| rule.scope.as_ref().is_none_or(|(_, cases)| cases.contains(index));
         let cases: Vec<_> = (0..graded.cases.len())
@@ -96,9 +97,7 @@ fn complaint(arena: &Arena, solution: &Solution, assessment: &Assessment) -> Opt
             rule.score.zip(score).filter(|((low, high), score)| !(low - 1e-6..=high + 1e-6).contains(score))
         {
             Some(format!("must score from {low} to {high}{place}, but scores {}", Score::new(score, graded.max_score)))
-        } else if rule.is_partial
-            && (graded.score >= graded.max_score || (graded.score <= 0.0 && assessment.overall != Verdict::Ac))
-        {
+        } else if rule.is_partial && (has_full_marks || (graded.score <= 0.0 && assessment.overall != Verdict::Ac)) {
             Some(format!(
                 "must earn part of the points, but scores {} of {}",
                 Score::new(graded.score, graded.max_score),

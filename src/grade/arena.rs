@@ -10,10 +10,11 @@ use super::diagnose::Diagnoser;
 use super::{CaseData, Contender, Judge, Judgement, JuryProgram};
 use crate::cache::{Journal, Key};
 use crate::check::{self, Exhibits, Ruling};
+use crate::files;
 use crate::maze::mistakes::fingerprint;
 use crate::memo::Memo;
-use crate::outcome::{Finding, ProblemSummary, Sample, Severity, Verdict};
-use crate::problem::{Convention, Problem, Solution, TimeLimit};
+use crate::outcome::{Finding, Listing, ProblemSummary, Sample, Severity, Verdict};
+use crate::problem::{Convention, Problem, ShownFile, Solution, TimeLimit};
 use crate::program::Source;
 use crate::text::head;
 
@@ -196,22 +197,31 @@ impl<'a> Arena<'a> {
     }
 
     pub fn summary(&self) -> ProblemSummary {
-        let shown =
-            |text: Result<std::borrow::Cow<[u8]>>| text.map(|text| head(&text, SHOWN_BYTES)).unwrap_or_default();
         let public = self.cases.iter().filter(|data| data.case.rules.is_public);
+        let hints = self.problem.cases.iter().filter_map(|case| Some((case.name.clone(), case.hint.clone()?)));
         ProblemSummary {
             name: self.problem.name.clone(),
             title: self.problem.title.clone(),
             time_limit: self.time_limit,
             memory_limit: self.problem.running.memory_mib,
             cases: self.cases.len(),
-            samples: public
-                .map(|data| Sample {
-                    name: data.case.name.clone(),
-                    input: shown(data.input()),
-                    answer: shown(data.answer()),
-                })
-                .collect(),
+            samples: public.map(|data| self.sample(data)).collect(),
+            hints: hints.collect(),
         }
     }
+
+    fn sample(&self, data: &CaseData) -> Sample {
+        let listing = |file: &ShownFile| Listing { name: file.title.to_owned(), text: shown(files::read(&file.path)) };
+        let shown_instead = match &data.case.shown_instead {
+            Some(files) => Some(files.iter().map(listing).collect()),
+            // An interactor's files hold what the program is meant to find out.
+            None if self.interactor.is_some() => Some(Vec::new()),
+            None => None,
+        };
+        Sample { name: data.case.name.clone(), input: shown(data.input()), answer: shown(data.answer()), shown_instead }
+    }
+}
+
+fn shown(text: Result<impl AsRef<[u8]>>) -> String {
+    text.map(|text| head(text.as_ref(), SHOWN_BYTES)).unwrap_or_default()
 }

@@ -32,6 +32,7 @@ impl Arena<'_> {
             contestant: contestant.to_owned(),
             problem: self.problem.name.clone(),
             max_score: self.problem.max_score,
+            is_unbounded: self.problem.is_unbounded,
             file: submission.file.clone(),
             ..Graded::default()
         };

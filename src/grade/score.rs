@@ -11,6 +11,10 @@ use crate::text::quoted;
 
 /// Fails if the checker awarded what the case does not allow.
 pub fn of_case(case: &Case, ruling: &Ruling) -> Result<f64> {
+    // The score for a rejection is only for a case that was judged.
+    if matches!(ruling.verdict, Verdict::Skipped | Verdict::Missing | Verdict::Je) {
+        return Ok(0.0);
+    }
     Ok(match (ruling.award, case.awards) {
         (None, Awards::PointsRequired) if ruling.verdict == Verdict::Ac => {
             bail!("the output validator wrote no score.txt")

@@ -45,6 +45,8 @@ pub struct Problem {
     pub jury: Jury,
     pub scoring: Group,
     pub max_score: f64,
+    /// Whether scores have no known maximum. `max_score` is then 0.
+    pub is_unbounded: bool,
     pub solutions: Vec<Solution>,
     pub sources: SourceRules,
     /// What `verify` should say about the way that it is laid out.
@@ -92,6 +94,10 @@ pub struct Case {
     /// A folder whose files are copied beside the program.
     pub files: Option<PathBuf>,
     pub validator_arguments: Vec<ValidatorArguments>,
+    /// For students who fail it, even if it is secret.
+    pub hint: Option<String>,
+    /// What students see of it if it is public, where that is not its input and answer.
+    pub shown_instead: Option<Vec<ShownFile>>,
     /// Its score when accepted, and when not.
     pub worth: f64,
     pub consolation: f64,
@@ -100,8 +106,25 @@ pub struct Case {
     pub blocks: Vec<Range<usize>>,
 }
 
-/// For the input validator of this name, or for all of them.
-pub type ValidatorArguments = (Option<String>, Vec<String>);
+#[derive(Clone, Debug)]
+pub struct ShownFile {
+    pub title: &'static str,
+    pub path: PathBuf,
+}
+
+#[derive(Clone, Debug)]
+pub struct ValidatorArguments {
+    /// The name of the validator that gets them. Without one, all do.
+    pub validator: Option<String>,
+    pub words: Vec<String>,
+}
+
+impl ValidatorArguments {
+    pub fn is_for(&self, validator: &Path) -> bool {
+        let file_name = files::name_of(validator);
+        self.validator.as_deref().is_none_or(|name| name == file_name || name == files::split_extension(&file_name).0)
+    }
+}
 
 /// What decides a case's verdict, besides its files.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -110,6 +133,24 @@ pub struct CaseRules {
     pub compare: Compare,
     pub arguments: Vec<String>,
     pub checker_arguments: Vec<String>,
+    pub scale: Scale,
+    /// Whether an ICPC validator may leave a score beside a wrong answer. The score does not count.
+    pub allows_score_on_rejection: bool,
+}
+
+/// The numbers with which a testlib checker gives a case full marks.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Scale {
+    /// After `points`.
+    pub points: f64,
+    /// In `partially correct (n)`.
+    pub partial: f64,
+}
+
+impl Default for Scale {
+    fn default() -> Scale {
+        Scale { points: 1.0, partial: 100.0 }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize)]
@@ -265,7 +306,12 @@ impl Problem {
             self.report_unread_settings(&beside, Some(read));
         }
         match (toml, yaml, xml) {
-            (None, Some(yaml), _) => icpc::read(self, &yaml, encoding),
+            (None, Some(yaml), _) => {
+                let package = icpc::read(&self.name, &self.folder, &yaml, encoding)?;
+                let caveats = [&self.caveats[..], &package.caveats].concat();
+                *self = Problem { caveats, unpacked: self.unpacked.take(), ..package };
+                Ok(())
+            }
             (None, None, Some(xml)) => polygon::read(self, &xml, encoding),
             (toml, ..) => native::read(self, toml.as_deref(), encoding),
         }
@@ -277,6 +323,10 @@ impl Problem {
 
     fn caveat(&mut self, message: impl Into<String>) {
         self.caveats.push(Finding::new(Severity::Warning, &self.name, message));
+    }
+
+    fn add_caveats(&mut self, messages: Vec<String>) {
+        messages.into_iter().for_each(|message| self.caveat(message));
     }
 
     pub fn is_zipped(&self) -> bool {

@@ -6,10 +6,16 @@ use anyhow::{Context, Result, bail, ensure};
 use roxmltree::{Document, Node};
 
 use super::scoring::resolve_requirements;
-use super::{Case, Group, Jury, Problem, Rule, Running, ScoreRule, Solution, TimeLimit, existing, plain_file_name};
+use super::{
+    Case, Group, Jury, Member, Problem, Rule, Running, Scale, ScoreRule, Solution, TimeLimit, ValidatorArguments,
+    existing, plain_file_name,
+};
 use crate::files;
 use crate::outcome::Severity;
 use crate::text::{self, Encoding};
+
+/// The `n` of `_pc(n)` that gives full marks.
+const FULL_PARTIAL: f64 = 200.0;
 
 pub fn read(problem: &mut Problem, path: &Path, encoding: &'static Encoding) -> Result<()> {
     let source = text::read(path, encoding)?.text;
@@ -100,7 +106,6 @@ fn read_tests(problem: &mut Problem, root: Node) -> Result<()> {
             found.context("only full packages are supported; download one with its generated tests")
         });
         let attribute = |name| tests.get(number - 1).and_then(|test| test.attribute(name));
-        let group = attribute("group").into_iter().flat_map(|group| ["--group", group]);
         let mut case = Case {
             input: input?,
             answer: Some(answer?),
@@ -109,11 +114,42 @@ fn read_tests(problem: &mut Problem, root: Node) -> Result<()> {
         };
         case.name = files::name_of(&case.input);
         case.rules.is_public = attribute("sample") == Some("true");
-        case.validator_arguments =
-            vec![(None, ["--testset", "tests"].into_iter().chain(group).map(str::to_owned).collect())];
+        let options = placing_options(attribute("group"));
+        if attribute("group").is_some() {
+            case.rules.checker_arguments = options.clone();
+        }
+        case.validator_arguments = vec![ValidatorArguments { validator: None, words: options }];
         problem.cases.push(case);
     }
-    read_groups(problem, testset, &tests)
+    read_groups(problem, testset, &tests)?;
+    let is_percent = judging.attribute("treat-points-from-checker-as-percent") == Some("true");
+    for (index, case) in problem.cases.iter_mut().enumerate() {
+        let points = if is_percent { 100.0 } else { points_at_stake(index, case, &problem.scoring) };
+        case.rules.scale = Scale { points, partial: FULL_PARTIAL };
+    }
+    Ok(())
+}
+
+/// Tells a testlib program where a test stands.
+fn placing_options(group: Option<&str>) -> Vec<String> {
+    let group = group.into_iter().flat_map(|group| ["--group", group]);
+    ["--testset", "tests"].into_iter().chain(group).map(str::to_owned).collect()
+}
+
+/// A test's own points or, if it has none, those of the all-or-nothing group that it is in.
+fn points_at_stake(index: usize, case: &Case, scoring: &Group) -> f64 {
+    if case.worth > 0.0 {
+        return case.worth;
+    }
+    let subgroups = scoring.members.iter().filter_map(|member| match member {
+        Member::Group(group) => Some(group),
+        Member::Case(_) => None,
+    });
+    let stake = |group: &Group| match group.score {
+        ScoreRule::AllOrNothing(points) if group.cases().contains(&index) => Some(points),
+        _ => None,
+    };
+    subgroups.chain([scoring]).find_map(stake).unwrap_or(0.0)
 }
 
 fn read_groups(problem: &mut Problem, testset: Node, tests: &[Node]) -> Result<()> {

@@ -27,6 +27,8 @@ pub struct Group {
     pub stops_on_reject: bool,
     /// It earns nothing unless all these cases are accepted.
     pub requires: Vec<usize>,
+    /// The least that it can score if it is accepted.
+    pub floor: Option<f64>,
     pub ceiling: Option<f64>,
 }
 
@@ -126,15 +128,26 @@ impl Group {
             ScoreRule::Min => scores.fold(f64::INFINITY, f64::min),
             ScoreRule::Max => scores.fold(f64::NEG_INFINITY, f64::max),
             ScoreRule::AllOrNothing(points) => verdict.map_or(*points, |_| 0.0),
-            ScoreRule::Grader(arguments) if verdict != Some(Verdict::Je) => return grader(arguments, &members),
+            ScoreRule::Grader(arguments) if verdict != Some(Verdict::Je) => {
+                return self.within_bounds(grader(arguments, &members)?);
+            }
             ScoreRule::Grader(_) => 0.0,
         };
+        self.within_bounds((verdict.unwrap_or(Verdict::Ac), score))
+    }
+
+    fn within_bounds(&self, (verdict, score): Scored) -> Result<Scored> {
+        ensure!(
+            verdict != Verdict::Ac || self.floor.is_none_or(|floor| score >= floor - 1e-6),
+            "group `{}` scores {score}, which is below its range",
+            self.name
+        );
         ensure!(
             self.ceiling.is_none_or(|ceiling| score <= ceiling + 1e-6),
             "group `{}` scores {score}, which is past its maximum",
             self.name
         );
-        Ok((verdict.unwrap_or(Verdict::Ac), score))
+        Ok((verdict, score))
     }
 }
 

@@ -9,7 +9,7 @@ use regex::Regex;
 
 use super::folder::{Folder, Kind, Subject};
 use super::{evidence, grade, indented};
-use crate::outcome::{CaseResult, Graded, Report, Ungraded, Verdict, points, total};
+use crate::outcome::{CaseResult, Graded, Report, Sample, Ungraded, Verdict, points, total};
 use crate::text::{pattern, visible};
 
 const JUDGE_ERROR: &str = "The judge could not grade this. That is not your fault, and it does not count against you.";
@@ -20,7 +20,7 @@ pub static NOTES: Kind = Kind { manifest: ".mazejudge-notes", prefix: "", suffix
 
 fn recognise(text: &str) -> Option<Subject> {
     static OPENING: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"^(.*?)(?: \(late\))?\nTotal: (?:not known yet|\S+ of \S+)\n\n== .* ==\n"));
+        LazyLock::new(|| pattern(r"^(.*?)(?: \(late\))?\nTotal: (?:not known yet|\S+(?: of \S+)?)\n\n== .* ==\n"));
     Some(Subject::Contestant(OPENING.captures(text)?[1].to_owned()))
 }
 
@@ -38,6 +38,7 @@ pub fn write(report: &Report, folder: &Folder) -> Result<()> {
 fn letter(report: &Report, results: &[Graded]) -> String {
     let mut text = format!("{}{}\n", visible(&results[0].contestant), if results[0].late { " (late)" } else { "" });
     text += &match total(results) {
+        Some(total) if results.iter().any(|result| result.is_unbounded) => format!("Total: {total}\n"),
         Some(total) => format!("Total: {total} of {}\n", points(total.out_of)),
         None => "Total: not known yet\n".to_owned(),
     };
@@ -66,19 +67,17 @@ fn headline(result: &Graded) -> String {
     if result.has_judge_error() {
         return JUDGE_ERROR.to_owned();
     }
-    format!(
-        "{} ({}): {} of {}",
-        result.verdict,
-        result.verdict.meaning(),
-        grade(result.grade()),
-        points(result.max_score)
-    )
+    format!("{} ({}): {}{}", result.verdict, result.verdict.meaning(), grade(result.grade()), out_of(result))
+}
+
+fn out_of(result: &Graded) -> String {
+    if result.is_unbounded { String::new() } else { format!(" of {}", points(result.max_score)) }
 }
 
 pub(super) fn summary(result: &Graded) -> String {
     let mut lines = Vec::new();
     if result.awaits_grading() {
-        lines.push(format!("Score: ? of {}\n{NOT_GRADED}", points(result.max_score)));
+        lines.push(format!("Score: ?{}\n{NOT_GRADED}", out_of(result)));
     } else {
         lines.push(headline(result));
         lines.extend(result.review.as_ref().map(|_| TO_CONFIRM.to_owned()));
@@ -102,16 +101,30 @@ pub(super) fn summary(result: &Graded) -> String {
     indented(&lines.join("\n"), 0)
 }
 
-/// Empty for a secret case.
+/// Of a secret case there is at most its author's hint.
 pub(super) fn of_case(report: &Report, result: &Graded, case: &CaseResult) -> String {
-    let sample = report.sample(result, case);
-    let Some(sample) = sample.filter(|_| case.verdict != Verdict::Je) else { return String::new() };
-    let output = case.detail.as_ref().and_then(|detail| detail.output.as_ref());
-    let texts = [("Input", Some(&sample.input)), ("A right answer", Some(&sample.answer)), ("Your output", output)];
-    let texts: String =
-        texts.into_iter().filter_map(|(title, text)| Some(format!("{title}:\n{}", indented(text?, 2)))).collect();
-    let message = case.detail.as_ref().and_then(|detail| detail.team_message.as_ref()).unwrap_or(&case.message);
-    indented(message, 0) + &texts + &indented(&evidence(case), 0)
+    if case.verdict == Verdict::Je {
+        return String::new();
+    }
+    let mut text = report.sample(result, case).map(|sample| of_sample(sample, case)).unwrap_or_default();
+    let has_failed = !matches!(case.verdict, Verdict::Ac | Verdict::Skipped | Verdict::Missing | Verdict::Ce);
+    if has_failed && let Some(hint) = report.problem(&result.problem).and_then(|problem| problem.hints.get(&*case.name))
+    {
+        text += &indented(&format!("Hint: {}", hint.trim()), 0);
+    }
+    text
+}
+
+fn of_sample(sample: &Sample, case: &CaseResult) -> String {
+    let titled = |title: &str, text: &str| format!("{title}:\n{}", indented(text, 2));
+    let files = match &sample.shown_instead {
+        Some(listings) => listings.iter().map(|listing| titled(&listing.name, &listing.text)).collect(),
+        None => titled("Input", &sample.input) + &titled("A right answer", &sample.answer),
+    };
+    let detail = case.detail.as_deref();
+    let output = detail.and_then(|detail| detail.output.as_ref()).map(|output| titled("Your output", output));
+    let message = detail.and_then(|detail| detail.team_message.as_ref()).unwrap_or(&case.message);
+    indented(message, 0) + &files + &output.unwrap_or_default() + &indented(&evidence(case), 0)
 }
 
 pub(super) fn list_of_ungraded(files: &[&Ungraded]) -> String {

@@ -43,7 +43,9 @@ pub fn write(report: &Report, path: &Path) -> Result<()> {
             && let Some(grade) = result.grade()
         {
             summary["score"] = grade.shown().into();
-            summary["max_score"] = Score::new(grade.out_of, grade.out_of).shown().into();
+            if !result.is_unbounded {
+                summary["max_score"] = Score::new(grade.out_of, grade.out_of).shown().into();
+            }
         }
         tests.push(summary);
     }

@@ -1,48 +1,118 @@
 //! What `2025-09` expects of example submissions: its folders' defaults, and `submissions.yaml`.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use globset::GlobBuilder;
-use serde_json::{Value, json};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
 
-use super::language_name;
-use super::yaml::{Yaml, other_keys, words};
+use super::languages::language_name;
+use super::package::Package;
+use super::yaml::{self, Number, OtherKeys, Words, those_set, truth, unsupported};
 use crate::files;
 use crate::outcome::Verdict;
-use crate::problem::{Problem, Rule, Solution};
-use crate::text::Encoding;
+use crate::problem::{Case, Rule, Solution};
 
-const KEYS: [&str; 9] = [
-    "permitted",
-    "required",
-    "score",
-    "message",
-    "use_for_time_limit",
-    "language",
-    "entrypoint",
-    "authors",
-    "model_solution",
-];
+pub const FILE: &str = "submissions/submissions.yaml";
 
-pub fn read(problem: &mut Problem, encoding: &'static Encoding) -> Result<()> {
-    let mut entries = json!({
-        "accepted": {"permitted": ["AC"]},
-        "wrong_answer": {"permitted": ["AC", "WA"], "required": ["WA"]},
-        "time_limit_exceeded": {"permitted": ["AC", "TLE"], "required": ["TLE"]},
-        "run_time_error": {"permitted": ["AC", "RTE"], "required": ["RTE"]},
-        "rejected": {"required": ["WA", "TLE", "RTE"]},
-        "brute_force": {"permitted": ["AC", "TLE", "RTE"], "required": ["TLE", "RTE"]},
-    });
-    let yaml = Yaml::read(&problem.folder.join("submissions/submissions.yaml"), &problem.sources, encoding)?;
-    for (glob, settings) in yaml.root.as_object().into_iter().flatten() {
-        settings.as_object().into_iter().flatten().for_each(|(key, value)| entries[glob][key] = value.clone());
+const STANDARD_FOLDERS: &str = "
+accepted: {permitted: AC}
+wrong_answer: {permitted: AC WA, required: WA}
+time_limit_exceeded: {permitted: AC TLE, required: TLE}
+run_time_error: {permitted: AC RTE, required: RTE}
+rejected: {required: WA TLE RTE}
+brute_force: {permitted: AC TLE RTE, required: TLE RTE}
+";
+
+/// What is said of the submissions that one glob matches.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Entry {
+    language: Option<String>,
+    entrypoint: Option<String>,
+    #[serde(rename = "authors")]
+    _authors: Option<IgnoredAny>,
+    #[serde(rename = "model_solution")]
+    _model_solution: Option<IgnoredAny>,
+    #[serde(flatten)]
+    demands: Demands,
+    /// Any other key is a glob over cases and groups.
+    #[serde(flatten)]
+    scopes: BTreeMap<String, Scope>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Demands {
+    permitted: Option<Words>,
+    required: Option<Words>,
+    score: Option<Words>,
+    message: Option<String>,
+    use_for_time_limit: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum Scope {
+    Cases {
+        #[serde(flatten)]
+        demands: Demands,
+        #[serde(flatten)]
+        other: OtherKeys,
+    },
+    UnknownKey(IgnoredAny),
+}
+
+pub struct Expectations {
+    pub solutions: Vec<Solution>,
+    pub caveats: Vec<String>,
+}
+
+/// Gives each solution the rules that hold for it.
+pub fn read(path: &Path, solutions: Vec<Solution>, cases: &[Case], package: &Package) -> Result<Expectations> {
+    let written: BTreeMap<String, Option<Entry>> = package.read_yaml(path)?;
+    let written: BTreeMap<String, Entry> =
+        written.into_iter().map(|(glob, entry)| (glob, entry.unwrap_or_default())).collect();
+    let case_names: Vec<String> =
+        cases.iter().map(|case| files::relative(&case.input.with_extension(""), &package.data)).collect();
+    let place = || path.display().to_string();
+    let caveats = written
+        .iter()
+        .flat_map(|(glob, entry)| unsupported(path, idle_keys(glob, entry, &solutions, &case_names)))
+        .collect();
+    let entries = with_standard_folders(written)?;
+    let solutions = solutions.into_iter().map(|solution| with_rules(solution, &entries, &case_names));
+    Ok(Expectations { solutions: solutions.collect::<Result<_>>().with_context(place)?, caveats })
+}
+
+/// An entry for a standard folder overrides its defaults key by key.
+fn with_standard_folders(mut entries: BTreeMap<String, Entry>) -> Result<BTreeMap<String, Entry>> {
+    for (folder, standard) in yaml::parse::<BTreeMap<String, Demands>>(STANDARD_FOLDERS)? {
+        let demands = &mut entries.entry(folder).or_default().demands;
+        demands.permitted = demands.permitted.take().or(standard.permitted);
+        demands.required = demands.required.take().or(standard.required);
     }
-    for mut solution in problem.solution_files()? {
-        apply(problem, &entries, &mut solution).with_context(|| yaml.path.display().to_string())?;
-        problem.solutions.push(solution);
+    Ok(entries)
+}
+
+/// The keys of an entry that are unknown, or are globs that match nothing.
+fn idle_keys(glob: &str, entry: &Entry, solutions: &[Solution], case_names: &[String]) -> Vec<String> {
+    if !matcher(glob).is_ok_and(|matches| solutions.iter().any(|solution| matches(&solution.name))) {
+        return vec![glob.to_owned()];
     }
-    Ok(())
+    let mut keys = entry.demands.unsupported_keys();
+    for (key, scope) in &entry.scopes {
+        match scope {
+            Scope::Cases { demands, other } if matching(key, case_names).is_ok_and(|cases| !cases.is_empty()) => {
+                keys.extend(demands.unsupported_keys());
+                keys.extend(other.keys().cloned());
+            }
+            _ => keys.push(key.clone()),
+        }
+    }
+    keys
 }
 
 /// A glob that matches a folder matches all that it holds.
@@ -55,62 +125,78 @@ fn matcher(glob: &str) -> Result<impl Fn(&str) -> bool + use<>> {
     Ok(move |name: &str| Path::new(name).ancestors().any(|part| part != "" && glob.is_match(part)))
 }
 
-fn apply(problem: &Problem, entries: &Value, solution: &mut Solution) -> Result<()> {
-    let data = problem.folder.join("data");
-    let (mut timed, mut untimed) = (std::collections::BTreeSet::new(), Vec::new());
-    for (glob, settings) in entries.as_object().into_iter().flatten() {
+fn matching(glob: &str, case_names: &[String]) -> Result<Vec<usize>> {
+    let matches = matcher(glob)?;
+    Ok((0..case_names.len()).filter(|&case| matches(&case_names[case])).collect())
+}
+
+fn with_rules(mut solution: Solution, entries: &BTreeMap<String, Entry>, case_names: &[String]) -> Result<Solution> {
+    let mut timing = Timing::default();
+    for (glob, entry) in entries {
         if !matcher(glob)?(&solution.name) {
             continue;
         }
-        solution.language =
-            settings["language"].as_str().map(|code| language_name(code).to_owned()).or(solution.language.take());
-        solution.entry = settings["entrypoint"].as_str().map(str::to_owned).or(solution.entry.take());
-        let mut scoped = vec![(None, settings)];
-        for glob in other_keys(settings, &KEYS) {
-            let matches = matcher(glob)?;
-            let cases = (0..problem.cases.len())
-                .filter(|&case| matches(&files::relative(&problem.cases[case].input.with_extension(""), &data)));
-            scoped.push((Some((glob.clone(), cases.collect::<Vec<_>>())), &settings[glob]));
-        }
-        for (scope, settings) in scoped {
-            let cases = scope.as_ref().map_or_else(|| (0..problem.cases.len()).collect(), |(_, cases)| cases.clone());
-            let rule = Rule { scope, ..rule(settings)? };
-            let must_be_in_time = rule.permitted.as_ref().is_some_and(|permitted| !permitted.contains(&Verdict::Tle));
-            match &settings["use_for_time_limit"] {
-                Value::Bool(false) => untimed.extend(cases),
-                role if role == "lower" || must_be_in_time => timed.extend(cases),
-                _ => {}
-            }
-            solution.rules.push(rule);
+        solution.language = entry.language.as_deref().map(|code| language_name(code).to_owned()).or(solution.language);
+        solution.entry = entry.entrypoint.clone().or(solution.entry);
+        solution.rules.push(entry.demands.rule()?);
+        timing.add(&entry.demands, 0..case_names.len());
+        for (glob, scope) in &entry.scopes {
+            let Scope::Cases { demands, .. } = scope else { continue };
+            let cases = matching(glob, case_names)?;
+            timing.add(demands, cases.iter().copied());
+            solution.rules.push(Rule { scope: Some((glob.clone(), cases)), ..demands.rule()? });
         }
     }
     if solution.rules.is_empty() {
         solution.rules.extend(solution.name.split('/').next().and_then(Rule::named));
     }
-    solution.timed = timed.into_iter().filter(|case| !untimed.contains(case)).collect();
-    Ok(())
+    solution.timed = timing.included.difference(&timing.excluded).copied().collect();
+    Ok(solution)
 }
 
-fn rule(settings: &Value) -> Result<Rule> {
-    let verdicts = |key: &str| {
-        (!settings[key].is_null())
-            .then(|| {
-                serde_json::from_value(words(&settings[key]).into())
-                    .with_context(|| format!("`{key}` lists AC, WA, TLE or RTE"))
-            })
-            .transpose()
-    };
-    let bounds = words(&settings["score"])
-        .iter()
-        .map(|bound| bound.parse())
-        .collect::<Result<Vec<f64>, _>>()
-        .context("`score` is a number or two")?;
-    let too_slow = (settings["use_for_time_limit"] == "upper").then(|| vec![Verdict::Tle]);
-    Ok(Rule {
-        permitted: verdicts("permitted")?,
-        required: verdicts("required")?.or(too_slow),
-        score: bounds.first().copied().zip(bounds.last().copied()),
-        message: settings["message"].as_str().map(str::to_owned),
-        ..Rule::default()
-    })
+/// The cases on which a solution bounds the time limit from below.
+#[derive(Default)]
+struct Timing {
+    included: BTreeSet<usize>,
+    excluded: BTreeSet<usize>,
+}
+
+impl Timing {
+    fn add(&mut self, demands: &Demands, cases: impl Iterator<Item = usize>) {
+        let role = demands.use_for_time_limit.as_deref();
+        let must_be_in_time = demands.permitted.as_ref().is_some_and(|permitted| !permitted.contains("TLE"));
+        if role.and_then(truth) == Some(false) {
+            self.excluded.extend(cases);
+        } else if role == Some("lower") || must_be_in_time {
+            self.included.extend(cases);
+        }
+    }
+}
+
+impl Demands {
+    fn unsupported_keys(&self) -> Vec<String> {
+        let is_unknown = |role: &str| truth(role).is_none() && !["lower", "upper"].contains(&role);
+        those_set([("use_for_time_limit", self.use_for_time_limit.as_deref().is_some_and(is_unknown))])
+    }
+
+    fn rule(&self) -> Result<Rule> {
+        let bounds = self.score.iter().flat_map(|score| &score.0).map(|bound| Number::try_from(bound.clone()));
+        let bounds: Vec<Number> =
+            bounds.collect::<Result<_, _>>().map_err(|_| anyhow!("`score` is a number or two"))?;
+        let mut required = self.required.as_ref().map(|names| verdicts("required", names)).transpose()?;
+        if self.use_for_time_limit.as_deref() == Some("upper") {
+            required.get_or_insert(vec![Verdict::Tle]);
+        }
+        Ok(Rule {
+            permitted: self.permitted.as_ref().map(|names| verdicts("permitted", names)).transpose()?,
+            required,
+            score: bounds.first().zip(bounds.last()).map(|(low, high)| (low.0, high.0)),
+            message: self.message.clone(),
+            ..Rule::default()
+        })
+    }
+}
+
+fn verdicts(key: &str, names: &Words) -> Result<Vec<Verdict>> {
+    serde_json::from_value(names.0.clone().into()).with_context(|| format!("`{key}` lists AC, WA, TLE or RTE"))
 }

@@ -1,87 +1,207 @@
-//! The package's YAML files, whose values come in several shapes.
+//! Reading a YAML file into a struct, with every scalar as its author spelt it.
+//!
+//! Many keys take a word, a list or a map. Asked for "whatever is there", YAML turns `1.10` into
+//! 1.1 and `no` into false. So a file is parsed twice: for its shape, and then for its scalars' text.
 
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
-use serde_json::Value;
+use anyhow::{Context, Result, anyhow, bail};
+use serde::Deserialize;
+use serde::de::{DeserializeOwned, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde_json::{Map, Value};
 
-use crate::problem::{SourceRules, ValidatorArguments};
+use crate::problem::SourceRules;
 use crate::text::{self, Encoding};
 
-#[derive(Clone, Default)]
-pub struct Yaml {
-    pub path: PathBuf,
-    pub root: Value,
+/// The keys that a struct has no field for.
+pub type OtherKeys = BTreeMap<String, IgnoredAny>;
+
+/// Fills in the package's constants first. A file that is not there is empty.
+pub fn read<T: DeserializeOwned + Default>(
+    path: &Path,
+    sources: &SourceRules,
+    encoding: &'static Encoding,
+) -> Result<T> {
+    if !path.is_file() {
+        return Ok(T::default());
+    }
+    parse(&sources.substitute(text::read(path, encoding)?.text)).with_context(|| path.display().to_string())
 }
 
-impl Yaml {
-    /// A file that is not there is empty.
-    pub fn read(path: &Path, rules: &SourceRules, encoding: &'static Encoding) -> Result<Yaml> {
-        let source = if path.is_file() { rules.substitute(text::read(path, encoding)?.text) } else { String::new() };
-        let is_empty = source.lines().all(|line| line.trim().is_empty() || line.trim_start().starts_with('#'));
-        let root = if is_empty {
-            Value::Null
-        } else {
-            serde_saphyr::from_str(&source).with_context(|| path.display().to_string())?
-        };
-        ensure!(root.is_null() || root.is_object(), "{}: expected keys and values", path.display());
-        Ok(Yaml { path: path.to_owned(), root })
+pub fn parse<T: DeserializeOwned + Default>(source: &str) -> Result<T> {
+    if source.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with('#')) {
+        return Ok(T::default());
     }
-
-    /// Keys that this file does not set come from `outer`.
-    pub fn inheriting(mut self, outer: &Yaml) -> Yaml {
-        let mut keys = outer.root.as_object().cloned().unwrap_or_default();
-        keys.extend(self.root.as_object().cloned().unwrap_or_default());
-        self.root = keys.into();
-        self
+    let options =
+        || serde_saphyr::options! { non_finite_float_policy: serde_saphyr::options::NonFiniteFloatPolicy::AsString };
+    let shape: Value = serde_saphyr::from_str_with_options(source, options())?;
+    match shape {
+        Value::Null => return Ok(T::default()),
+        Value::Object(_) => {}
+        _ => bail!("expected keys and values"),
     }
+    let spelt = serde_saphyr::with_deserializer_from_str_with_options(source, options(), |yaml| {
+        Spelt(&shape).deserialize(yaml)
+    })?;
+    T::deserialize(&spelt).map_err(|error| match faulty_key::<T>(&spelt) {
+        Some(key) => anyhow!("`{key}`: {error}"),
+        None => error.into(),
+    })
+}
 
-    pub fn number(&self, table: &Value, key: &str) -> Result<Option<f64>> {
-        let value = &table[key];
-        (!value.is_null())
-            .then(|| {
-                scalar(value)
-                    .trim()
-                    .parse()
-                    .with_context(|| format!("{}: `{key}` must be a number", self.path.display()))
-            })
-            .transpose()
-    }
+/// Serde's errors do not say where they arose, so each key is tried alone.
+fn faulty_key<T: DeserializeOwned>(file: &Value) -> Option<&String> {
+    let is_faulty = |key: &String| T::deserialize(Value::from_iter([(key.clone(), file[key].clone())])).is_err();
+    file.as_object()?.keys().find(|key| is_faulty(key))
+}
 
-    pub fn positive(&self, table: &Value, key: &str) -> Result<Option<f64>> {
-        let number = self.number(table, key)?;
-        ensure!(
-            number.is_none_or(|number| number > 0.0 && number < 1e7),
-            "{}: `{key}` is out of range",
-            self.path.display()
-        );
-        Ok(number)
+/// Reads a value whose shape is known, taking each scalar as text.
+struct Spelt<'a>(&'a Value);
+
+impl<'de> DeserializeSeed<'de> for Spelt<'_> {
+    type Value = Value;
+
+    fn deserialize<D: Deserializer<'de>>(self, yaml: D) -> Result<Value, D::Error> {
+        match self.0 {
+            Value::Null => IgnoredAny::deserialize(yaml).map(|_| Value::Null),
+            Value::Array(_) => yaml.deserialize_seq(self),
+            Value::Object(_) => yaml.deserialize_map(self),
+            _ => String::deserialize(yaml).map(Value::String),
+        }
     }
 }
 
-pub fn scalar(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+impl<'de> Visitor<'de> for Spelt<'_> {
+    type Value = Value;
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("a list or a map")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Value, A::Error> {
+        let mut items = Vec::new();
+        while let Some(item) = list.next_element_seed(Spelt(&self.0[items.len()]))? {
+            // In a list of arguments, `null` is a word like any other.
+            items.push(if item.is_null() { "null".into() } else { item });
+        }
+        Ok(Value::Array(items))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Value, A::Error> {
+        let mut entries = Map::new();
+        while let Some(key) = map.next_key::<String>()? {
+            let value = map.next_value_seed(Spelt(&self.0[&key]))?;
+            entries.insert(key, value);
+        }
+        Ok(Value::Object(entries))
+    }
 }
 
 /// A list, or a string of words.
-pub fn words(value: &Value) -> Vec<String> {
-    match value {
-        Value::Null => Vec::new(),
-        Value::Array(items) => items.iter().map(scalar).collect(),
-        Value::Object(_) => words(&value["flags"]),
-        other => scalar(other).split_whitespace().map(str::to_owned).collect(),
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(from = "WordsAsWritten")]
+pub struct Words(pub Vec<String>);
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "must be a string of words or a list of them")]
+enum WordsAsWritten {
+    Nothing,
+    Line(String),
+    List(Vec<String>),
+}
+
+impl From<WordsAsWritten> for Words {
+    fn from(written: WordsAsWritten) -> Words {
+        Words(match written {
+            WordsAsWritten::Nothing => Vec::new(),
+            WordsAsWritten::Line(line) => line.split_whitespace().map(str::to_owned).collect(),
+            WordsAsWritten::List(words) => words,
+        })
     }
 }
 
-/// Words for every validator, or a map from validators' names to their words.
-pub fn validator_arguments(value: &Value) -> Vec<ValidatorArguments> {
-    match value.as_object() {
-        Some(_) if value["flags"].is_string() => vec![(value["name"].as_str().map(str::to_owned), words(value))],
-        Some(map) => map.iter().map(|(name, arguments)| (Some(name.clone()), words(arguments))).collect(),
-        None => vec![(None, words(value))],
+impl Words {
+    pub fn contains(&self, word: &str) -> bool {
+        self.0.iter().any(|listed| listed == word)
     }
 }
 
-pub fn other_keys<'a>(table: &'a Value, known: &'a [&str]) -> impl Iterator<Item = &'a String> {
-    table.as_object().into_iter().flat_map(|table| table.keys()).filter(|key| !known.contains(&key.as_str()))
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Number(pub f64);
+
+impl TryFrom<String> for Number {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Number, String> {
+        let plain = text.trim().replace('_', "").to_lowercase().replace(".inf", "inf");
+        let number = match plain.strip_prefix("0x") {
+            Some(digits) => u32::from_str_radix(digits, 16).ok().map(f64::from),
+            None => plain.parse::<f64>().ok(),
+        };
+        number.filter(|number| !number.is_nan()).map(Number).ok_or_else(|| format!("`{text}` must be a number"))
+    }
+}
+
+/// A limit or a multiplier.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "Number")]
+pub struct Positive(pub f64);
+
+impl TryFrom<Number> for Positive {
+    type Error = String;
+
+    fn try_from(Number(number): Number) -> Result<Positive, String> {
+        if number > 0.0 && number < 1e7 { Ok(Positive(number)) } else { Err(format!("{number} is out of range")) }
+    }
+}
+
+/// True or false, in any spelling that YAML 1.1 or an ini file has.
+pub fn truth(text: &str) -> Option<bool> {
+    match text.to_lowercase().as_str() {
+        "true" | "yes" | "y" | "on" | "1" => Some(true),
+        "false" | "no" | "n" | "off" | "0" => Some(false),
+        _ => None,
+    }
+}
+
+/// What to say of keys that a file sets in vain.
+pub fn unsupported(file: &Path, keys: impl IntoIterator<Item = impl fmt::Display>) -> Vec<String> {
+    keys.into_iter().map(|key| format!("{}: `{key}` is not supported, and has no effect", file.display())).collect()
+}
+
+/// The names of those keys that are set.
+pub fn those_set<const N: usize>(keys: [(&str, bool); N]) -> Vec<String> {
+    keys.into_iter().filter(|(_, is_set)| *is_set).map(|(key, _)| key.to_owned()).collect()
+}
+
+/// For files in which any key could change a score.
+pub fn refuse_other_keys(file: &Path, keys: &OtherKeys) -> Result<()> {
+    match keys.keys().next() {
+        Some(key) => bail!("{}: `{key}` is not supported", file.display()),
+        None => Ok(()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn scalars_keep_their_spelling_alone_and_in_lists() {
+        for word in
+            ["1e-6", "1.10", "no", "010", "0x1F", "+5", "1_000", ".inf", "True", "123456789012345678901234567890"]
+        {
+            let file: BTreeMap<String, Words> = parse(&format!("a: &x {word}\nb: [{word}]\nc: *x")).unwrap();
+            assert_eq!(Vec::from_iter(file.into_values()), vec![Words(vec![word.to_owned()]); 3]);
+        }
+    }
+
+    #[test]
+    fn an_error_names_its_key() {
+        let error = parse::<BTreeMap<String, Number>>("a: 1\nb: much").unwrap_err();
+        assert_eq!(error.to_string(), "`b`: `much` must be a number");
+    }
 }
