@@ -3,11 +3,14 @@
 mod checker;
 mod compare;
 mod difference;
+mod icpc;
 mod number;
+mod testlib;
 
 use serde::{Deserialize, Serialize};
 
-pub use checker::{Exhibits, NEXT_PASS, invocation, ruling};
+pub use checker::{Hearing, NEXT_PASS};
+pub use testlib::Dialect;
 
 use crate::maze::{self, Solved, Spec};
 use crate::outcome::{Detail, Verdict};

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::diagnose::Diagnoser;
 use super::{CaseData, Contender, Judge, Judgement, JuryProgram};
 use crate::cache::{Journal, Key};
-use crate::check::{self, Exhibits, Ruling};
+use crate::check::{Hearing, Ruling};
 use crate::files;
 use crate::maze::mistakes::fingerprint;
 use crate::memo::Memo;
@@ -155,20 +155,20 @@ impl<'a> Arena<'a> {
         let (mut ruling, mut feedback) =
             (if self.checkers.is_empty() { data.compare(output)? } else { Ruling::accepted() }, Vec::new());
         for checker in &self.checkers {
-            let (input, answer, convention) = (
-                pass.map_or_else(|| data.input(), |(input, _)| Ok(input.into()))?,
-                data.answer()?,
-                self.problem.jury.convention,
-            );
-            let exhibits = Exhibits {
+            let input = pass.map_or_else(|| data.input(), |(input, _)| Ok(input.into()))?;
+            let hearing = Hearing {
+                convention: self.problem.jury.convention,
+                dialect: checker.dialect(),
+                rules: &data.case.rules,
                 input: &input,
-                answer: &answer,
-                arguments: &data.case.rules.checker_arguments,
+                answer: &data.answer()?,
+                output: Some(output),
                 feedback: pass.map_or(&[], |(_, feedback)| feedback),
             };
-            let stdin = if convention == Convention::Icpc { output } else { &[] };
-            let finished = checker.run(&check::invocation(convention, exhibits, output, self.jury_time()), stdin)?;
-            ruling = check::ruling(convention, &finished.measured, &finished.cell)
+            let stdin = if hearing.convention == Convention::Icpc { output } else { &[] };
+            let finished = checker.run(&hearing.invocation(self.jury_time()), stdin)?;
+            ruling = hearing
+                .ruling(&finished.measured, &finished.cell)
                 .map_err(|failure| anyhow!("{} {failure}", checker.label))?;
             if self.problem.jury.extra_passes > 0 {
                 feedback = finished.cell.take_all("feedback");

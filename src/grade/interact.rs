@@ -8,20 +8,45 @@ use std::io::{self, PipeReader};
 use std::os::fd::AsFd;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow};
 
 use super::arena::Feedback;
 use super::contest::{Attempt, Outcome};
+use super::dialogue::{self, InteractorEnd, ProgramEnd};
 use super::verdict::Allowance;
 use super::{CaseData, Contender};
-use crate::check::{self, Exhibits, Ruling};
+use crate::check::{Hearing, Ruling};
 use crate::outcome::Verdict;
 use crate::problem::Convention;
-use crate::program::{Invocation, Program};
-use crate::sandbox::{Partner, Stop, memory_file};
+use crate::program::{Invocation, Measured, Program, Runner};
+use crate::sandbox::{Cell, Lease, Partner, memory_file};
 
 /// A program that has had to wait this often is still exchanging messages, not stuck on one.
-const FLOOD_WAITS: u64 = 500;
+const BUSY_WAITS: u64 = 500;
+/// The interactor may idle this much longer, so that the program is the first to be stopped.
+const EXTRA_PATIENCE: Duration = Duration::from_secs(2);
+
+/// One side, before it starts.
+struct Party<'a> {
+    program: &'a Program,
+    invocation: &'a Invocation<'a>,
+}
+
+/// How one side ended.
+struct Side {
+    measured: Measured,
+    /// Whether the program's messages were piling up unread at that moment.
+    saw_backlog: bool,
+}
+
+struct Conversation<'a> {
+    program: Side,
+    interactor: Side,
+    /// An `Err` says how the interactor failed.
+    ruling: Result<Ruling>,
+    /// Held so that the interactor's files can be taken.
+    interactor_cell: Lease<'a>,
+}
 
 impl Contender<'_> {
     pub(super) fn interact(
@@ -32,70 +57,108 @@ impl Contender<'_> {
         (input, feedback): (&[u8], &Feedback),
         allowance: Allowance,
     ) -> Result<Attempt> {
-        let (arena, answer) = (self.arena, data.answer()?);
-        let (runner, convention, patience) =
-            (&arena.judge.runner, arena.problem.jury.convention, invocation.limits.idle);
-        let exhibits = Exhibits { input, answer: &answer, arguments: &data.case.rules.checker_arguments, feedback };
-        let mut call = check::invocation(convention, exhibits, &[], arena.jury_time() + patience);
-        call.limits.idle = patience + Duration::from_secs(2);
-        let (contestant, jury) = (runner.prepare(program, invocation)?, runner.prepare(interactor, &call)?);
-        let ((replies, reply_writer), (queries, query_writer), clock) = (io::pipe()?, io::pipe()?, memory_file()?);
-        jury.start_as(Partner::First, queries.as_fd(), reply_writer.as_fd(), clock.as_fd())?;
-        contestant.start_as(Partner::Second, replies.as_fd(), query_writer.as_fd(), clock.as_fd())?;
-        drop((reply_writer, query_writer));
-        let (measured, (jury_measured, ruled)) = std::thread::scope(|scope| {
-            let jury_side = scope.spawn(|| {
-                let ended = jury.wait().map(|measured| (check::ruling(convention, &measured, &jury.cell), measured));
-                if !matches!(&ended, Ok((Ok(ruling), _)) if ruling.verdict == Verdict::Ac || ruling.award.is_some()) {
-                    contestant.cell.stop().ok();
-                }
-                drain(&queries);
-                ended.map(|(ruled, measured)| (measured, ruled))
-            });
-            let measured = contestant.wait();
-            drain(&replies);
-            anyhow::Ok((
-                measured?,
-                jury_side.join().map_err(|_| anyhow!("the judge failed while waiting for the interactor"))??,
-            ))
-        })?;
+        let arena = self.arena;
+        let jury_program = arena.interactor.as_ref().context("the problem has no interactor")?;
+        let hearing = Hearing {
+            convention: arena.problem.jury.convention,
+            dialect: jury_program.dialect().for_interactor(),
+            rules: &data.case.rules,
+            input,
+            answer: &data.answer()?,
+            output: None,
+            feedback,
+        };
+        let patience = invocation.limits.idle;
+        let mut call = hearing.invocation(arena.jury_time() + patience);
+        call.limits.idle = patience + EXTRA_PATIENCE;
+        let jury = Party { program: interactor, invocation: &call };
+        let conversation = converse(&arena.judge.runner, Party { program, invocation }, jury, &hearing)?;
+        let ruling = conversation.verdict(allowance).map_err(|failure| anyhow!("{} {failure}", jury_program.label))?;
+        Ok(Attempt {
+            outcome: self.outcome(ruling, &conversation.interactor_cell),
+            measured: conversation.program.measured,
+        })
+    }
 
-        let label = arena.interactor.as_ref().map_or("", |interactor| &interactor.label);
-        let (theirs, ours) = (&measured.usage, &jury_measured.usage);
-        let jury_ended_first = ours.ended_at < theirs.ended_at;
-        let is_flood = theirs.waits > FLOOD_WAITS || theirs.cpu > allowance.time / 2;
-        if theirs.stop == Some(Stop::Idle) && !is_flood {
-            ensure!(ours.stop.is_none() && ours.cpu < patience, "{label} kept the program waiting");
-        }
-        let ruling = match (ruled, allowance.failure(&measured)) {
-            (Err(_), _) if jury_ended_first && is_flood && ours.stop == Some(Stop::Cpu) => {
-                Ruling::new(Verdict::Tle, "kept the interactor busy past its time limit")
-            }
-            (Ok(ruling), _) if jury_ended_first && ruling.verdict != Verdict::Ac && ruling.award.is_none() => ruling,
-            (Err(failure), _) if jury_ended_first => return Err(anyhow!("{label} {failure}")),
-            (_, Some(failure)) => failure,
-            (Ok(ruling), None)
-                if ruling.verdict == Verdict::Ac && !arena.checkers.is_empty() && convention == Convention::Testlib =>
-            {
-                return Ok(Attempt {
-                    outcome: Outcome::Output(jury.cell.take("output").unwrap_or_default()),
-                    measured,
-                });
-            }
-            (Ok(ruling), None) => ruling,
-            (Err(_), None)
-                if jury_measured.uncaught.as_ref().is_some_and(|exception| exception.starts_with("EOFError")) =>
-            {
-                Ruling::new(Verdict::Wa, "ended while the interactor was still waiting for it")
-            }
-            (Err(failure), None) => return Err(anyhow!("{label} {failure}")),
-        };
-        let feedback = if arena.problem.jury.extra_passes > 0 && ruling.verdict == Verdict::Ac {
-            jury.cell.take_all("feedback")
+    /// An accepting interactor may leave an output for the checker, or files for the next pass.
+    fn outcome(&self, ruling: Ruling, interactor: &Cell) -> Outcome {
+        let jury = &self.arena.problem.jury;
+        let is_accepted = ruling.verdict == Verdict::Ac;
+        if is_accepted && jury.convention == Convention::Testlib && !jury.checkers.is_empty() {
+            Outcome::Output(interactor.take("output").unwrap_or_default())
+        } else if is_accepted && jury.extra_passes > 0 {
+            Outcome::Ruled(ruling, interactor.take_all("feedback"))
         } else {
-            Feedback::new()
+            Outcome::Ruled(ruling, Feedback::new())
+        }
+    }
+}
+
+/// Runs both sides to their ends.
+fn converse<'a>(
+    runner: &'a Runner,
+    contestant: Party<'a>,
+    jury: Party<'a>,
+    hearing: &Hearing,
+) -> Result<Conversation<'a>> {
+    let contestant = runner.prepare(contestant.program, contestant.invocation)?;
+    let jury = runner.prepare(jury.program, jury.invocation)?;
+    let (replies, reply_writer) = io::pipe()?;
+    let (queries, query_writer) = io::pipe()?;
+    let clock = memory_file()?;
+    jury.start_as(Partner::First, queries.as_fd(), reply_writer.as_fd(), clock.as_fd())?;
+    contestant.start_as(Partner::Second, replies.as_fd(), query_writer.as_fd(), clock.as_fd())?;
+    drop((reply_writer, query_writer));
+    let side = |measured| Side { measured, saw_backlog: is_backed_up(&queries) };
+    let (program, jury_side) = std::thread::scope(|scope| {
+        let jury_side = scope.spawn(|| {
+            let ended = jury.wait().map(side).map(|side| (hearing.ruling(&side.measured, &jury.cell), side));
+            if !matches!(&ended, Ok((Ok(ruling), _)) if !dialogue::is_rejection(ruling)) {
+                contestant.cell.stop().ok();
+            }
+            drain(&queries);
+            ended
+        });
+        let program = contestant.wait().map(side);
+        // Nothing that is left of a flood could change the verdict of a program that was stopped.
+        if program.as_ref().is_ok_and(|side| side.saw_backlog && side.measured.usage.stop.is_some()) {
+            jury.cell.stop().ok();
+        }
+        drain(&replies);
+        (program, jury_side.join())
+    });
+    let (ruling, interactor) =
+        jury_side.map_err(|_| anyhow!("the judge failed while waiting for the interactor"))??;
+    Ok(Conversation { program: program?, interactor, ruling, interactor_cell: jury.cell })
+}
+
+impl Conversation<'_> {
+    fn verdict(&self, allowance: Allowance) -> Result<Ruling> {
+        let program_usage = &self.program.measured.usage;
+        let jury_usage = &self.interactor.measured.usage;
+        let exception = self.interactor.measured.uncaught.as_deref().unwrap_or_default();
+        let program = ProgramEnd {
+            failure: allowance.failure(&self.program.measured),
+            stop: program_usage.stop,
+            left_backlog: self.program.saw_backlog || self.interactor.saw_backlog,
+            was_busy: program_usage.waits > BUSY_WAITS || program_usage.cpu > allowance.time / 2,
         };
-        Ok(Attempt { measured, outcome: Outcome::Ruled(ruling, feedback) })
+        let interactor = InteractorEnd {
+            ran_out_of_input: self.ruling.is_err() && exception.starts_with("EOFError"),
+            ruling: self.ruling.as_ref().cloned().map_err(|failure| anyhow!("{failure}")),
+            stop: jury_usage.stop,
+            ended_first: jury_usage.ended_at < program_usage.ended_at,
+            was_slow: jury_usage.cpu >= Allowance::idle(allowance.time),
+        };
+        dialogue::verdict(program, interactor)
+    }
+}
+
+/// A pipe is kept in pages that need not be full, so it can block its writer at half its size.
+fn is_backed_up(pipe: &PipeReader) -> bool {
+    match (rustix::io::ioctl_fionread(pipe), rustix::pipe::fcntl_getpipe_size(pipe)) {
+        (Ok(unread), Ok(size)) => unread >= size as u64 / 2,
+        _ => false,
     }
 }
 

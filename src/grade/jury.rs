@@ -1,15 +1,17 @@
 //! One of the author's programs, compiled when it is first needed.
 
 use std::path::Path;
+use std::sync::OnceLock;
 
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::Judge;
 use crate::cache::Key;
+use crate::check::Dialect;
 use crate::files;
 use crate::memo::Memo;
 use crate::problem::Problem;
-use crate::program::{Built, Finished, Invocation, Program, Source, Unavailable};
+use crate::program::{Built, Finished, Invocation, Program, Source, SourceFile, Unavailable};
 use crate::text::head;
 
 pub struct JuryProgram<'a> {
@@ -18,6 +20,7 @@ pub struct JuryProgram<'a> {
     pub label: String,
     source: Result<Source>,
     built: Memo<Program>,
+    dialect: OnceLock<Dialect>,
 }
 
 impl<'a> JuryProgram<'a> {
@@ -28,11 +31,22 @@ impl<'a> JuryProgram<'a> {
             label: format!("the {role} {}", files::relative(path, &problem.folder)),
             source,
             built: Memo::default(),
+            dialect: OnceLock::new(),
         }
     }
 
     fn source(&self) -> Result<&Source> {
         self.source.as_ref().map_err(|error| anyhow!("{}: {error:#}", self.label))
+    }
+
+    /// Empty if its source cannot be read.
+    fn files(&self) -> &[SourceFile] {
+        self.source.as_ref().map_or(&[], |source| &source.files)
+    }
+
+    /// What it can be given as a checker.
+    pub fn dialect(&self) -> Dialect {
+        *self.dialect.get_or_init(|| Dialect::of_checker(self.files()))
     }
 
     /// Why its language cannot be used here, if that is so.

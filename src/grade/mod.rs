@@ -6,6 +6,7 @@ mod batch;
 mod case;
 mod contest;
 mod diagnose;
+mod dialogue;
 mod interact;
 mod jury;
 mod score;

@@ -15,13 +15,41 @@ fn a_checker_that_misbehaves_is_a_judge_error() {
         ("accepts", "p/1.out", "say('ok', 0)", "AC"),
         ("format", "p/1.out", "say('wrong output format', 2)", "WA"),
         ("quarter", "p/1.out", "say('points 0.25 nearly', 7)", "WA"),
-        ("percent", "p/1.out", "say('partially correct (1) x', 1)", "WA"),
+        ("percent", "p/1.out", "say('partially correct (%d) x' % 1, 1)", "WA"),
+        ("logs", "p/1.out", "say('log\\n' * 99999 + 'points 0.5', 7)", "WA"),
         ("too-much", "p/1.out", "say('points 1.5', 7)", "JE"),
         ("fails", "p/1.out", "say('FAIL', 3)", "JE"),
         ("raises", "p/1.out", "1 / 0", "JE"),
         ("hangs", "p/1.out", "time.sleep(60)", "JE"),
     ]);
-    assert_eq!([&results.of("quarter")["score"], &results.of("percent")["score"]], [25, 1]);
+    assert_eq!(["quarter", "percent", "logs"].map(|name| &results.of(name)["score"]), [25, 1, 50]);
+}
+
+#[test]
+fn a_quoted_output_is_neither_a_verdict_nor_a_crash() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let workspace = Workspace::new();
+    workspace.problem("p", "checker = 'check.py'", &[("1", "", "")]);
+    workspace.write("problems/p/check.py", "import sys\nsys.exit(open(sys.argv[2]).read())");
+    let results = workspace.expect(&[
+        ("partial", "p/1.out", "partially correct (1)", "WA"),
+        ("crash", "p/1.out", "Traceback (most recent call last):\nValueError: x", "WA"),
+    ]);
+    assert_eq!(results.rows(&["score"]), ["0", "0"]);
+}
+
+#[test]
+fn flooding_a_slow_interactor_is_the_programs_fault() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let workspace = Workspace::new();
+    workspace.problem("p", "interactor = 'talk.py'\ntime_limit = 0.3", &[("1", "", "")]);
+    workspace.write("problems/p/talk.py", "import sys, time\nfor _ in sys.stdin: time.sleep(0.02)\nsys.exit(1)");
+    let results = workspace.expect(&[("floods", "p.py", "while True: print('? 1' * 99)", "TLE")]);
+    assert_has(&results.cases("floods", "message"), &["more than the interactor could handle"]);
 }
 
 #[test]

@@ -178,3 +178,119 @@ fn students_see_the_team_message_and_not_the_judges() {
             .all(|text| text.contains("for-team") && !text.contains("for-judge"))
     );
 }
+
+#[test]
+fn an_interactive_package_is_judged_and_keeps_its_files_private() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let validator =
+        "import sys\nprint('go', flush=True)\nsys.exit(42 if sys.stdin.readline().strip() == sys.argv[4] else 43)";
+    let files = [
+        ("output_validator/v.py", validator),
+        ("data/test_group.yaml", "output_validator_args: [1.10]"),
+        ("data/sample/a.in", "hidden-input\n"),
+        ("data/sample/a.ans", "hidden-answer\n"),
+        ("data/sample/a.interaction", "<go\n>a guess\n"),
+    ];
+    let workspace = package(&format!("{CURRENT}type: interactive"), &["secret/b"], &files);
+    workspace.expect(&[
+        ("right", "p.py", "input(); print('1.10')", "AC"),
+        ("wrong", "p.py", "input(); print('1.1')", "WA"),
+        ("crashes", "p.py", "input(); 1 / 0", "RTE"),
+    ]);
+    workspace.run("grade --feedback notes", 0);
+    let note = workspace.read("notes/wrong.txt");
+    assert!(note.contains(">a guess") && !note.contains("hidden-"), "{note}");
+}
+
+#[test]
+fn input_validators_get_their_own_arguments_and_the_cases_files() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let files = [
+        ("input_validators/words.py", "import sys\nsys.exit(42 if input() in open('words.txt').read() else 43)"),
+        ("input_validators/flags.py", "import sys\nsys.exit(42 if sys.argv[1:] == ['1e-6', 'no', '010'] else 43)"),
+        ("data/secret/test_group.yaml", "input_validator_args: {flags: [1e-6, no, 010], words: []}"),
+        ("data/secret/a.files/words.txt", "a"),
+        ("submissions/accepted/a.py", ECHO),
+    ];
+    let workspace = package(CURRENT, &["secret/a"], &files);
+    workspace.run("verify --strict", 0);
+    workspace.write("problems/p/data/secret/a.files/words.txt", "b");
+    assert_has(&workspace.run("verify", 1), &["a.in fails the validator input_validators/words.py"]);
+}
+
+#[test]
+fn students_see_hints_and_what_the_package_marks_as_theirs() {
+    let files = [
+        ("data/sample/a.ans", "for-the-validator\n"),
+        ("data/sample/a.out", "for-show\n"),
+        ("data/secret/b.yaml", "hint: think-again"),
+        ("data/secret/b.in", "kept-secret\n"),
+        ("data/secret/c.yaml", "full_feedback: yes"),
+        ("data/secret/c.in", "made-public\n"),
+    ];
+    let workspace = package(CURRENT, &["sample/a", "secret/b", "secret/c"], &files);
+    workspace.write_all("submissions/s/p", &[("b.out", "x"), ("c.out", "x")]);
+    workspace.run("grade --feedback notes", 0);
+    let note = workspace.read("notes/s.txt");
+    assert_has(&note, &["for-show", "think-again", "made-public"]);
+    assert!(!note.contains("for-the-validator") && !note.contains("kept-secret"), "{note}");
+}
+
+#[test]
+fn keys_without_effect_are_named() {
+    for (settings, file, named) in [
+        ("limits: {validation_output: 1}", ("x", ""), "`validation_output`"),
+        ("limits: {time_multipliers: {time_limit_to_tle: 2}}", ("x", ""), "`time_limit_to_tle`"),
+        ("scoring: {objective: min}", ("x", ""), "`objective: min`"),
+        ("", ("domjudge-problem.ini", "points = 3"), "`points`"),
+        ("", ("data/secret/test_group.yaml", "max_score: 1"), "test_group.yaml"),
+        (CURRENT, ("data/secret/a.yaml", "max_score: 1"), "`max_score`"),
+        (CURRENT, ("data/secret/a.yaml", "input_validator_args: {nobody: [x]}"), "nobody"),
+        (CURRENT, ("submissions/submissions.yaml", "nothing/*: {score: 1}"), "`nothing/*`"),
+    ] {
+        assert_has(&package(settings, &["secret/a"], &[file]).run("verify", 0), &[named, "not supported"]);
+    }
+}
+
+#[test]
+fn only_judged_cases_earn_the_score_for_a_rejection() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let settings = "type: scoring\nscoring: {on_reject: grade, accept_score: 10, reject_score: 4}";
+    let workspace = package(settings, &["secret/a", "secret/b", "secret/c"], &[(".timelimit", "2")]);
+    workspace.write("submissions/s/p.py", FAILS_ON_B);
+    assert_eq!(workspace.grade("", 0).rows(&["score", "max_score"]), ["24 30"]);
+    assert_eq!(workspace.grade("--fail-fast", 0).rows(&["score"]), ["14"]);
+}
+
+#[test]
+fn a_polygon_checker_knows_its_group_and_scores_on_polygons_scales() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let xml = r#"<problem><judging><testset name="tests"><time-limit>2000</time-limit><memory-limit>268435456</memory-limit><test-count>1</test-count>
+        <input-path-pattern>tests/%02d</input-path-pattern><answer-path-pattern>tests/%02d.a</answer-path-pattern>
+        <tests><test group="big" points="40"/></tests></testset></judging>
+        <assets><checker type="testlib"><source path="check.py"/></checker></assets></problem>"#;
+    let checker = "import sys\nassert sys.argv[-2:] == ['--group', 'big']\nn = int(open(sys.argv[2]).read())
+print(f'points {n}' if n <= 40 else f'partially correct ({n})', file=sys.stderr)\nsys.exit(7 if n <= 40 else n)";
+    let workspace = Workspace::new();
+    workspace
+        .write_all("problems/p", &[("problem.xml", xml), ("check.py", checker), ("tests/01", ""), ("tests/01.a", "")]);
+    let results = workspace.expect(&[
+        ("a", "p/01.out", "10", "WA"),
+        ("b", "p/01.out", "40", "AC"),
+        ("c", "p/01.out", "100", "WA"),
+    ]);
+    assert_eq!(results.rows(&["score"]), ["10", "40", "20"]);
+    workspace.write(
+        "problems/p/problem.xml",
+        xml.replace("<judging", "<judging treat-points-from-checker-as-percent=\"true\""),
+    );
+    assert_eq!(workspace.grade("", 0).rows(&["score"]), ["4", "16", "20"]);
+}
