@@ -132,7 +132,8 @@ mod tests {
 
     #[test]
     fn a_quotation_that_pushed_the_verdict_out_earns_nothing() {
-        assert_eq!(share(7, "log\n…\nxxx\npoints 1", Quotable::Output(b"xxx\npoints 1")), Some(0.0));
+        let output = "x".repeat(4096) + "\npoints 1";
+        assert_eq!(share(7, &format!("log\n…\n{output}"), Quotable::Output(output.as_bytes())), Some(0.0));
     }
 
     #[test]

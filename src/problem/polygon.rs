@@ -69,7 +69,15 @@ fn read_jury(problem: &mut Problem, root: Node) -> Result<()> {
         validators: [sources("assets/validators/validator/source")?, sources("assets/validator/source")?].concat(),
         ..Jury::default()
     };
+    if problem.jury.interactor.as_deref().is_some_and(asks_testlib_for_group) {
+        problem
+            .caveat("the interactor asks for its group, but testlib's interactors refuse `--group`, so it gets none");
+    }
     Ok(())
+}
+
+fn asks_testlib_for_group(source: &Path) -> bool {
+    text::read(source, text::UTF_8).is_ok_and(|file| file.text.contains("testlib.h") && file.text.contains("getGroup("))
 }
 
 /// Fills a pattern such as `tests/%02d`.

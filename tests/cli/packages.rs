@@ -294,3 +294,21 @@ print(f'points {n}' if n <= 40 else f'partially correct ({n})', file=sys.stderr)
     );
     assert_eq!(workspace.grade("", 0).rows(&["score"]), ["4", "16", "20"]);
 }
+
+#[test]
+fn a_validators_scores_have_a_maximum_only_if_a_range_gives_one() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let validator = "import sys\nopen(sys.argv[3] + 'score.txt', 'w').write('20')\nsys.exit(int(input()))";
+    let workspace =
+        package("type: scoring\nvalidation: custom score", &["secret/a"], &[("output_validators/v.py", validator)]);
+    let results = workspace.expect(&[("right", "p/a.out", "42", "AC"), ("wrong", "p/a.out", "43", "WA")]);
+    assert_eq!(results.rows(&["score", "max_score", "is_unbounded"]), ["20 0 true", "0 0 true"]);
+    workspace.run("grade --feedback notes", 0);
+    assert_has(&workspace.read("notes/right.txt"), &["Total: 20\n"]);
+    workspace.write("problems/p/data/secret/testdata.yaml", "range: 0 50");
+    assert_eq!(workspace.grade("", 0).rows(&["score", "max_score"]), ["20 50", "0 50"]);
+    workspace.write("problems/p/data/secret/testdata.yaml", "range: 0 10");
+    assert_eq!(workspace.grade("", 2).rows(&["verdict"]), ["JE", "WA"]);
+}

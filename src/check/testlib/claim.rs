@@ -47,6 +47,11 @@ impl Quotable<'_> {
         memchr::memmem::find(&squashed(output), &squashed(words.as_bytes())).is_some()
     }
 
+    /// Whether quoting it could fill the end of standard error, which is all that is kept after logging.
+    fn is_long(self) -> bool {
+        matches!(self, Quotable::Output(output) if output.len() > 1024)
+    }
+
     fn may_hold(self, words: &str) -> bool {
         matches!(self, Quotable::Unseen) || self.is_known_to_hold(words)
     }
@@ -122,7 +127,7 @@ pub fn from_stderr(stderr: &str, code: i32, quotable: Quotable) -> Vec<Statement
     lines.retain(|line| line.agrees_with(code));
     let bare = Statement { claim: Claim::Plain, text: ending(stderr) };
     let Some(last) = lines.last() else { return vec![bare] };
-    if code == POINTS_CODE && stderr.contains(GAP) && quotable.is_known_to_hold(last.opening) {
+    if code == POINTS_CODE && stderr.contains(GAP) && quotable.is_long() && quotable.is_known_to_hold(last.opening) {
         // The real verdict may have been in the part that was left out.
         return vec![Statement { claim: Claim::Points(0.0), ..bare }];
     }

@@ -1,7 +1,6 @@
 //! Reading a YAML file into a struct, with every scalar as its author spelt it.
-//!
-//! Many keys take a word, a list or a map. Asked for "whatever is there", YAML turns `1.10` into
-//! 1.1 and `no` into false. So a file is parsed twice: for its shape, and then for its scalars' text.
+
+mod spelling;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -9,8 +8,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
 use serde::Deserialize;
-use serde::de::{DeserializeOwned, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
-use serde_json::{Map, Value};
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde_json::Value;
 
 use crate::problem::SourceRules;
 use crate::text::{self, Encoding};
@@ -34,17 +33,12 @@ pub fn parse<T: DeserializeOwned + Default>(source: &str) -> Result<T> {
     if source.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with('#')) {
         return Ok(T::default());
     }
-    let options =
-        || serde_saphyr::options! { non_finite_float_policy: serde_saphyr::options::NonFiniteFloatPolicy::AsString };
-    let shape: Value = serde_saphyr::from_str_with_options(source, options())?;
-    match shape {
+    let spelt = spelling::parse(source)?;
+    match spelt {
         Value::Null => return Ok(T::default()),
         Value::Object(_) => {}
         _ => bail!("expected keys and values"),
     }
-    let spelt = serde_saphyr::with_deserializer_from_str_with_options(source, options(), |yaml| {
-        Spelt(&shape).deserialize(yaml)
-    })?;
     T::deserialize(&spelt).map_err(|error| match faulty_key::<T>(&spelt) {
         Some(key) => anyhow!("`{key}`: {error}"),
         None => error.into(),
@@ -55,48 +49,6 @@ pub fn parse<T: DeserializeOwned + Default>(source: &str) -> Result<T> {
 fn faulty_key<T: DeserializeOwned>(file: &Value) -> Option<&String> {
     let is_faulty = |key: &String| T::deserialize(Value::from_iter([(key.clone(), file[key].clone())])).is_err();
     file.as_object()?.keys().find(|key| is_faulty(key))
-}
-
-/// Reads a value whose shape is known, taking each scalar as text.
-struct Spelt<'a>(&'a Value);
-
-impl<'de> DeserializeSeed<'de> for Spelt<'_> {
-    type Value = Value;
-
-    fn deserialize<D: Deserializer<'de>>(self, yaml: D) -> Result<Value, D::Error> {
-        match self.0 {
-            Value::Null => IgnoredAny::deserialize(yaml).map(|_| Value::Null),
-            Value::Array(_) => yaml.deserialize_seq(self),
-            Value::Object(_) => yaml.deserialize_map(self),
-            _ => String::deserialize(yaml).map(Value::String),
-        }
-    }
-}
-
-impl<'de> Visitor<'de> for Spelt<'_> {
-    type Value = Value;
-
-    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str("a list or a map")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Value, A::Error> {
-        let mut items = Vec::new();
-        while let Some(item) = list.next_element_seed(Spelt(&self.0[items.len()]))? {
-            // In a list of arguments, `null` is a word like any other.
-            items.push(if item.is_null() { "null".into() } else { item });
-        }
-        Ok(Value::Array(items))
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Value, A::Error> {
-        let mut entries = Map::new();
-        while let Some(key) = map.next_key::<String>()? {
-            let value = map.next_value_seed(Spelt(&self.0[&key]))?;
-            entries.insert(key, value);
-        }
-        Ok(Value::Object(entries))
-    }
 }
 
 /// A list, or a string of words.
@@ -197,6 +149,14 @@ mod tests {
             let file: BTreeMap<String, Words> = parse(&format!("a: &x {word}\nb: [{word}]\nc: *x")).unwrap();
             assert_eq!(Vec::from_iter(file.into_values()), vec![Words(vec![word.to_owned()]); 3]);
         }
+    }
+
+    #[test]
+    fn merged_keys_and_empty_files_are_read() {
+        let file: BTreeMap<String, BTreeMap<String, Words>> =
+            parse("a: &x {b: 1.0}\nc: {<<: *x, d: [2.0], e: }").unwrap();
+        assert_eq!(Vec::from_iter(file["c"].values().map(|words| words.0.concat())), ["1.0", "2.0", ""]);
+        assert!(parse::<OtherKeys>("---\n").unwrap().is_empty());
     }
 
     #[test]
