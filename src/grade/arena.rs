@@ -9,11 +9,12 @@ use rayon::prelude::*;
 use super::diagnose::Diagnoser;
 use super::{CaseData, Contender, Judge, Judgement, JuryProgram};
 use crate::cache::{Journal, Key};
-use crate::check::{self, Exhibits, Ruling};
+use crate::check::{Hearing, Ruling};
+use crate::files;
 use crate::maze::mistakes::fingerprint;
 use crate::memo::Memo;
-use crate::outcome::{Finding, ProblemSummary, Sample, Severity, Verdict};
-use crate::problem::{Convention, Problem, Solution, TimeLimit};
+use crate::outcome::{Finding, Listing, ProblemSummary, Sample, Severity, Verdict};
+use crate::problem::{Convention, Problem, ShownFile, Solution, TimeLimit};
 use crate::program::Source;
 use crate::text::head;
 
@@ -154,20 +155,20 @@ impl<'a> Arena<'a> {
         let (mut ruling, mut feedback) =
             (if self.checkers.is_empty() { data.compare(output)? } else { Ruling::accepted() }, Vec::new());
         for checker in &self.checkers {
-            let (input, answer, convention) = (
-                pass.map_or_else(|| data.input(), |(input, _)| Ok(input.into()))?,
-                data.answer()?,
-                self.problem.jury.convention,
-            );
-            let exhibits = Exhibits {
+            let input = pass.map_or_else(|| data.input(), |(input, _)| Ok(input.into()))?;
+            let hearing = Hearing {
+                convention: self.problem.jury.convention,
+                dialect: checker.dialect(),
+                rules: &data.case.rules,
                 input: &input,
-                answer: &answer,
-                arguments: &data.case.rules.checker_arguments,
+                answer: &data.answer()?,
+                output: Some(output),
                 feedback: pass.map_or(&[], |(_, feedback)| feedback),
             };
-            let stdin = if convention == Convention::Icpc { output } else { &[] };
-            let finished = checker.run(&check::invocation(convention, exhibits, output, self.jury_time()), stdin)?;
-            ruling = check::ruling(convention, &finished.measured, &finished.cell)
+            let stdin = if hearing.convention == Convention::Icpc { output } else { &[] };
+            let finished = checker.run(&hearing.invocation(self.jury_time()), stdin)?;
+            ruling = hearing
+                .ruling(&finished.measured, &finished.cell)
                 .map_err(|failure| anyhow!("{} {failure}", checker.label))?;
             if self.problem.jury.extra_passes > 0 {
                 feedback = finished.cell.take_all("feedback");
@@ -196,22 +197,31 @@ impl<'a> Arena<'a> {
     }
 
     pub fn summary(&self) -> ProblemSummary {
-        let shown =
-            |text: Result<std::borrow::Cow<[u8]>>| text.map(|text| head(&text, SHOWN_BYTES)).unwrap_or_default();
         let public = self.cases.iter().filter(|data| data.case.rules.is_public);
+        let hints = self.problem.cases.iter().filter_map(|case| Some((case.name.clone(), case.hint.clone()?)));
         ProblemSummary {
             name: self.problem.name.clone(),
             title: self.problem.title.clone(),
             time_limit: self.time_limit,
             memory_limit: self.problem.running.memory_mib,
             cases: self.cases.len(),
-            samples: public
-                .map(|data| Sample {
-                    name: data.case.name.clone(),
-                    input: shown(data.input()),
-                    answer: shown(data.answer()),
-                })
-                .collect(),
+            samples: public.map(|data| self.sample(data)).collect(),
+            hints: hints.collect(),
         }
     }
+
+    fn sample(&self, data: &CaseData) -> Sample {
+        let listing = |file: &ShownFile| Listing { name: file.title.to_owned(), text: shown(files::read(&file.path)) };
+        let shown_instead = match &data.case.shown_instead {
+            Some(files) => Some(files.iter().map(listing).collect()),
+            // An interactor's files hold what the program is meant to find out.
+            None if self.interactor.is_some() => Some(Vec::new()),
+            None => None,
+        };
+        Sample { name: data.case.name.clone(), input: shown(data.input()), answer: shown(data.answer()), shown_instead }
+    }
+}
+
+fn shown(text: Result<impl AsRef<[u8]>>) -> String {
+    text.map(|text| head(text.as_ref(), SHOWN_BYTES)).unwrap_or_default()
 }
