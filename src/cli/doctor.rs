@@ -26,10 +26,14 @@ pub fn run(settings: &Settings) -> Result<Status> {
             .and_then(|abi| alone(Layers { landlock: Some(abi), ..Layers::default() }, format!("ABI {abi}"))),
     );
     text += &line("seccomp", alone(Layers { seccomp: true, ..Layers::default() }, String::new()));
+    text += &line("listener", Sandbox::try_listener().map(|()| String::new()));
     let confined = try_to_escape(runner);
     let status = if confined.is_ok() { Status::Done } else { Status::Incomplete };
     text += &line("together", confined);
-    if runner.sandbox().is_ok() {
+    if let Ok(sandbox) = runner.sandbox() {
+        for shortcoming in sandbox.layers.shortcomings() {
+            text += &format!("  Without the listener, {shortcoming}.\n");
+        }
         let languages: Vec<_> = runner.languages.iter().filter(|language| !language.extensions.is_empty()).collect();
         text += "\nLanguages\n";
         text.par_extend(languages.into_par_iter().map(|language| {

@@ -5,14 +5,14 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use super::arena::Feedback;
-use super::verdict::{Allowance, end_of};
+use super::verdict::{Allowance, end_of, mention_refusal};
 use super::{Arena, CaseData, Judgement};
 use crate::cache::{Journal, Key};
 use crate::check::{NEXT_PASS, Ruling};
 use crate::memo::Memo;
 use crate::outcome::Verdict;
 use crate::program::{Built, Invocation, Measured, Program, Source};
-use crate::sandbox::{Role, Stop};
+use crate::sandbox::{Role, Stop, host};
 
 /// A program that is being judged on a problem.
 pub struct Contender<'a> {
@@ -46,7 +46,7 @@ impl<'a> Contender<'a> {
             source,
             time_limit,
             journal: runner.cache.journal(Key::of(&("runs", program))),
-            rules: arena.key()?,
+            rules: Key::of(&(arena.key()?, host::tight_limits())),
             built: Memo::default(),
         })
     }
@@ -122,6 +122,11 @@ impl<'a> Contender<'a> {
                 Outcome::Ruled(ruling, feedback) => (Judgement::of(ruling), feedback),
             };
             let usage = &measured.usage;
+            if judgement.ruling.verdict != Verdict::Ac
+                && let Some(refusal) = measured.refusal
+            {
+                mention_refusal(&mut judgement.ruling.message, refusal);
+            }
             if judgement.ruling.verdict != Verdict::Ac && !usage.stderr.trim().is_empty() {
                 judgement.ruling.detail.get_or_insert_default().stderr = end_of(&usage.stderr, 1500);
             }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::check::Ruling;
 use crate::outcome::Verdict;
 use crate::program::{Measured, describe_exit};
-use crate::sandbox::{Exit, Limits, MAX_TASKS, Stop};
+use crate::sandbox::{Exit, Limits, MAX_TASKS, Refusal, Stop};
 use crate::text::head;
 
 /// What a contestant's run is allowed.
@@ -40,6 +40,7 @@ impl Allowance {
         match usage.stop {
             None => usage.cpu > self.time || usage.exit == Exit::Signal(libc::SIGKILL),
             Some(Stop::Cpu) => was_crowded,
+            Some(Stop::Idle) => usage.disk_wait > usage.idle,
             Some(_) => false,
         }
     }
@@ -57,7 +58,12 @@ impl Allowance {
             Some(Stop::Tasks) => {
                 (Verdict::Rte, format!("started more than {MAX_TASKS} processes, or as many threads at once"))
             }
+            Some(Stop::Hidden) => (Verdict::Rte, "started a process that the sandbox cannot watch".to_owned()),
             _ if usage.cpu > self.time => (Verdict::Tle, format!("used more than {seconds} s of CPU time")),
+            Some(Stop::Idle) if usage.disk_wait > usage.idle => (
+                Verdict::Tle,
+                format!("waited for the disk for more than {} s", Allowance::idle(self.time).as_secs_f64()),
+            ),
             Some(Stop::Idle) => (
                 Verdict::Tle,
                 format!(
@@ -70,6 +76,19 @@ impl Allowance {
         };
         Some(Ruling::new(verdict, message))
     }
+}
+
+/// Adds to a failure's first line what the sandbox denied the program.
+pub fn mention_refusal(message: &mut String, refusal: Refusal) {
+    let refused = match refusal {
+        Refusal::Socket => "sockets",
+        Refusal::SharedMemory => "shared memory and semaphores, which `multiprocessing` needs",
+        Refusal::SpecialFile => "links, named pipes and device files",
+        Refusal::Process => "new processes on this host, as well as sockets and shared memory",
+        Refusal::Other => "sockets, shared memory and files outside the working folder",
+    };
+    let end = message.find('\n').unwrap_or(message.len());
+    message.insert_str(end, &format!(" (the sandbox refuses {refused})"));
 }
 
 fn crash_report(measured: &Measured) -> String {

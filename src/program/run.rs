@@ -9,7 +9,18 @@ use anyhow::Result;
 use super::Runner;
 use super::build::{EXECUTABLE, Program};
 use super::language::expand;
-use crate::sandbox::{Exit, Lease, Limits, Partner, Request, Role, Stop, Usage, host, memory_file, sealed_file};
+use crate::sandbox::{
+    Exit, Lease, Limits, Partner, Refusal, Request, Role, Stop, Usage, host, memory_file, sealed_file,
+};
+
+const ICPC_ACCEPTED: i32 = 42;
+const ICPC_REJECTED: i32 = 43;
+/// The exit code of the dynamic loader and of shells.
+const CANNOT_LOAD: i32 = 127;
+
+/// How programs word the errors that the sandbox gives.
+const DENIALS: [&str; 5] =
+    ["peration not permitted", "ermission denied", "ead-only file system", "SocketException", "UnauthorizedAccess"];
 
 pub struct Invocation<'a> {
     pub role: Role,
@@ -37,6 +48,8 @@ pub struct Measured {
     pub is_out_of_memory: bool,
     /// The exception that ended it.
     pub uncaught: Option<String>,
+    /// What the sandbox denied it, if that may explain a failure.
+    pub refusal: Option<Refusal>,
 }
 
 impl Measured {
@@ -50,6 +63,7 @@ pub struct Prepared<'a> {
     pub cell: Lease<'a>,
     runner: &'a Runner,
     program: &'a Program,
+    role: Role,
     request: Request,
 }
 
@@ -89,14 +103,18 @@ impl Runner {
             [expand(&language.run, &values, &[("flags", &toolchain.flags)]), invocation.arguments.clone()].concat();
         limits.memory += toolchain.idle_memory + (u64::from(language.memory_headroom) << 20);
         limits.scratch += invocation.files.iter().map(|(_, content)| content.len() as u64).sum::<u64>();
-        let request = Request {
-            command,
-            environment: toolchain.environment(&cell.work_folder),
-            limits,
-            merge_output: false,
-            partner: None,
-        };
-        Ok(Prepared { cell, runner: self, program, request })
+        let mut environment = toolchain.environment(&cell.work_folder);
+        if self.refuses_processes(invocation.role)? {
+            // LeakSanitizer needs a process of its own, and aborts without one.
+            environment.insert(0, "LSAN_OPTIONS=detect_leaks=0".into());
+        }
+        let request = Request { command, environment, limits, merge_output: false, partner: None };
+        Ok(Prepared { cell, runner: self, program, role: invocation.role, request })
+    }
+
+    fn refuses_processes(&self, role: Role) -> Result<bool> {
+        let layers = self.sandbox()?.layers;
+        Ok(role == Role::Contestant && layers.seccomp && !layers.listener)
     }
 
     pub fn run<'a>(&'a self, program: &'a Program, invocation: &Invocation, stdin: &[u8]) -> Result<Finished<'a>> {
@@ -105,8 +123,10 @@ impl Runner {
         prepared.cell.start(prepared.request.clone(), &[sealed_file(stdin)?.as_fd(), output.as_fd()])?;
         let (measured, mut stdout) = (prepared.wait()?, Vec::new());
         if measured.usage.stop.is_none() {
+            let length = output.metadata()?.len();
+            host::ensure_file_fits(length)?;
             output.rewind()?;
-            stdout = crate::files::read_rest(&output, output.metadata()?.len())?;
+            stdout = crate::files::read_rest(&output, length)?;
         }
         Ok(Finished { measured, stdout, cell: prepared.cell })
     }
@@ -120,8 +140,8 @@ impl Prepared<'_> {
 
     pub fn wait(&self) -> Result<Measured> {
         let (mut usage, toolchain) = (self.cell.wait()?, &self.program.toolchain);
-        let crashed = usage.exit != Exit::Code(0);
-        if crashed {
+        let crashed = self.has_crashed(usage.exit);
+        if crashed && !self.has_ruled(&usage) {
             self.runner.ensure_host_is_blameless(&usage, &self.request.limits, &self.cell)?;
         }
         if !usage.stderr.is_empty() {
@@ -143,7 +163,41 @@ impl Prepared<'_> {
                 .then(|| toolchain.language.uncaught.find(&usage.stderr))
                 .flatten()
                 .map(|found| found.replace('\n', " ")),
+            refusal: self.refusal(&usage)?,
             usage,
+        })
+    }
+
+    fn has_crashed(&self, exit: Exit) -> bool {
+        match exit {
+            Exit::Code(0) => false,
+            Exit::Code(ICPC_ACCEPTED | ICPC_REJECTED) => self.role != Role::Jury,
+            _ => true,
+        }
+    }
+
+    /// Most exit codes are one of testlib's verdicts, unless the jury's program shows that it failed.
+    fn has_ruled(&self, usage: &Usage) -> bool {
+        self.role == Role::Jury
+            && matches!(usage.exit, Exit::Code(code) if code != CANNOT_LOAD)
+            && self.program.toolchain.language.uncaught.find(&usage.stderr).is_none()
+            && !host::tells_of_shortage(&usage.stderr)
+    }
+
+    fn refusal(&self, usage: &Usage) -> Result<Option<Refusal>> {
+        if !self.runner.sandbox()?.layers.seccomp {
+            return Ok(None);
+        }
+        let complains = DENIALS.iter().any(|words| usage.stderr.contains(words));
+        let toolchain = &self.program.toolchain;
+        let named_an_exception = || toolchain.language.uncaught.find(&usage.stderr).is_some();
+        let gave_up = || matches!(usage.exit, Exit::Code(1..)) && !named_an_exception();
+        Ok(match usage.refusal {
+            Some(refusal) if complains => Some(refusal),
+            // Runtimes try such things as they start, and do without them.
+            Some(refusal) if toolchain.idle_memory == 0 && !named_an_exception() => Some(refusal),
+            None if self.runner.refuses_processes(self.role)? && (complains || gave_up()) => Some(Refusal::Process),
+            _ => complains.then_some(Refusal::Other),
         })
     }
 }

@@ -1,9 +1,9 @@
 //! The judge's side of one supervisor.
 
-use std::fs::{self, File, FileTimes, Permissions};
-use std::io::{Read, Seek, Write};
-use std::os::fd::{BorrowedFd, OwnedFd};
-use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
+use std::fs::{self, File, FileTimes};
+use std::io::{Read, Write};
+use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -14,13 +14,10 @@ use anyhow::{Context, Result, anyhow, ensure};
 use rustix::fs::{MemfdFlags, SealFlags};
 use rustix::net::{AddressFamily, Shutdown, SocketFlags, SocketType};
 
-use super::protocol::{Order, Reply, Request, Setup, Usage, receive, send};
-use super::supervisor::PROCESS_NAME;
+use super::folder::{PROGRAM, WORK, empty};
+use super::host;
+use super::protocol::{Order, PROCESS_NAME, Reply, Request, Setup, Usage, receive, send};
 use crate::cache::Key;
-
-/// The two folders of a cell that its programs see.
-pub const PROGRAM: &str = "program";
-pub const WORK: &str = "work";
 
 pub struct Cell {
     keeper: Child,
@@ -133,6 +130,7 @@ impl Drop for Cell {
 }
 
 fn put(folder: &Path, name: &str, content: &[u8]) -> Result<()> {
+    host::ensure_file_fits(content.len() as u64)?;
     let write = || {
         if let Some((parent, _)) = name.rsplit_once('/') {
             fs::create_dir_all(folder.join(parent))?;
@@ -151,28 +149,6 @@ fn put(folder: &Path, name: &str, content: &[u8]) -> Result<()> {
     write().with_context(|| format!("cannot write {name} in {}", folder.display()))
 }
 
-/// Removes all that `folder` holds. A program's folders may be unreadable, or nested beyond the
-/// longest path, so each is unlocked and its own folders are moved up before it goes.
-pub(super) fn empty(folder: &Path) -> std::io::Result<()> {
-    let mut waiting = vec![folder.to_owned()];
-    while let Some(current) = waiting.pop() {
-        for entry in fs::read_dir(&current)?.collect::<Result<Vec<_>, _>>()? {
-            if entry.file_type()?.is_dir() {
-                let moved = folder.join(format!("{:x}", fastrand::u128(..)));
-                fs::set_permissions(entry.path(), Permissions::from_mode(0o700))?;
-                fs::rename(entry.path(), &moved)?;
-                waiting.push(moved);
-            } else {
-                fs::remove_file(entry.path())?;
-            }
-        }
-        if current != folder {
-            fs::remove_dir(current)?;
-        }
-    }
-    Ok(())
-}
-
 /// An empty file in memory that has no path.
 pub fn memory_file() -> Result<File> {
     Ok(rustix::fs::memfd_create("mazejudge", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?.into())
@@ -181,8 +157,9 @@ pub fn memory_file() -> Result<File> {
 /// A copy that cannot be changed, however it is opened again.
 pub fn sealed_file(content: &[u8]) -> Result<File> {
     let mut file = memory_file()?;
+    host::ensure_file_fits(content.len() as u64)?;
     file.write_all(content)?;
-    file.rewind()?;
     rustix::fs::fcntl_add_seals(&file, SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL)?;
-    Ok(file)
+    // Before Linux 6.7, a sealed file can be mapped as shared only through a read-only descriptor.
+    Ok(File::open(format!("/proc/self/fd/{}", file.as_raw_fd()))?)
 }

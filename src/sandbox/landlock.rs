@@ -1,12 +1,17 @@
 //! The Landlock layer: which files may be opened, and no signals or sockets beyond the run.
 
-use std::os::fd::OwnedFd;
+use std::ffi::{CStr, CString};
+use std::io;
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use landlock::{ABI, Access, AccessFs, AccessNet, Ruleset, RulesetAttr, RulesetCreatedAttr, Scope, path_beneath_rules};
+use landlock::{
+    ABI, Access, AccessFs, AccessNet, BitFlags, PathBeneath, PathFd, Ruleset, RulesetAttr, RulesetCreatedAttr, Scope,
+};
 
-use super::cell::{PROGRAM, WORK};
+use super::folder::{PROGRAM, WORK};
+use super::seccomp::Pass;
 use super::view::DEVICES;
 
 pub const SCOPES_SIGNALS: u32 = 6;
@@ -21,19 +26,125 @@ pub fn abi() -> Result<u32> {
     Ok(version as u32)
 }
 
-/// A ruleset for each run to apply to itself, which makes each run a domain of its own.
-pub fn rules(readable: &[PathBuf], folder: &Path, has_own_proc: bool) -> Result<OwnedFd> {
-    let program = folder.join(PROGRAM);
-    // A rule on a link would open up its target.
-    let trees = readable.iter().filter(|path| !path.is_symlink()).map(PathBuf::as_path);
-    let read_only =
-        trees.chain(DEVICES.map(Path::new)).chain([&*program]).chain(has_own_proc.then_some(Path::new("/proc")));
-    let ruleset = Ruleset::default()
+/// What runtimes and sanitizers read about their own process. The rest of /proc tells of the host.
+const OWN_PROCESS: [&CStr; 8] = [c"maps", c"stat", c"statm", c"status", c"cmdline", c"environ", c"auxv", THREADS];
+const THREADS: &CStr = c"task";
+
+struct Grant {
+    place: PathFd,
+    access: BitFlags<AccessFs>,
+}
+
+/// What each run applies to itself, which makes each run a domain of its own.
+pub struct Rules {
+    grants: Vec<Grant>,
+    /// With a private /proc, one ruleset serves every run.
+    shared: Option<OwnedFd>,
+}
+
+/// The rules for one run.
+pub enum RunRules<'a> {
+    Shared(BorrowedFd<'a>),
+    /// Still to be given the run's own entries in the host's /proc.
+    Own(OwnedFd),
+}
+
+impl Rules {
+    pub fn new(readable: &[PathBuf], folder: &Path, has_own_proc: bool) -> Result<Rules> {
+        let (program, work) = (folder.join(PROGRAM), folder.join(WORK));
+        // A rule on a link would open up its target.
+        let trees = readable.iter().filter(|path| !path.is_symlink()).map(PathBuf::as_path);
+        let read_only =
+            trees.chain(DEVICES.map(Path::new)).chain([&*program]).chain(has_own_proc.then_some(Path::new("/proc")));
+        let reading = read_only.filter_map(|path| Grant::on(path, AccessFs::from_read(WANTED)));
+        let writable = [&work, Path::new("/dev/null")];
+        let writing = writable.into_iter().filter_map(|path| Grant::on(path, AccessFs::from_all(WANTED)));
+        if has_own_proc {
+            return Ok(Rules { grants: Vec::new(), shared: Some(ruleset(reading.chain(writing))?) });
+        }
+        Ok(Rules { grants: reading.chain(writing).collect(), shared: None })
+    }
+
+    pub fn for_run(&self) -> Result<RunRules<'_>> {
+        Ok(match &self.shared {
+            Some(shared) => RunRules::Shared(shared.as_fd()),
+            None => RunRules::Own(ruleset(self.grants.iter())?),
+        })
+    }
+}
+
+impl Grant {
+    fn on(path: &Path, access: BitFlags<AccessFs>) -> Option<Grant> {
+        let access = if path.is_dir() { access } else { access & AccessFs::from_file(WANTED) };
+        Some(Grant { place: PathFd::new(path).ok()?, access })
+    }
+}
+
+fn ruleset(grants: impl Iterator<Item = impl std::borrow::Borrow<Grant>>) -> Result<OwnedFd> {
+    let mut ruleset = Ruleset::default()
         .handle_access(AccessFs::from_all(WANTED))?
         .handle_access(AccessNet::from_all(WANTED))?
         .scope(Scope::from_all(WANTED))?
-        .create()?
-        .add_rules(path_beneath_rules(read_only, AccessFs::from_read(WANTED)))?
-        .add_rules(path_beneath_rules([&folder.join(WORK), Path::new("/dev/null")], AccessFs::from_all(WANTED)))?;
+        .create()?;
+    for grant in grants {
+        let grant = grant.borrow();
+        ruleset = ruleset.add_rule(PathBeneath::new(&grant.place, grant.access))?;
+    }
     Option::from(ruleset).context("the kernel made no Landlock ruleset")
+}
+
+impl RunRules<'_> {
+    /// Allocates nothing, so a `vfork` child may call it.
+    pub fn restrict_self(&self, pass: Pass) -> io::Result<()> {
+        let ruleset = match self {
+            RunRules::Shared(ruleset) => *ruleset,
+            RunRules::Own(ruleset) => {
+                grant_own_process(ruleset.as_fd(), pass)?;
+                ruleset.as_fd()
+            }
+        };
+        // SAFETY: the call takes only numbers.
+        check(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0usize) })
+    }
+
+    /// A rule binds an inode, and /proc makes a new one for an entry that it has forgotten. It
+    /// forgets none while these are open.
+    pub fn pin_entries_of(&self, process: i32, pass: Pass) -> Vec<OwnedFd> {
+        let RunRules::Own(_) = self else { return Vec::new() };
+        let path = CString::new(format!("/proc/{process}")).expect("it holds no NUL");
+        let Ok(folder) = open_in(rustix::fs::CWD, &path, pass) else { return Vec::new() };
+        OWN_PROCESS.iter().filter_map(|&name| open_in(folder.as_fd(), name, pass).ok()).collect()
+    }
+}
+
+/// Until its `exec` a child is undumpable, and may name entries that it may not read.
+fn open_in(folder: BorrowedFd, name: &CStr, pass: Pass) -> io::Result<OwnedFd> {
+    let flags = libc::O_PATH | libc::O_CLOEXEC;
+    // SAFETY: the kernel reads only the string.
+    let opened = unsafe { libc::syscall(libc::SYS_openat, folder.as_raw_fd(), name.as_ptr(), flags, 0usize, pass.0) };
+    check(opened)?;
+    // SAFETY: the call returned a new descriptor, which nothing else owns.
+    Ok(unsafe { OwnedFd::from_raw_fd(opened as i32) })
+}
+
+fn grant_own_process(ruleset: BorrowedFd, pass: Pass) -> io::Result<()> {
+    #[repr(C, packed)]
+    struct PathBeneathAttribute {
+        access: u64,
+        parent: i32,
+    }
+    const PATH_BENEATH: usize = 1;
+    let folder = open_in(rustix::fs::CWD, c"/proc/self", pass)?;
+    for name in OWN_PROCESS {
+        let Ok(entry) = open_in(folder.as_fd(), name, pass) else { continue };
+        let access = if name == THREADS { AccessFs::ReadDir } else { AccessFs::ReadFile };
+        let rule = PathBeneathAttribute { access: access as u64, parent: entry.as_raw_fd() };
+        // SAFETY: the kernel reads one `landlock_path_beneath_attr`, which is this layout.
+        check(unsafe { libc::syscall(libc::SYS_landlock_add_rule, ruleset.as_raw_fd(), PATH_BENEATH, &rule, 0usize) })?;
+    }
+    Ok(())
+}
+
+fn check(result: libc::c_long) -> io::Result<()> {
+    if result < 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
 }

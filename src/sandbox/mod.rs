@@ -3,9 +3,16 @@
 //! A cell is a folder and a small long-lived supervisor process, confined once. Each run then
 //! costs one `vfork` and one `exec`.
 
+mod bpf;
+mod broker;
 mod cell;
+mod clone;
+mod confinement;
+mod file_calls;
+mod folder;
 pub mod host;
 mod landlock;
+mod listener;
 mod namespaces;
 mod protocol;
 mod seccomp;
@@ -15,48 +22,18 @@ mod tree;
 mod view;
 mod watch;
 
-use std::collections::BTreeSet;
 use std::ops::{Deref, DerefMut};
 use std::path::PathBuf;
 use std::sync::Mutex;
 
 use anyhow::{Result, bail};
-use serde::{Deserialize, Serialize};
 
 pub use cell::{Cell, memory_file, sealed_file};
-pub use protocol::{Exit, Limits, MAX_TASKS, Partner, Request, Stop, Usage};
+pub use protocol::{Exit, Layers, Limits, MAX_TASKS, Partner, Refusal, Request, Role, Stop, Usage};
 pub use supervisor::serve_if_asked;
 
 use crate::cache::Key;
 use protocol::Setup;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Layers {
-    pub namespaces: bool,
-    /// The kernel's Landlock ABI version.
-    pub landlock: Option<u32>,
-    pub seccomp: bool,
-}
-
-impl Layers {
-    pub fn names(self) -> BTreeSet<String> {
-        let layers = [
-            ("namespaces", self.namespaces),
-            ("landlock", self.landlock.is_some()),
-            ("seccomp", self.seccomp),
-            ("limits", true),
-        ];
-        layers.into_iter().filter(|(_, on)| *on).map(|(name, _)| name.to_owned()).collect()
-    }
-}
-
-/// Who runs in a cell. A cell never changes hands between these.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Role {
-    Compiler,
-    Contestant,
-    Jury,
-}
 
 pub struct Sandbox {
     pub layers: Layers,
@@ -76,16 +53,28 @@ impl Sandbox {
         landlock::abi()
     }
 
+    pub fn try_listener() -> Result<()> {
+        listener::probe()
+    }
+
     /// Confines programs with every layer that works here, and keeps `hidden` out of their sight.
     pub fn confined(hidden: &[PathBuf]) -> Result<Sandbox> {
-        let all = Layers { namespaces: true, landlock: landlock::abi().ok(), seccomp: true };
+        let all = Layers {
+            namespaces: true,
+            landlock: landlock::abi().ok(),
+            seccomp: true,
+            listener: listener::probe().is_ok(),
+        };
         let layers = match Sandbox::try_layers(all) {
             Ok(()) => all,
             Err(refusal) if all.landlock.is_none() => bail!(
                 "no sandbox: this host has no Landlock, and namespaces do not work ({refusal:#}). \
                  Run `mazejudge doctor`; --no-sandbox runs programs that you trust without one"
             ),
-            Err(_) => Layers { namespaces: false, ..all },
+            Err(_) => {
+                // Alone, Landlock needs the listener to answer `stat`, which takes the caller's memory.
+                Layers { namespaces: false, listener: all.listener && host::lets_parents_read_memory(), ..all }
+            }
         };
         let hidden = hidden.iter().chain([&std::env::temp_dir()]).filter_map(|path| path.canonicalize().ok()).collect();
         Ok(Sandbox { layers, hidden, idle: Mutex::default() })

@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
 use rustix::thread::{UnshareFlags, unshare_unsafe};
 
-use super::cell::{PROGRAM, WORK};
+use super::folder::{PROGRAM, WORK};
 use super::view::DEVICES;
 
 /// Any id but 0, which would regain capabilities at each `exec`.

@@ -1,5 +1,6 @@
 //! What the judge and a supervisor say to each other, one packet a message.
 
+use std::collections::BTreeSet;
 use std::io::{IoSlice, IoSliceMut};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
@@ -13,10 +14,56 @@ use rustix::net::{
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::{Layers, Role};
+/// The name by which a process knows that it is to be a supervisor.
+pub const PROCESS_NAME: &str = "mj-supervisor";
 
-/// Threads and processes that one run may have at once, and processes that a contestant may start in all.
+/// Threads and processes that one run may have at once, and processes that a contestant may start in
+/// all if their time could be lost.
 pub const MAX_TASKS: usize = 256;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Layers {
+    pub namespaces: bool,
+    /// The kernel's Landlock ABI version.
+    pub landlock: Option<u32>,
+    pub seccomp: bool,
+    /// Whether seccomp can hold a call for the supervisor to answer.
+    pub listener: bool,
+}
+
+impl Layers {
+    pub fn names(self) -> BTreeSet<String> {
+        let layers = [
+            ("namespaces", self.namespaces),
+            ("landlock", self.landlock.is_some()),
+            ("seccomp", self.seccomp),
+            ("listener", self.listener),
+            ("limits", true),
+        ];
+        layers.into_iter().filter(|(_, on)| *on).map(|(name, _)| name.to_owned()).collect()
+    }
+
+    /// What these layers do worse than those of a usual host.
+    pub fn shortcomings(self) -> Vec<&'static str> {
+        let mut found = Vec::new();
+        if self.seccomp && !self.listener {
+            found.push("contestants' programs cannot start processes, whose time could not be counted");
+            found.push("tmpfile() fails, and sanitizers do not look for leaks");
+            if !self.namespaces {
+                found.push("a program that guesses an answer file's path can learn its size");
+            }
+        }
+        found
+    }
+}
+
+/// Who runs in a cell. A cell never changes hands between these.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Role {
+    Compiler,
+    Contestant,
+    Jury,
+}
 
 /// The first message. The answer is the cell's folder.
 #[derive(Serialize, Deserialize)]
@@ -79,7 +126,21 @@ pub enum Stop {
     Output,
     Scratch,
     Tasks,
+    /// A process that the host does not let the supervisor see.
+    Hidden,
     Ordered,
+}
+
+/// Something that honest programs may ask for, and that the sandbox cannot give.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Refusal {
+    Socket,
+    SharedMemory,
+    SpecialFile,
+    /// Only on a host without a listener.
+    Process,
+    /// Known only by the program's complaint.
+    Other,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -93,6 +154,14 @@ pub struct Usage {
     pub idle: Duration,
     /// Peak resident bytes.
     pub memory: u64,
+    /// Time in which it only waited for the disk.
+    pub disk_wait: Duration,
+    /// The most bytes that one process was seen to have mapped.
+    pub address_space: u64,
+    /// False only if it is known to have asked for no thread and no process.
+    pub may_have_started_tasks: bool,
+    /// The last thing that it was refused.
+    pub refusal: Option<Refusal>,
     /// How often it blocked.
     pub waits: u64,
     /// On the monotonic clock, taken before a partner can see the pipes close.

@@ -2,15 +2,15 @@
 //!
 //! Installing a filter costs more than running a small program, so the supervisor installs one on
 //! itself and programs inherit it. The few calls that only the supervisor may make carry a random
-//! pass in an argument that the kernel ignores. The filter is assembled here because it needs
-//! several outcomes and a range test, which filter libraries without C code do not offer.
+//! pass in an argument that the kernel ignores.
 
 use std::io;
-use std::os::fd::{AsRawFd, FromRawFd, OwnedFd};
 
 use libc::*;
 
-use super::{Role, host};
+use super::bpf::{ALLOW, Filter, argument_is, bits_are, call_is, fail, high_half, word};
+use super::host;
+use super::protocol::{Refusal, Role};
 
 #[cfg(target_arch = "x86_64")]
 const ARCHITECTURE: u32 = 0xc000_003e;
@@ -21,7 +21,7 @@ const ARCHITECTURE: u32 = 0xc000_00b7;
 /// library does without them when told that they do not exist.
 const FIRST_UNKNOWN_CALL: u32 = 452;
 
-/// Where the pass travels: unused by `setpgid`, and by `prctl` for the option in question.
+/// Where the pass travels: unused by `setpgid` and `openat`, and by `prctl` and `kcmp` for the options in question.
 const PASS_ARGUMENT: u32 = 4;
 /// The same for `clone`, whose fourth argument is a pointer that no flag of ours asks for.
 const CLONE_PASS_ARGUMENT: u32 = 3;
@@ -37,25 +37,37 @@ const REFUSED: &[c_long] = &[
     // Leaving the process group that is killed at the end.
     SYS_setsid,
     // Memory that is not resident in any process, and state that outlasts one.
-    SYS_memfd_create, SYS_memfd_secret, SYS_userfaultfd, SYS_vmsplice, SYS_shmget, SYS_shmat, SYS_shmctl, SYS_msgget,
-    SYS_msgsnd, SYS_msgrcv, SYS_msgctl, SYS_semget, SYS_semop, SYS_semtimedop, SYS_semctl, SYS_mq_open, SYS_mq_unlink,
+    SYS_memfd_secret, SYS_userfaultfd, SYS_vmsplice, SYS_shmat, SYS_shmctl, SYS_msgsnd, SYS_msgrcv, SYS_msgctl,
+    SYS_semop, SYS_semtimedop, SYS_semctl, SYS_mq_unlink,
     SYS_add_key, SYS_request_key, SYS_keyctl,
     // Files, in ways that Landlock does not see or that let runs signal to each other.
-    SYS_truncate, SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr,
-    SYS_getxattr, SYS_lgetxattr, SYS_listxattr, SYS_llistxattr, SYS_inotify_add_watch, SYS_fanotify_init,
-    SYS_name_to_handle_at, SYS_open_by_handle_at, SYS_flock, SYS_sync, SYS_syncfs, SYS_quotactl, SYS_quotactl_fd,
-    // Anything but plain files and folders in the working folder.
-    SYS_symlinkat, SYS_linkat, SYS_mknodat,
+    SYS_truncate, SYS_inotify_add_watch, SYS_fanotify_init, SYS_name_to_handle_at, SYS_open_by_handle_at, SYS_syncfs,
+    SYS_sync, SYS_quotactl, SYS_quotactl_fd,
     // Namespaces, mounts and the kernel itself.
     SYS_unshare, SYS_setns, SYS_mount, SYS_umount2, SYS_pivot_root, SYS_chroot, SYS_open_tree, SYS_move_mount,
     SYS_fsopen, SYS_fsconfig, SYS_fsmount, SYS_fspick, SYS_mount_setattr, SYS_bpf, SYS_syslog,
 ];
 
+const SHARED_MEMORY: &[c_long] = &[SYS_memfd_create, SYS_shmget, SYS_msgget, SYS_semget, SYS_mq_open];
+
+/// Anything but plain files and folders in the working folder.
+const SPECIAL_FILES: &[c_long] = &[SYS_symlinkat, SYS_linkat, SYS_mknodat];
+
+/// Landlock does not cover these. Programs that copy files expect some disks to lack them.
+#[rustfmt::skip]
+const ATTRIBUTES: &[c_long] = &[
+    SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr,
+    SYS_getxattr, SYS_lgetxattr, SYS_listxattr, SYS_llistxattr,
+];
+
+/// Said to succeed. A real lock would reach across runs, and scratch files need not reach the disk.
+const SKIPPED: &[c_long] = &[SYS_flock, SYS_fsync, SYS_fdatasync];
+
 /// Callers fall back to older calls. The arguments of the first two lie where a filter cannot look.
 const ABSENT: &[c_long] =
     &[SYS_clone3, SYS_openat2, SYS_io_uring_setup, SYS_io_uring_enter, SYS_io_uring_register, SYS_io_setup];
 
-/// Landlock does not cover these. Build tools expect them to succeed, and are told that they did.
+/// Landlock does not cover these. The broker answers them, and without it they are skipped.
 const METADATA: &[c_long] = &[SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat];
 
 /// Allowed on oneself, which is process 0.
@@ -66,7 +78,9 @@ const SELF_ONLY: &[c_long] =
 #[cfg(target_arch = "x86_64")]
 mod legacy {
     use libc::*;
-    pub const REFUSED: &[c_long] = &[SYS_symlink, SYS_link, SYS_mknod, SYS_uselib, SYS_modify_ldt];
+    pub const REFUSED: &[c_long] = &[SYS_uselib, SYS_modify_ldt];
+    pub const SPECIAL_FILES: &[c_long] = &[SYS_symlink, SYS_link, SYS_mknod];
+    pub const STATS: &[c_long] = &[SYS_stat, SYS_lstat];
     pub const METADATA: &[c_long] = &[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat];
     pub const FORKS: &[c_long] = &[SYS_fork, SYS_vfork];
     pub const OPENS: &[(c_long, u32)] = &[(SYS_open, 1)];
@@ -76,191 +90,176 @@ mod legacy {
 mod legacy {
     use libc::c_long;
     pub const REFUSED: &[c_long] = &[];
+    pub const SPECIAL_FILES: &[c_long] = &[];
+    pub const STATS: &[c_long] = &[];
     pub const METADATA: &[c_long] = &[];
     pub const FORKS: &[c_long] = &[];
     pub const OPENS: &[(c_long, u32)] = &[];
 }
 
-const ALLOW: u32 = SECCOMP_RET_ALLOW;
+const REFUSE: u32 = fail(EPERM);
+const SKIP: u32 = fail(0);
+const HOLD: u32 = SECCOMP_RET_USER_NOTIF;
 
-const fn fail(error: c_int) -> u32 {
-    SECCOMP_RET_ERRNO | error as u32
+/// What the supervisor shows to make a call that its programs may not.
+#[derive(Clone, Copy, Default)]
+pub struct Pass(pub u64);
+
+impl Pass {
+    pub fn random() -> io::Result<Pass> {
+        let mut bytes = [0; 8];
+        rustix::rand::getrandom(&mut bytes, rustix::rand::GetRandomFlags::empty())?;
+        Ok(Pass(u64::from_ne_bytes(bytes)))
+    }
 }
 
-/// A test of one 32-bit word of `seccomp_data`, after masking it.
+/// All that one cell's filter depends on.
 #[derive(Clone, Copy)]
-struct Test {
-    offset: u32,
-    mask: u32,
-    comparison: u32,
-    value: u32,
+pub struct Policy {
+    pub pass: Pass,
+    pub role: Role,
+    pub has_listener: bool,
+    pub has_private_root: bool,
 }
 
-fn word(offset: u32, comparison: u32, value: u32) -> Test {
-    Test { offset, mask: u32::MAX, comparison, value }
-}
-
-fn call_is(call: c_long) -> Test {
-    word(0, BPF_JEQ, call as u32)
-}
-
-/// Looks at the low half, which is all of an `int`.
-fn argument_is(index: u32, value: c_int) -> Test {
-    word(16 + 8 * index, BPF_JEQ, value as u32)
-}
-
-fn bits_are(index: u32, mask: c_int, value: c_int) -> Test {
-    Test { mask: mask as u32, ..argument_is(index, value) }
-}
-
-fn high_half(index: u32, comparison: u32, value: u32) -> Test {
-    word(20 + 8 * index, comparison, value)
-}
-
-/// Rules in order; the first whose tests all hold decides.
-#[derive(Default)]
-pub struct Filter(Vec<sock_filter>);
-
-impl Filter {
-    fn push(&mut self, code: u32, k: u32, jt: u8, jf: u8) {
-        self.0.push(sock_filter { code: code as u16, jt, jf, k });
+impl Policy {
+    pub fn counts_tasks(self) -> bool {
+        self.role == Role::Contestant && self.has_listener
     }
 
-    fn rule(&mut self, tests: &[Test], action: u32) {
-        let mut jumps = Vec::new();
-        for test in tests {
-            self.push(BPF_LD | BPF_W | BPF_ABS, test.offset, 0, 0);
-            if test.mask != u32::MAX {
-                self.push(BPF_ALU | BPF_AND | BPF_K, test.mask, 0, 0);
+    /// With nobody to hear of a huge allocation, SIGSYS is how it is told.
+    pub fn kills_huge_allocations(self) -> bool {
+        self.role == Role::Contestant && !self.has_listener
+    }
+
+    fn hold_or(self, action: u32) -> u32 {
+        if self.has_listener { HOLD } else { action }
+    }
+
+    pub fn filter(self) -> Filter {
+        let mut filter = Filter::default();
+        filter.other_architectures(ARCHITECTURE, fail(ENOSYS));
+        filter.rule(&[word(0, BPF_JGE, FIRST_UNKNOWN_CALL)], fail(ENOSYS));
+        filter.calls(ABSENT, fail(ENOSYS));
+        self.supervisor_rules(&mut filter);
+        self.memory_rules(&mut filter);
+        self.task_rules(&mut filter);
+        self.opening_rules(&mut filter);
+        self.file_rules(&mut filter);
+        self.socket_rules(&mut filter);
+        filter.calls(&[REFUSED, legacy::REFUSED].concat(), REFUSE);
+        filter.rule(&[], ALLOW);
+        filter
+    }
+
+    fn supervisor_rules(self, filter: &mut Filter) {
+        let Pass(pass) = self.pass;
+        for call in [SYS_clone, SYS_setpgid, SYS_prctl, SYS_kcmp, SYS_openat] {
+            let index = if call == SYS_clone { CLONE_PASS_ARGUMENT } else { PASS_ARGUMENT };
+            let shows_pass =
+                [call_is(call), argument_is(index, pass as c_int), high_half(index, BPF_JEQ, (pass >> 32) as u32)];
+            filter.rule(&shows_pass, ALLOW);
+        }
+    }
+
+    fn memory_rules(self, filter: &mut Filter) {
+        // A request for more than the host has would only fail, and the program then crash as if by a bug.
+        let huge = if self.kills_huge_allocations() { SECCOMP_RET_KILL_PROCESS } else { self.hold_or(fail(ENOMEM)) };
+        let beyond_host = host::total_memory() + 1;
+        let is_writable = bits_are(2, PROT_WRITE, PROT_WRITE);
+        let is_no_reservation = bits_are(3, MAP_ANONYMOUS | MAP_NORESERVE, MAP_ANONYMOUS);
+        filter.at_least(&[call_is(SYS_mmap), is_writable, is_no_reservation], 1, beyond_host, huge);
+        filter.at_least(&[call_is(SYS_mremap)], 2, beyond_host, huge);
+        if cfg!(target_arch = "x86_64") && self.role == Role::Contestant {
+            // `brk` takes an address, not a size. A heap starts near 0, or else in this range.
+            const MOVABLE_HEAPS: std::ops::Range<u64> = 0x5000 << 32..0x8000 << 32;
+            filter.at_least(&[call_is(SYS_brk)], 0, MOVABLE_HEAPS.end, huge);
+            filter.at_least(&[call_is(SYS_brk)], 0, MOVABLE_HEAPS.start, ALLOW);
+            filter.at_least(&[call_is(SYS_brk)], 0, beyond_host, huge);
+        }
+        // Shared memory stays allocated when no process has it resident.
+        let is_shared = bits_are(3, MAP_SHARED | MAP_ANONYMOUS, MAP_SHARED | MAP_ANONYMOUS);
+        filter.rule(&[call_is(SYS_mmap), is_shared], self.hold_or(REFUSE));
+        filter.calls(SHARED_MEMORY, self.hold_or(REFUSE));
+        filter.rule(&[call_is(SYS_mmap), bits_are(3, MAP_HUGETLB, MAP_HUGETLB)], fail(ENOMEM));
+    }
+
+    fn task_rules(self, filter: &mut Filter) {
+        // A thread's time is its process's. A process that cannot be counted is refused.
+        let thread = if self.counts_tasks() { HOLD } else { ALLOW };
+        let process = if self.role == Role::Contestant { self.hold_or(REFUSE) } else { ALLOW };
+        let namespaces =
+            CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWNET | CLONE_NEWIPC | CLONE_NEWUTS | CLONE_NEWCGROUP;
+        filter.rule(&[call_is(SYS_clone), bits_are(0, namespaces | CLONE_THREAD, CLONE_THREAD)], thread);
+        filter.rule(&[call_is(SYS_clone), bits_are(0, namespaces, 0)], process);
+        filter.calls(legacy::FORKS, process);
+        if self.counts_tasks() {
+            filter.at_least(&[call_is(SYS_rt_sigaction), argument_is(0, SIGCHLD)], 1, 1, HOLD);
+        }
+        filter.arguments(SYS_prctl, 0, &[PR_SET_PDEATHSIG, PR_SET_DUMPABLE, PR_SET_CHILD_SUBREAPER], REFUSE);
+        // LeakSanitizer stops the program's threads to read their registers. Landlock and the PID
+        // namespace each keep that within the run.
+        const GET_REGISTERS: c_int = 12;
+        let reading = [PTRACE_ATTACH as c_int, PTRACE_DETACH as c_int, PTRACE_GETREGSET as c_int, GET_REGISTERS];
+        filter.arguments(SYS_ptrace, 0, &reading, ALLOW);
+        SELF_ONLY.iter().for_each(|&call| filter.arguments(call, 0, &[0], ALLOW));
+        filter.rule(&[call_is(SYS_setpriority), argument_is(0, PRIO_PROCESS as c_int), argument_is(1, 0)], ALLOW);
+        filter.calls(&[&[SYS_clone, SYS_setpgid, SYS_setpriority], SELF_ONLY].concat(), REFUSE);
+    }
+
+    /// Landlock lets `stat` tell the size of any file.
+    fn guards_stat(self) -> bool {
+        self.role == Role::Contestant && self.has_listener && !self.has_private_root
+    }
+
+    fn opening_rules(self, filter: &mut Filter) {
+        for &(call, flags) in [(SYS_openat, 2)].iter().chain(legacy::OPENS) {
+            let mut opening = |mask, value, action| filter.rule(&[call_is(call), bits_are(flags, mask, value)], action);
+            if self.guards_stat() {
+                // Landlock does not check this kind of descriptor, which `fstat` takes.
+                opening(O_PATH, O_PATH, fail(EACCES));
             }
-            jumps.push(self.0.len());
-            self.push(BPF_JMP | test.comparison | BPF_K, test.value, 0, 0);
+            // Before its third version, Landlock lets a file that is opened for reading be truncated.
+            opening(O_TRUNC | O_ACCMODE, O_TRUNC, fail(EACCES));
+            // It never checks the mode that neither reads nor writes.
+            opening(O_ACCMODE, O_ACCMODE, fail(EACCES));
+            // A file that never had a name leaves no trace on its folder.
+            opening(O_TMPFILE, O_TMPFILE, self.hold_or(fail(EOPNOTSUPP)));
+            opening(O_CREAT | O_EXCL, O_CREAT | O_EXCL, self.hold_or(ALLOW));
         }
-        for jump in jumps {
-            self.0[jump].jf = (self.0.len() - jump) as u8;
+    }
+
+    fn file_rules(self, filter: &mut Filter) {
+        if self.guards_stat() {
+            filter.calls(&[&[SYS_newfstatat, SYS_statx], legacy::STATS].concat(), HOLD);
         }
-        self.push(BPF_RET | BPF_K, action, 0, 0);
+        filter.calls(&[METADATA, legacy::METADATA].concat(), self.hold_or(SKIP));
+        filter.calls(&[SPECIAL_FILES, legacy::SPECIAL_FILES].concat(), self.hold_or(REFUSE));
+        filter.calls(ATTRIBUTES, fail(EOPNOTSUPP));
+        filter.calls(SKIPPED, SKIP);
+        // With the rest, owners receive signals, hints reach across runs, and pipes hold more memory.
+        let own = [F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_GETPIPE_SZ, F_GETLK, F_OFD_GETLK];
+        filter.arguments(SYS_fcntl, 1, &own, ALLOW);
+        filter.arguments(SYS_fcntl, 1, &[F_SETLK, F_SETLKW, F_OFD_SETLK, F_OFD_SETLKW], SKIP);
+        let harmless = [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX];
+        filter.arguments(SYS_ioctl, 1, &harmless.map(|request| request as c_int), ALLOW);
+        filter.calls(&[SYS_ioctl], fail(ENOTTY));
+        // Other modes reserve disk beyond the limit on file size.
+        filter.arguments(SYS_fallocate, 1, &[0], ALLOW);
+        filter.calls(&[SYS_fcntl, SYS_fallocate], REFUSE);
     }
 
-    fn calls(&mut self, calls: &[c_long], action: u32) {
-        self.push(BPF_LD | BPF_W | BPF_ABS, 0, 0, 0);
-        for (index, &call) in calls.iter().enumerate() {
-            self.push(BPF_JMP | BPF_JEQ | BPF_K, call as u32, (calls.len() - index) as u8, 0);
+    fn socket_rules(self, filter: &mut Filter) {
+        // The C library tries local sockets of its own accord, so only the others are noted.
+        filter.arguments(SYS_socket, 0, &[AF_INET, AF_INET6], self.hold_or(REFUSE));
+        filter.arguments(SYS_setsockopt, 2, &[SO_SNDBUF], SKIP);
+        // A pair of datagram sockets could send to any address.
+        for kind in [SOCK_STREAM, SOCK_SEQPACKET] {
+            let is_pair = [call_is(SYS_socketpair), argument_is(0, AF_UNIX), bits_are(1, 0xf, kind)];
+            filter.rule(&is_pair, if self.counts_tasks() { HOLD } else { ALLOW });
         }
-        self.push(BPF_JMP | BPF_JA, 1, 0, 0);
-        self.push(BPF_RET | BPF_K, action, 0, 0);
+        filter.calls(&[SYS_socketpair], REFUSE);
     }
-
-    /// One rule for each of `values` in an argument of `call`.
-    fn arguments(&mut self, call: c_long, index: u32, values: &[c_int], action: u32) {
-        values.iter().for_each(|&value| self.rule(&[call_is(call), argument_is(index, value)], action));
-    }
-
-    /// Allocates nothing, so a `vfork` child may call it.
-    pub fn load(&mut self, flags: c_ulong) -> io::Result<c_int> {
-        let program = sock_fprog { len: self.0.len() as u16, filter: self.0.as_mut_ptr() };
-        // SAFETY: `program` points at `len` instructions, which the kernel copies and checks.
-        let result =
-            unsafe { syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags | SECCOMP_FILTER_FLAG_SPEC_ALLOW, &program) };
-        if result < 0 { Err(io::Error::last_os_error()) } else { Ok(result as c_int) }
-    }
-}
-
-pub struct Installed {
-    pub pass: u64,
-    /// Readable while a contestant's program waits for leave to make a [`Call`].
-    pub calls: Option<OwnedFd>,
-}
-
-pub fn install(role: Role) -> io::Result<Installed> {
-    let mut pass = [0; 8];
-    rustix::rand::getrandom(&mut pass, rustix::rand::GetRandomFlags::empty())?;
-    let pass = u64::from_ne_bytes(pass);
-    // Letting a held call go on came with Linux 5.5, and some containers have taken the one
-    // listener that a process can have. Then the watcher's count has to do alone.
-    let release = rustix::system::uname().release().to_string_lossy().into_owned();
-    let version: Vec<u32> = release.split(['.', '-']).map_while(|part| part.parse().ok()).collect();
-    // A held call can be interrupted, which shells do not expect, so tools are spared it.
-    if role == Role::Contestant
-        && version[..] >= [5, 5][..]
-        && let Ok(listener) = deny_list(pass, role, SECCOMP_RET_USER_NOTIF).load(SECCOMP_FILTER_FLAG_NEW_LISTENER)
-    {
-        // SAFETY: with that flag the call returns a new descriptor, which nothing else owns.
-        return Ok(Installed { pass, calls: Some(unsafe { OwnedFd::from_raw_fd(listener) }) });
-    }
-    deny_list(pass, role, ALLOW).load(0)?;
-    Ok(Installed { pass, calls: None })
-}
-
-/// `counted` is the action for the calls that the supervisor wants to hear of.
-fn deny_list(pass: u64, role: Role, counted: u32) -> Filter {
-    let mut filter = Filter::default();
-    let refuse = fail(EPERM);
-    filter.push(BPF_LD | BPF_W | BPF_ABS, 4, 0, 0);
-    filter.push(BPF_JMP | BPF_JEQ | BPF_K, ARCHITECTURE, 1, 0);
-    filter.push(BPF_RET | BPF_K, fail(ENOSYS), 0, 0);
-    filter.rule(&[word(0, BPF_JGE, FIRST_UNKNOWN_CALL)], fail(ENOSYS));
-    filter.calls(ABSENT, fail(ENOSYS));
-    filter.calls(&[REFUSED, legacy::REFUSED].concat(), refuse);
-    filter.calls(&[METADATA, legacy::METADATA].concat(), if role == Role::Compiler { fail(0) } else { refuse });
-
-    // A request for more than the host has would only fail, and the program then crash as if by a bug.
-    let beyond_host = host::total_memory().div_ceil(1 << 32) as u32;
-    let commits = [bits_are(2, PROT_WRITE, PROT_WRITE), bits_are(3, MAP_ANONYMOUS | MAP_NORESERVE, MAP_ANONYMOUS)];
-    filter.rule(
-        &[call_is(SYS_mmap), high_half(1, BPF_JGE, beyond_host), commits[0], commits[1]],
-        if counted == ALLOW { fail(ENOMEM) } else { counted },
-    );
-    // Shared memory stays allocated when no process has it resident.
-    filter.rule(&[call_is(SYS_mmap), bits_are(3, MAP_SHARED | MAP_ANONYMOUS, MAP_SHARED | MAP_ANONYMOUS)], refuse);
-    filter.rule(&[call_is(SYS_mmap), bits_are(3, MAP_HUGETLB, MAP_HUGETLB)], fail(ENOMEM));
-
-    for (call, index) in [(SYS_clone, CLONE_PASS_ARGUMENT), (SYS_setpgid, PASS_ARGUMENT), (SYS_prctl, PASS_ARGUMENT)] {
-        filter.rule(
-            &[call_is(call), argument_is(index, pass as c_int), high_half(index, BPF_JEQ, (pass >> 32) as u32)],
-            ALLOW,
-        );
-    }
-    let namespaces =
-        CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWNET | CLONE_NEWIPC | CLONE_NEWUTS | CLONE_NEWCGROUP;
-    filter.rule(&[call_is(SYS_clone), bits_are(0, namespaces, 0)], counted);
-    filter.calls(legacy::FORKS, counted);
-    filter.arguments(SYS_prctl, 0, &[PR_SET_PDEATHSIG, PR_SET_DUMPABLE, PR_SET_CHILD_SUBREAPER], refuse);
-
-    for &(call, flags) in [(SYS_openat, 2)].iter().chain(legacy::OPENS) {
-        // Before its third version, Landlock lets a file that is opened for reading be truncated.
-        filter.rule(&[call_is(call), bits_are(flags, O_TRUNC | O_ACCMODE, O_TRUNC)], fail(EACCES));
-        // It never checks the mode that neither reads nor writes.
-        filter.rule(&[call_is(call), bits_are(flags, O_ACCMODE, O_ACCMODE)], fail(EACCES));
-        // A file that never had a name leaves no trace on its folder.
-        filter.rule(&[call_is(call), bits_are(flags, O_TMPFILE, O_TMPFILE)], fail(EOPNOTSUPP));
-    }
-    // With the rest, owners receive signals, locks and hints reach across runs, and pipes hold more memory.
-    filter.arguments(
-        SYS_fcntl,
-        1,
-        &[F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_GETPIPE_SZ],
-        ALLOW,
-    );
-    filter.arguments(SYS_setsockopt, 2, &[SO_SNDBUF], fail(0));
-    let harmless =
-        [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX, SECCOMP_IOCTL_NOTIF_RECV, SECCOMP_IOCTL_NOTIF_SEND];
-    filter.arguments(SYS_ioctl, 1, &harmless.map(|request| request as c_int), ALLOW);
-    filter.calls(&[SYS_ioctl], fail(ENOTTY));
-    // A pair of datagram sockets could send to any address.
-    for kind in [SOCK_STREAM, SOCK_SEQPACKET] {
-        filter.rule(&[call_is(SYS_socketpair), argument_is(0, AF_UNIX), bits_are(1, 0xf, kind)], counted);
-    }
-    // Other modes reserve disk beyond the limit on file size.
-    filter.arguments(SYS_fallocate, 1, &[0], ALLOW);
-    SELF_ONLY.iter().for_each(|&call| filter.arguments(call, 0, &[0], ALLOW));
-    filter.rule(&[call_is(SYS_setpriority), argument_is(0, PRIO_PROCESS as c_int), argument_is(1, 0)], ALLOW);
-    filter.calls(
-        &[&[SYS_clone, SYS_fcntl, SYS_setpgid, SYS_socketpair, SYS_fallocate, SYS_setpriority], SELF_ONLY].concat(),
-        refuse,
-    );
-    filter.rule(&[], ALLOW);
-    filter
 }
 
 /// For hosts where no other layer keeps signals in: they may go only to the run's first process.
@@ -280,37 +279,38 @@ impl SignalFilter {
 
     /// Allocates nothing, so a `vfork` child may call it.
     pub fn load_for(&mut self, process: c_int) -> io::Result<()> {
-        self.0.0.iter_mut().filter(|step| step.k == Self::PLACEHOLDER as u32).for_each(|step| step.k = process as u32);
+        self.0.replace_value(Self::PLACEHOLDER as u32, process as u32);
         self.0.load(0).map(drop)
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Call {
+/// Why the filter holds a call that is not about a file.
+pub enum Held {
     Thread,
-    /// Or a pair of sockets, whose buffers are memory that nothing else bounds.
-    Process,
+    Process {
+        shares_signals: bool,
+    },
+    /// Its buffers are memory that nothing else bounds.
+    SocketPair,
+    /// A new action for SIGCHLD, which may make the kernel discard children.
+    ChildSignal,
     HugeAllocation,
+    Refused(Refusal),
 }
 
-/// Hears one waiting call and lets it go on, or returns it if `permit` refuses.
-pub fn answer(listener: &OwnedFd, permit: impl FnOnce(Call) -> bool) -> Option<Call> {
-    // SAFETY: `seccomp_notif` is plain data of the size that the request names, and the kernel wants it zeroed.
-    let waiting = unsafe {
-        let mut waiting: seccomp_notif = std::mem::zeroed();
-        (ioctl(listener.as_raw_fd(), SECCOMP_IOCTL_NOTIF_RECV, &mut waiting) == 0).then_some(waiting)?
-    };
-    let call = match c_long::from(waiting.data.nr) {
-        number if number == SYS_mmap => Call::HugeAllocation,
-        number if number == SYS_clone && waiting.data.args[0] & CLONE_THREAD as u64 != 0 => Call::Thread,
-        _ => Call::Process,
-    };
-    if !permit(call) {
-        return Some(call);
+#[allow(non_upper_case_globals, reason = "libc's names for the calls")]
+pub fn classify(call: c_long, arguments: [u64; 6]) -> Held {
+    let has = |index: usize, flag: c_int| arguments[index] & flag as u64 != 0;
+    match call {
+        SYS_clone if has(0, CLONE_THREAD) => Held::Thread,
+        SYS_clone => Held::Process { shares_signals: has(0, CLONE_SIGHAND) },
+        _ if legacy::FORKS.contains(&call) => Held::Process { shares_signals: false },
+        SYS_socketpair => Held::SocketPair,
+        SYS_rt_sigaction => Held::ChildSignal,
+        SYS_mmap if arguments[1] <= host::total_memory() && has(3, MAP_SHARED) => Held::Refused(Refusal::SharedMemory),
+        SYS_mmap | SYS_mremap | SYS_brk => Held::HugeAllocation,
+        SYS_socket => Held::Refused(Refusal::Socket),
+        _ if SHARED_MEMORY.contains(&call) => Held::Refused(Refusal::SharedMemory),
+        _ => Held::Refused(Refusal::SpecialFile),
     }
-    let mut reply =
-        seccomp_notif_resp { id: waiting.id, val: 0, error: 0, flags: SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32 };
-    // SAFETY: as above.
-    unsafe { ioctl(listener.as_raw_fd(), SECCOMP_IOCTL_NOTIF_SEND, &mut reply) };
-    None
 }

@@ -4,20 +4,25 @@ use std::ffi::{CString, c_char, c_int, c_void};
 use std::io;
 use std::mem::MaybeUninit;
 use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, setrlimit};
 
+use super::confinement::Confinement;
+use super::landlock::{Rules, RunRules};
 use super::protocol::{Exit, Limits, Request};
 use super::seccomp::SignalFilter;
-use super::supervisor::Confinement;
+use super::{clone, host};
 
 /// The leader of a process group that holds the whole run.
 pub struct Leader {
     pid: Pid,
     /// Readable once the leader has ended.
     pub ended: OwnedFd,
+    /// Its entries in /proc, held for Landlock's sake.
+    _pinned: Vec<OwnedFd>,
 }
 
 #[derive(Default)]
@@ -35,6 +40,7 @@ struct Launch<'a> {
     environment: Vec<*const c_char>,
     streams: [BorrowedFd<'a>; 3],
     limits: Limits,
+    landlock: Option<RunRules<'a>>,
     signals: Option<SignalFilter>,
     /// Whether the command is the compiled file, on a disk where programs may be run.
     is_own_build: bool,
@@ -55,6 +61,7 @@ pub fn spawn(confinement: &Confinement, request: &Request, streams: [BorrowedFd;
             environment: pointers(&environment),
             streams,
             limits: request.limits,
+            landlock: confinement.landlock.as_ref().map(Rules::for_run).transpose()?,
             signals: confinement.filters_signals.then(SignalFilter::new),
             is_own_build: confinement
                 .runnable_folder
@@ -80,10 +87,6 @@ pub fn spawn(confinement: &Confinement, request: &Request, streams: [BorrowedFd;
     }
 }
 
-fn pass(confinement: &Confinement) -> u64 {
-    confinement.filter.as_ref().map_or(0, |filter| filter.pass)
-}
-
 fn vfork(launch: &mut Launch) -> Result<Leader> {
     extern "C" fn child(launch: *mut c_void) -> c_int {
         // SAFETY: this is the pointer given to `clone`, and the parent is suspended meanwhile.
@@ -94,30 +97,25 @@ fn vfork(launch: &mut Launch) -> Result<Leader> {
     let mut stack = MaybeUninit::<[u128; 2048]>::uninit();
     let mut pidfd: c_int = -1;
     let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::CLONE_PIDFD | libc::SIGCHLD;
-    let pass = pass(launch.confinement);
-    // SAFETY: the child runs on its own aligned stack, and `CLONE_VFORK` suspends this thread, the
-    // only one, until the child has called `exec` or ended. No signal has a handler. The last two
-    // arguments are not read under these flags.
-    let pid = unsafe {
-        libc::clone(
-            child,
-            stack.as_mut_ptr().add(1).cast(),
-            flags,
-            (&raw mut *launch).cast(),
-            &raw mut pidfd,
-            pass,
-            pass,
-        )
-    };
-    ensure!(pid > 0, "cannot start a process: {}", io::Error::last_os_error());
+    let pass = launch.confinement.pass();
+    let stack_top = stack.as_mut_ptr().wrapping_add(1).cast();
+    let child = clone::Child { flags, stack_top, entry: child, argument: (&raw mut *launch).cast() };
+    // SAFETY: the child runs on its own aligned stack, and `CLONE_VFORK` suspends this thread until
+    // the child has called `exec` or ended. The pass is not read under these flags.
+    let pid = unsafe { clone::clone(child, &mut pidfd, pass.0) } as i32;
+    ensure!(pid > 0, "cannot start a process (see `ulimit -u`): {}", io::Error::from_raw_os_error(-pid));
     ensure!(pidfd >= 0, "this kernel has no process descriptors (Linux 5.3)");
-    // SAFETY: `CLONE_PIDFD` stored a new descriptor, which nothing else owns.
-    Ok(Leader { pid: Pid::from_raw(pid).expect("it is positive"), ended: unsafe { OwnedFd::from_raw_fd(pidfd) } })
+    Ok(Leader {
+        pid: Pid::from_raw(pid).expect("it is positive"),
+        // SAFETY: `CLONE_PIDFD` stored a new descriptor, which nothing else owns.
+        ended: unsafe { OwnedFd::from_raw_fd(pidfd) },
+        _pinned: launch.landlock.as_ref().map(|rules| rules.pin_entries_of(pid, pass)).unwrap_or_default(),
+    })
 }
 
 fn become_program(launch: &mut Launch) -> io::Result<()> {
     let check = |result: libc::c_long| if result < 0 { Err(io::Error::last_os_error()) } else { Ok(()) };
-    let (pass, limits) = (pass(launch.confinement), launch.limits);
+    let (pass, limits) = (launch.confinement.pass().0, launch.limits);
     // SAFETY: these calls take only numbers.
     unsafe {
         check(libc::syscall(libc::SYS_setpgid, 0usize, 0usize, 0usize, 0usize, pass))?;
@@ -125,16 +123,19 @@ fn become_program(launch: &mut Launch) -> io::Result<()> {
         for (number, stream) in (0..).zip(launch.streams) {
             check(libc::dup2(stream.as_raw_fd(), number).into())?;
         }
-        if let Some(rules) = &launch.confinement.landlock_rules {
-            check(libc::syscall(libc::SYS_landlock_restrict_self, rules.as_raw_fd(), 0usize))?;
-        }
+    }
+    if let Some(rules) = &launch.landlock {
+        rules.restrict_self(launch.confinement.pass())?;
+    }
+    if let Some(broker) = &launch.confinement.broker {
+        broker.leader.store(rustix::process::getpid().as_raw_nonzero().get(), Ordering::Relaxed);
     }
     for (resource, wanted) in [
-        (Resource::Stack, stack_size(limits.memory)),
+        (Resource::Stack, host::stack_size(limits.memory)),
         // Only for the case that the supervisor is killed.
         (Resource::Cpu, limits.cpu.as_secs() * 2 + 10),
         (Resource::Fsize, limits.output + 1),
-        (Resource::Nofile, 256),
+        (Resource::Nofile, host::OPEN_FILES),
         (Resource::As, u64::MAX),
         (Resource::Data, u64::MAX),
         // Unlike 0, this also keeps a core dump from being piped to a crash reporter.
@@ -162,13 +163,6 @@ fn become_program(launch: &mut Launch) -> io::Result<()> {
     Ok(())
 }
 
-/// Well beyond the memory limit, so that resident memory is what ends a deep recursion or a huge
-/// local array. Each thread reserves as much, so it must stay within what the host will grant.
-fn stack_size(memory: u64) -> u64 {
-    let has_room = [Resource::As, Resource::Data].iter().all(|&resource| getrlimit(resource).maximum.is_none());
-    (memory + (64 << 20)).max(if has_room { (super::host::total_memory() / 4).min(4 << 30) } else { 0 })
-}
-
 /// `ru_maxrss` survives `exec`, so it is never below the supervisor's own few MiB. Down there,
 /// the pages that the program faulted in are the better figure.
 fn peak_memory(usage: &libc::rusage) -> u64 {
@@ -189,7 +183,7 @@ impl Leader {
         rustix::process::kill_process_group(self.pid, Signal::KILL).ok();
         let mut reaped = Reaped::default();
         loop {
-            if confinement.filter.is_none() {
+            if confinement.policy.is_none() {
                 // Without the filter a process can leave the group.
                 super::tree::kill_own_children();
             }

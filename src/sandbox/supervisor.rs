@@ -1,28 +1,17 @@
 //! The two processes behind a cell. The keeper owns the folder and removes it at the end; its
 //! child, the supervisor, confines itself and then runs programs until the judge hangs up.
 
-use std::os::fd::{BorrowedFd, OwnedFd};
-use std::path::{Path, PathBuf};
+use std::os::fd::BorrowedFd;
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use rustix::process::{self, DumpableBehavior, Pid, Signal, WaitOptions};
-use rustix::thread::{self, CapabilitySet, CapabilitySets};
+use rustix::process::{self, Pid, WaitOptions};
+use rustix::thread;
 
-use super::cell::{PROGRAM, WORK, empty};
-use super::protocol::{Order, Reply, Setup, receive, send};
-use super::{landlock, namespaces, seccomp, tree, watch};
-
-pub const PROCESS_NAME: &str = "mj-supervisor";
-
-/// What a supervisor has prepared for every run.
-pub struct Confinement {
-    pub landlock_rules: Option<OwnedFd>,
-    pub filter: Option<seccomp::Installed>,
-    /// Whether only a filter made for each run keeps its signals from other processes.
-    pub filters_signals: bool,
-    /// The program folder, unless its disk is mounted `noexec`.
-    pub runnable_folder: Option<PathBuf>,
-}
+use super::confinement::Confinement;
+use super::folder::{PROGRAM, WORK, empty};
+use super::protocol::{Order, PROCESS_NAME, Reply, Setup, receive, send};
+use super::{host, namespaces, tree, watch};
 
 /// Never returns if this process was started as a supervisor. Call it before anything else.
 pub fn serve_if_asked() {
@@ -38,6 +27,7 @@ pub fn serve_if_asked() {
 fn keep(judge: BorrowedFd) -> Result<()> {
     let (setup, _) = receive::<Setup>(judge)?;
     forget_inheritance()?;
+    host::raise_soft_limits()?;
     let folder = tempfile::Builder::new()
         .prefix("mazejudge-")
         .tempdir()
@@ -87,7 +77,7 @@ fn forget_inheritance() -> Result<()> {
 }
 
 fn supervise(judge: BorrowedFd, setup: &Setup, folder: &Path) -> Result<()> {
-    let confinement = confine(setup, folder)?;
+    let confinement = Confinement::enter(setup, folder)?;
     send(judge, &Reply::Ok(folder), &[])?;
     while let Ok((order, files)) = receive(judge) {
         if let Order::Run(request) = order {
@@ -96,40 +86,4 @@ fn supervise(judge: BorrowedFd, setup: &Setup, folder: &Path) -> Result<()> {
         }
     }
     Ok(())
-}
-
-fn confine(setup: &Setup, folder: &Path) -> Result<Confinement> {
-    let layers = setup.layers;
-    if layers.namespaces {
-        namespaces::change_root(&setup.readable, folder)?;
-    }
-    std::env::set_current_dir(folder.join(WORK))?;
-    let landlock_rules =
-        layers.landlock.map(|_| landlock::rules(&setup.readable, folder, layers.namespaces)).transpose()?;
-    std::fs::metadata("/proc/thread-self/children")
-        .context("this kernel does not list a process's children (CONFIG_PROC_CHILDREN)")?;
-    process::set_child_subreaper(Some(process::getpid()))?;
-    // Huge pages would make resident memory depend on a setting of the host.
-    thread::disable_transparent_huge_pages(true)?;
-    if layers.seccomp {
-        thread::set_no_new_privs(true)?;
-        let none = CapabilitySet::empty();
-        thread::set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
-    }
-    process::set_parent_process_death_signal(Some(Signal::KILL))?;
-    // Keeps programs, which have the same user id, out of this process's memory and files.
-    process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
-    Ok(Confinement {
-        landlock_rules,
-        runnable_folder: (!rustix::fs::statvfs(".")?.f_flag.contains(rustix::fs::StatVfsMountFlags::NOEXEC))
-            .then(|| folder.join(PROGRAM)),
-        filter: layers
-            .seccomp
-            .then(|| seccomp::install(setup.role))
-            .transpose()
-            .context("cannot install a seccomp filter")?,
-        filters_signals: layers.seccomp
-            && !layers.namespaces
-            && layers.landlock.is_none_or(|abi| abi < landlock::SCOPES_SIGNALS),
-    })
 }

@@ -2,14 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Read};
 use std::os::unix::fs::MetadataExt;
 use std::time::Duration;
 
+use rustix::fs::{Dir, Mode, OFlags};
 use rustix::process::{Pid, Signal, kill_process};
 use walkdir::WalkDir;
 
 use super::protocol::MAX_TASKS;
+use super::seccomp::Pass;
 
 const MAX_FILES: usize = 2000;
 
@@ -21,6 +23,7 @@ pub struct Process {
     /// The part of its own time that was spent in the kernel, to a tick.
     pub system_cpu: Duration,
     pub resident: u64,
+    pub address_space: u64,
     /// A thread that still has the memory and files; the first one may have ended.
     thread: String,
 }
@@ -30,20 +33,42 @@ pub struct Tree {
     pub processes: Vec<Process>,
     /// Counting stops just past the limit.
     pub tasks: usize,
-    /// Whether any thread is running, waiting for a core or waiting for the disk.
+    /// Whether any thread is running or waiting for a core.
     pub is_busy: bool,
+    pub waits_for_disk: bool,
+    /// Whether a process exists that /proc does not show: an undumpable one, under `hidepid`.
+    pub has_hidden_process: bool,
+}
+
+/// Unlike `fs::read` it makes no `stat` call, which could queue at the broker behind a program's.
+fn read(path: &str) -> Option<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(2048);
+    fs::File::open(path).ok()?.take(u64::MAX).read_to_end(&mut bytes).ok()?;
+    Some(bytes)
+}
+
+/// Their folders in /proc. Like `read`, it makes no `stat` call.
+fn threads_of(pid: i32) -> impl Iterator<Item = String> {
+    let folder = rustix::fs::open(format!("/proc/{pid}/task"), OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty());
+    let entries = folder.and_then(Dir::new).into_iter().flatten().map_while(Result::ok);
+    let numbers = entries.filter_map(|entry| entry.file_name().to_str().ok()?.parse::<i32>().ok());
+    numbers.map(move |thread| format!("/proc/{pid}/task/{thread}"))
 }
 
 fn children_of(thread: &str) -> Vec<i32> {
-    fs::read_to_string(format!("{thread}/children"))
-        .unwrap_or_default()
-        .split_whitespace()
-        .filter_map(|pid| pid.parse().ok())
-        .collect()
+    let list = read(&format!("{thread}/children")).unwrap_or_default();
+    String::from_utf8_lossy(&list).split_whitespace().filter_map(|pid| pid.parse().ok()).collect()
 }
 
+/// The first thread starts every run, and adopts every orphan.
 fn own_children() -> Vec<i32> {
-    children_of("/proc/thread-self")
+    // A keeper's own number is right too: entering a PID namespace moves only its children.
+    children_of(&format!("/proc/self/task/{}", std::process::id()))
+}
+
+/// Bytes that the thread's process has mapped.
+pub fn address_space(thread: i32) -> u64 {
+    Stat::read(&format!("/proc/{thread}/task/{thread}")).map_or(0, |stat| stat.field(23))
 }
 
 /// Their numbers are safe to use, because only this process can reap them.
@@ -64,7 +89,7 @@ fn cpu_time(pid: i32) -> Option<Duration> {
 
 /// A figure in kB from a file such as `status`, in bytes.
 fn figure(thread: &str, file: &str, label: &str) -> Option<u64> {
-    let text = String::from_utf8_lossy(&fs::read(format!("{thread}/{file}")).ok()?).into_owned();
+    let text = String::from_utf8_lossy(&read(&format!("{thread}/{file}"))?).into_owned();
     Some(
         text.lines().find_map(|line| line.strip_prefix(label))?.trim().strip_suffix(" kB")?.parse::<u64>().ok()? * 1024,
     )
@@ -78,7 +103,7 @@ struct Stat {
 
 impl Stat {
     fn read(folder: &str) -> Option<Stat> {
-        let bytes = fs::read(format!("{folder}/stat")).ok()?;
+        let bytes = read(&format!("{folder}/stat"))?;
         let rest = str::from_utf8(&bytes[bytes.iter().rposition(|&byte| byte == b')')? + 1..]).ok()?.trim_start();
         let numbers: Vec<u64> = rest.split(' ').take(22).map(|field| field.parse().unwrap_or(0)).collect();
         (numbers.len() == 22).then(|| Stat { state: rest.as_bytes()[0], numbers })
@@ -103,9 +128,12 @@ impl Tree {
         while tree.tasks <= MAX_TASKS
             && let Some(pid) = waiting.pop()
         {
-            let Some(stat) =
-                Stat::read(&format!("/proc/{pid}")).filter(|_| tree.processes.iter().all(|seen| seen.pid != pid))
-            else {
+            if tree.processes.iter().any(|seen| seen.pid == pid) {
+                continue;
+            }
+            let Some(stat) = Stat::read(&format!("/proc/{pid}")) else {
+                // Its clock can be read for as long as it exists.
+                tree.has_hidden_process |= cpu_time(pid).is_some();
                 continue;
             };
             let mut process = Process {
@@ -114,10 +142,10 @@ impl Tree {
                 children_cpu: stat.time(16) + stat.time(17),
                 system_cpu: stat.time(15),
                 resident: 0,
+                address_space: stat.field(23),
                 thread: String::new(),
             };
-            for entry in fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten().take(MAX_TASKS + 1) {
-                let thread = entry.path().to_string_lossy().into_owned();
+            for thread in threads_of(pid).take(MAX_TASKS + 1) {
                 let Some(stat) = Stat::read(&thread) else { continue };
                 tree.tasks += 1;
                 tree.is_busy |= stat.state == b'R';
@@ -137,16 +165,21 @@ impl Tree {
             tree.processes.push(process);
         }
         // The parent of a `vfork` child also shows as waiting for the disk, for as long as it likes.
-        tree.is_busy |= is_in_disk_wait && tree.tasks == 1;
+        tree.waits_for_disk = is_in_disk_wait && tree.tasks == 1;
         tree
     }
 
     /// Resident memory with pages that processes share counted once. Slow for large programs.
-    pub fn proportional_memory(&self) -> u64 {
-        let share = |process: &Process| {
-            Some(figure(&process.thread, "smaps_rollup", "Pss:")? + figure(&process.thread, "status", "VmPTE:")?)
-        };
-        self.processes.iter().map(|process| share(process).unwrap_or(process.resident)).sum()
+    pub fn proportional_memory(&self, pass: Pass) -> u64 {
+        let mut owners: Vec<&Process> = Vec::new();
+        // A `vfork` child shows all its parent's memory as its own. One that has left that memory
+        // cannot return to it, so it is safe to compare first and measure afterwards.
+        for process in &self.processes {
+            if !owners.iter().any(|owner| owner.has_the_memory_of(process, pass)) {
+                owners.push(process);
+            }
+        }
+        owners.into_iter().map(Process::proportional_memory).sum()
     }
 
     /// Bytes in the working folder and in deleted files that are still in use; one that is only
@@ -188,6 +221,23 @@ impl Tree {
 }
 
 impl Process {
+    fn thread_id(&self) -> i32 {
+        self.thread.rsplit('/').next().and_then(|number| number.parse().ok()).unwrap_or(self.pid)
+    }
+
+    /// False where the host has no `kcmp`.
+    fn has_the_memory_of(&self, other: &Process, pass: Pass) -> bool {
+        const KCMP_VM: usize = 1;
+        // SAFETY: the call takes only numbers.
+        unsafe { libc::syscall(libc::SYS_kcmp, self.thread_id(), other.thread_id(), KCMP_VM, 0usize, pass.0) == 0 }
+    }
+
+    fn proportional_memory(&self) -> u64 {
+        // It may have ended since the look, and then holds nothing.
+        let share = figure(&self.thread, "smaps_rollup", "Pss:").or_else(|| figure(&self.thread, "status", "VmRSS:"));
+        share.unwrap_or(0) + figure(&self.thread, "status", "VmPTE:").unwrap_or(0)
+    }
+
     /// Neither starting nor ending, when any process is closed to view for a moment.
     fn is_settled(&self) -> bool {
         self.own_cpu > Duration::from_millis(10) && Stat::read(&self.thread).is_some_and(|stat| stat.field(24) > 0)

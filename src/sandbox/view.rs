@@ -1,6 +1,6 @@
 //! The paths that a program may read. Mounts and Landlock rules are both made from this one list.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 const SYSTEM: [&str; 10] = [
     "/usr",
@@ -21,17 +21,51 @@ const NEVER: [&str; 2] = ["/usr/src", "/usr/local/src"];
 /// There is no /dev/zero: a shared mapping of it holds memory that nothing counts.
 pub const DEVICES: [&str; 3] = ["/dev/null", "/dev/random", "/dev/urandom"];
 
+/// The links that lead to a process's own descriptors.
+pub const STREAMS: [&str; 4] = ["/dev/fd", "/dev/stdin", "/dev/stdout", "/dev/stderr"];
+
+/// As many as the kernel follows in one path.
+const MAX_LINKS: usize = 40;
+
 /// The system's folders and `trees`, less all that is `hidden`. Links in the list stand for
 /// themselves, not for their targets.
 pub fn readable(trees: &[PathBuf], hidden: &[PathBuf]) -> Vec<PathBuf> {
     let hidden: Vec<&Path> = hidden.iter().map(PathBuf::as_path).chain(NEVER.map(Path::new)).collect();
     let mut paths = Vec::new();
-    for root in SYSTEM.map(PathBuf::from).iter().chain(trees) {
-        add_without(root, &hidden, &mut paths);
+    for root in SYSTEM {
+        add_without(Path::new(root), &hidden, &mut paths);
+    }
+    for tree in trees {
+        let mut links = Vec::new();
+        if let Some(real) = resolve(tree, &mut links) {
+            add_without(&real, &hidden, &mut paths);
+            paths.extend(links);
+        }
     }
     paths.sort();
     paths.dedup_by(|inner, outer| inner.starts_with(outer));
     paths
+}
+
+/// The real path, with each link on the way to it added to `links`. `None` if they form a loop.
+fn resolve(path: &Path, links: &mut Vec<PathBuf>) -> Option<PathBuf> {
+    let mut real = PathBuf::new();
+    for component in path.components() {
+        if component == Component::ParentDir {
+            real.pop();
+            continue;
+        }
+        let next = real.join(component);
+        real = match next.read_link() {
+            Ok(_) if links.len() >= MAX_LINKS => return None,
+            Ok(target) => {
+                links.push(next);
+                resolve(&real.join(target), links)?
+            }
+            Err(_) => next,
+        };
+    }
+    Some(real)
 }
 
 /// Landlock cannot subtract, so a folder that holds something hidden is replaced by its other entries.
@@ -52,6 +86,21 @@ fn add_without(path: &Path, hidden: &[&Path], paths: &mut Vec<PathBuf>) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn every_link_on_the_way_to_a_tree_is_kept() {
+        let folder = tempfile::tempdir().unwrap();
+        let root = folder.path().canonicalize().unwrap();
+        for inner in ["cellar/3.1/lib", "cellar/3.1/other", "opt"] {
+            std::fs::create_dir_all(root.join(inner)).unwrap();
+        }
+        for (link, target) in [("current", "opt/tool"), ("opt/tool", "../cellar/3.1"), ("loop", "loop")] {
+            std::os::unix::fs::symlink(target, root.join(link)).unwrap();
+        }
+        let paths = readable(&[root.join("current/lib"), root.join("loop")], &[]);
+        let inside: Vec<_> = paths.iter().filter_map(|path| path.strip_prefix(&root).ok()?.to_str()).collect();
+        assert_eq!(inside, ["cellar/3.1/lib", "current", "opt/tool"]);
+    }
 
     #[test]
     fn a_workspace_inside_a_toolchain_is_cut_out() {

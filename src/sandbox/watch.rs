@@ -10,15 +10,19 @@ use rustix::io::retry_on_intr;
 use rustix::pipe::{PipeFlags, pipe_with};
 use rustix::time::{ClockId, clock_gettime};
 
+use super::broker::{Broker, Tally};
+use super::confinement::Confinement;
 use super::protocol::{Exit, MAX_TASKS, Request, Stop, Usage};
-use super::seccomp::{self, Call};
+use super::seccomp::Policy;
 use super::spawn::{Leader, spawn};
-use super::supervisor::Confinement;
 use super::tree::Tree;
 
 const INTERVAL: Duration = Duration::from_millis(10);
 /// Once there are child processes, whose time is lost if nobody waits for them.
 const CLOSE_INTERVAL: Duration = Duration::from_millis(2);
+
+/// Under `hidepid`, each run is out of sight for a moment while it starts.
+const HIDDEN_GRACE: Duration = Duration::from_millis(250);
 
 const PAGING_GRACE: Duration = Duration::from_secs(8);
 /// The kernel splits user from system time by sampling, and reports each in whole ticks.
@@ -34,14 +38,26 @@ pub fn run(confinement: &Confinement, judge: BorrowedFd, request: &Request, file
         request,
         [stdin, if request.merge_output { &stderr } else { stdout }, &stderr].map(AsFd::as_fd),
     )?;
-    let mut watch = Watch { request, stdout, clock: clock.first(), errors, log: Log::default(), seen: Seen::default() };
-    let stop = watch.until_end(confinement, judge, &leader);
+    let mut watch = Watch {
+        confinement,
+        request,
+        stdout,
+        clock: clock.first(),
+        errors,
+        log: Log::default(),
+        seen: Seen::default(),
+    };
+    let stop = watch.until_end(judge, &leader);
     let (wall, ended_at) = (began.elapsed(), Duration::try_from(clock_gettime(ClockId::Monotonic)));
     let reaped = leader.kill_and_reap(confinement);
     while watch.log.read(&watch.errors) {}
     let exit = reaped.exit.context("the program was lost")?;
-    let stop = stop?.or(match exit {
+    let tally = confinement.broker.as_deref().map(Broker::end_run).unwrap_or_default();
+    let stop = stop?.or(tally.stop).or(match exit {
         Exit::Signal(libc::SIGXFSZ) => Some(Stop::Output),
+        Exit::Signal(libc::SIGSYS) if confinement.policy.is_some_and(Policy::kills_huge_allocations) => {
+            Some(Stop::Allocation)
+        }
         _ => watch.output_is_full().then_some(Stop::Output),
     });
     let seen = &watch.seen;
@@ -53,6 +69,10 @@ pub fn run(confinement: &Confinement, judge: BorrowedFd, request: &Request, file
         wall,
         idle: watch.idle(),
         memory,
+        disk_wait: seen.disk_wait,
+        address_space: seen.address_space.max(tally.address_space),
+        may_have_started_tasks: !confinement.counts_tasks() || tally.tasks > 0,
+        refusal: tally.refusal,
         waits: reaped.waits,
         ended_at: ended_at?,
         stderr: watch.log.text(),
@@ -60,6 +80,7 @@ pub fn run(confinement: &Confinement, judge: BorrowedFd, request: &Request, file
 }
 
 struct Watch<'a> {
+    confinement: &'a Confinement,
     request: &'a Request,
     stdout: &'a OwnedFd,
     /// Two numbers, one for each partner: the milliseconds for which it has kept the other waiting.
@@ -77,26 +98,46 @@ struct Seen {
     cpu_by_process: FxHashMap<i32, Duration>,
     memory: u64,
     cpu_at_last_growth: Duration,
-    last_shared_memory: u64,
+    address_space: u64,
+    last_shared: SharedMemory,
     busy: Duration,
     asleep: Duration,
-    /// At least as many as there are.
-    tasks: usize,
-    /// Processes, in all.
-    started: usize,
+    disk_wait: Duration,
+    hidden: Duration,
+}
+
+/// What several processes held together at one look.
+#[derive(Default)]
+struct SharedMemory {
+    bytes: u64,
+    by_process: FxHashMap<i32, u64>,
+}
+
+impl Seen {
+    fn pass_time(&mut self, tree: &Tree, interval: Duration) {
+        if tree.has_hidden_process {
+            self.hidden += interval;
+        }
+        if tree.is_busy {
+            self.busy += interval;
+        } else if tree.waits_for_disk {
+            self.disk_wait += interval;
+        } else {
+            self.asleep += interval;
+        }
+    }
 }
 
 impl Watch<'_> {
-    fn until_end(&mut self, confinement: &Confinement, judge: BorrowedFd, leader: &Leader) -> Result<Option<Stop>> {
-        let calls = confinement.filter.as_ref().and_then(|filter| filter.calls.as_ref());
+    fn until_end(&mut self, judge: BorrowedFd, leader: &Leader) -> Result<Option<Stop>> {
         let mut last_look = Instant::now();
         loop {
-            let sources = [leader.ended.as_fd(), judge, self.errors.as_fd(), calls.unwrap_or(&leader.ended).as_fd()];
+            let sources = [leader.ended.as_fd(), judge, self.errors.as_fd()];
             let mut polled = sources.map(|source| PollFd::from_borrowed_fd(source, PollFlags::IN));
-            let interval = if self.seen.started > 1 { CLOSE_INTERVAL } else { INTERVAL };
+            let interval = if self.tally().has_forked { CLOSE_INTERVAL } else { INTERVAL };
             let timeout = interval.saturating_sub(last_look.elapsed()).try_into()?;
             retry_on_intr(|| poll(&mut polled, Some(&timeout)))?;
-            let [ended, ordered, has_errors, is_calling] = polled.map(|source| !source.revents().is_empty());
+            let [ended, ordered, has_errors] = polled.map(|source| !source.revents().is_empty());
             if ended {
                 return Ok(None);
             } else if ordered {
@@ -105,45 +146,45 @@ impl Watch<'_> {
             if has_errors {
                 self.log.read(&self.errors);
             }
-            if let Some(refused) =
-                calls.filter(|_| is_calling).and_then(|listener| seccomp::answer(listener, |call| self.permits(call)))
-            {
-                return Ok(Some(if refused == Call::HugeAllocation { Stop::Allocation } else { Stop::Tasks }));
-            }
             if last_look.elapsed() >= interval {
                 // If the supervisor itself was held up, it does not know what happened meanwhile.
                 let interval = std::mem::replace(&mut last_look, Instant::now()).elapsed().min(10 * INTERVAL);
-                if let Some(stop) = self.look(interval, calls.is_none() || self.seen.started > 0) {
+                if let Some(stop) = self.tally().stop.or_else(|| self.look(interval)) {
                     return Ok(Some(stop));
                 }
             }
         }
     }
 
-    fn permits(&mut self, call: Call) -> bool {
-        let seen = &mut self.seen;
-        if seen.tasks >= MAX_TASKS {
-            seen.tasks = Tree::look(true).tasks;
-        }
-        seen.tasks += 1;
-        seen.started += usize::from(call == Call::Process);
-        call != Call::HugeAllocation && seen.tasks.max(seen.started) <= MAX_TASKS
+    fn tally(&self) -> Tally {
+        self.confinement.broker.as_deref().map(Broker::tally).unwrap_or_default()
     }
 
-    fn look(&mut self, interval: Duration, may_have_forked: bool) -> Option<Stop> {
-        let (tree, seen, limits) = (Tree::look(may_have_forked), &mut self.seen, self.request.limits);
+    /// The memory of all the processes, if it could be over the limit.
+    fn memory_together(&mut self, tree: &Tree) -> u64 {
+        let by_process: FxHashMap<i32, u64> =
+            tree.processes.iter().map(|process| (process.pid, process.resident)).collect();
+        let may_be_over = by_process.len() > 1 && by_process.values().sum::<u64>() > self.request.limits.memory;
+        let bytes = if may_be_over { tree.proportional_memory(self.confinement.pass()) } else { 0 };
+        // Processes are measured one after another, and without `kcmp` a `vfork` child doubles its
+        // parent. So only what two looks in a row found, in processes that both saw, counts.
+        let last = &self.seen.last_shared;
+        let in_both: u64 = by_process.iter().filter_map(|(pid, now)| Some(*now.min(last.by_process.get(pid)?))).sum();
+        let lasting = bytes.min(last.bytes).min(in_both);
+        self.seen.last_shared = SharedMemory { bytes, by_process };
+        lasting
+    }
+
+    fn look(&mut self, interval: Duration) -> Option<Stop> {
+        let tree = Tree::look(!self.confinement.counts_tasks() || self.tally().has_forked);
+        let together = self.memory_together(&tree);
+        let (seen, limits) = (&mut self.seen, self.request.limits);
         seen.cpu_by_process.extend(tree.processes.iter().map(|process| (process.pid, process.own_cpu)));
         let living = tree.processes.iter().map(|process| process.own_cpu + process.children_cpu).sum();
         seen.cpu = seen.cpu.max(living).max(seen.cpu_by_process.values().sum());
-        let residents = tree.processes.iter().map(|process| process.resident);
-        let shared = if tree.processes.len() > 1 && residents.clone().sum::<u64>() > limits.memory {
-            tree.proportional_memory()
-        } else {
-            0
-        };
-        // Seen twice running, because a `vfork` child shows all its parent's memory for a moment.
-        let lasting = shared.min(std::mem::replace(&mut seen.last_shared_memory, shared));
-        let peak = residents.fold(lasting, u64::max);
+        seen.address_space =
+            tree.processes.iter().map(|process| process.address_space).fold(seen.address_space, u64::max);
+        let peak = tree.processes.iter().map(|process| process.resident).fold(together, u64::max);
         if peak > seen.memory + (1 << 20) {
             seen.cpu_at_last_growth = seen.cpu;
         }
@@ -153,16 +194,17 @@ impl Watch<'_> {
         let is_mostly_in_kernel = system_cpu + TICK_ERROR > seen.cpu / 2;
         let is_paging_in = is_mostly_in_kernel && seen.cpu < seen.cpu_at_last_growth + 20 * INTERVAL;
         let cpu_limit = limits.cpu + if is_paging_in { PAGING_GRACE } else { Duration::ZERO };
-        *(if tree.is_busy { &mut seen.busy } else { &mut seen.asleep }) += interval;
+        seen.pass_time(&tree, interval);
         if let Some((clock, partner)) = self.clock.zip(self.request.partner) {
             // Waiting for a core is always excused, and work up to a point: a flood must end.
-            let excused = seen.busy.saturating_sub(seen.cpu) + seen.cpu.min(limits.idle);
+            let excused = seen.busy.saturating_sub(seen.cpu) + seen.disk_wait + seen.cpu.min(limits.idle);
             rustix::io::pwrite(clock, &(excused.as_millis() as u64).to_ne_bytes(), 8 * partner as u64).ok();
         }
         let exceeded = [
             (self.seen.memory > limits.memory, Stop::Memory),
             (self.seen.cpu > cpu_limit, Stop::Cpu),
-            (self.idle() > limits.idle, Stop::Idle),
+            (self.seen.hidden > HIDDEN_GRACE, Stop::Hidden),
+            (self.idle().max(self.seen.disk_wait) > limits.idle, Stop::Idle),
             (tree.tasks > MAX_TASKS, Stop::Tasks),
             (self.output_is_full(), Stop::Output),
             (tree.scratch_bytes(limits.output).is_none_or(|bytes| bytes > limits.scratch), Stop::Scratch),

@@ -1,0 +1,148 @@
+//! The supervisor's second thread, which answers the calls that the filter holds.
+//!
+//! It starts before the filter is loaded, and so is not bound by it. A run that makes no such call
+//! never wakes it.
+
+use std::path::Path;
+use std::sync::atomic::{AtomicI32, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, mpsc};
+
+use anyhow::{Context, Result};
+use rustix::io::Errno;
+
+use super::file_calls::{FileCall, Files};
+use super::listener::{HeldCall, Listener, Response};
+use super::protocol::{MAX_TASKS, Refusal, Stop};
+use super::seccomp::{Held, classify};
+use super::tree::{self, Tree};
+
+/// What the held calls of one run add up to.
+#[derive(Clone, Copy, Default)]
+pub struct Tally {
+    pub stop: Option<Stop>,
+    /// The latest.
+    pub refusal: Option<Refusal>,
+    pub has_forked: bool,
+    /// Threads and processes: at least as many as there are, besides the first.
+    pub tasks: usize,
+    /// The most that a process had mapped when it started a thread.
+    pub address_space: u64,
+    /// Processes whose time is lost if they end between two looks and their parent discards them.
+    discardable: usize,
+    /// Until it has, each child of the first process is waited for or adopted, with its time.
+    leader_set_child_signal: bool,
+}
+
+#[derive(Default)]
+pub struct Broker {
+    /// The run's first process, which writes this itself before it becomes the program.
+    pub leader: AtomicI32,
+    tally: Mutex<Tally>,
+    /// Locked while a call is answered, so that no answer reaches into the next run.
+    answering: Mutex<()>,
+}
+
+impl Broker {
+    /// Starts the thread, then has `load` bind the calling thread with the filter.
+    pub fn start(files: Files, load: impl FnOnce() -> std::io::Result<Listener>) -> Result<Arc<Broker>> {
+        let broker = Arc::new(Broker::default());
+        let (sender, receiver) = mpsc::channel();
+        let shared = broker.clone();
+        std::thread::Builder::new()
+            .spawn(move || receiver.recv().map(|listener| shared.serve(&listener, &files)))
+            .context("cannot start a thread (see `ulimit -u`)")?;
+        sender.send(load()?).ok().context("the supervisor's thread has gone")?;
+        Ok(broker)
+    }
+
+    pub fn tally(&self) -> Tally {
+        *self.lock_tally()
+    }
+
+    /// For when all of a run's processes are gone.
+    pub fn end_run(&self) -> Tally {
+        let _answering = self.answering.lock().expect("no panic while locked");
+        std::mem::take(&mut self.lock_tally())
+    }
+
+    fn lock_tally(&self) -> MutexGuard<'_, Tally> {
+        self.tally.lock().expect("no panic while locked")
+    }
+
+    fn serve(&self, listener: &Listener, files: &Files) {
+        let supervisor = std::process::id() as i32;
+        loop {
+            match listener.receive() {
+                Ok(call) if call.thread == supervisor => call.respond(Response::Proceed),
+                Ok(call) => {
+                    let _answering = self.answering.lock().expect("no panic while locked");
+                    if call.is_waiting()
+                        && let Some(response) = self.decide(&call, files)
+                    {
+                        call.respond(response);
+                    }
+                }
+                Err(Errno::INTR | Errno::NOENT) => {}
+                // The judge reports a supervisor that has gone. Failing calls would be blamed on programs.
+                Err(_) => std::process::exit(1),
+            }
+        }
+    }
+
+    /// `None` leaves the caller waiting until the watcher ends the run.
+    fn decide(&self, call: &HeldCall, files: &Files) -> Option<Response> {
+        if let Some(file_call) = FileCall::decode(call) {
+            return Some(if file_call.asks_for_shared_memory(call) {
+                self.refuse(Refusal::SharedMemory)
+            } else {
+                files.answer(call, file_call)
+            });
+        }
+        match classify(call.number, call.arguments) {
+            Held::Refused(refusal) => return Some(self.refuse(refusal)),
+            Held::HugeAllocation => self.lock_tally().stop = Some(Stop::Allocation),
+            Held::ChildSignal => self.lock_tally().leader_set_child_signal |= self.is_from_leader(call),
+            Held::Thread => self.count_thread(call),
+            Held::Process { shares_signals } => self.count_process(call, shares_signals),
+            Held::SocketPair => self.lock_tally().discardable += 1,
+        }
+        let mut tally = self.lock_tally();
+        if tally.tasks.max(tally.discardable) > MAX_TASKS {
+            tally.stop.get_or_insert(Stop::Tasks);
+        }
+        tally.stop.is_none().then_some(Response::Proceed)
+    }
+
+    fn refuse(&self, refusal: Refusal) -> Response {
+        self.lock_tally().refusal = Some(refusal);
+        Response::Fail(Errno::PERM)
+    }
+
+    fn is_from_leader(&self, call: &HeldCall) -> bool {
+        Path::new(&format!("/proc/{}/task/{}", self.leader.load(Ordering::Relaxed), call.thread)).exists()
+    }
+
+    fn count_thread(&self, call: &HeldCall) {
+        self.count_task();
+        let mapped = tree::address_space(call.thread);
+        let mut tally = self.lock_tally();
+        tally.address_space = tally.address_space.max(mapped);
+    }
+
+    fn count_process(&self, call: &HeldCall, shares_signals: bool) {
+        self.count_task();
+        let is_from_leader = self.is_from_leader(call);
+        let mut tally = self.lock_tally();
+        tally.has_forked = true;
+        tally.leader_set_child_signal |= shares_signals;
+        if !is_from_leader || tally.leader_set_child_signal {
+            tally.discardable += 1;
+        }
+    }
+
+    fn count_task(&self) {
+        let known = self.tally().tasks;
+        let tasks = if known >= MAX_TASKS { Tree::look(true).tasks } else { known };
+        self.lock_tally().tasks = tasks + 1;
+    }
+}
