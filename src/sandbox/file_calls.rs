@@ -115,7 +115,7 @@ impl Files {
         buffer: u64,
         describe: impl Fn(&OwnedFd) -> Result<Vec<u8>, Errno>,
     ) -> Result<Response, Errno> {
-        let memory = call.memory()?;
+        let memory = call.writable_memory()?;
         let found = Found::by(call, &memory, target)?;
         if !found.is_open_in_caller && !self.shows(call, &found.real_path()?) {
             return Err(Errno::NOENT);

@@ -1,7 +1,7 @@
 //! The kernel's side of a held call: hearing of it, reading its caller's memory, and replying.
 
 use std::ffi::OsString;
-use std::fs::File;
+use std::fs::{File, OpenOptions};
 use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
 use std::os::unix::ffi::OsStringExt;
 use std::os::unix::fs::FileExt;
@@ -92,7 +92,16 @@ impl HeldCall<'_> {
     }
 
     pub fn memory(&self) -> Result<Memory, Errno> {
-        let file = File::options().read(true).write(true).open(format!("/proc/{}/mem", self.thread));
+        self.open_memory(File::options().read(true))
+    }
+
+    /// Fails with a private root, whose /proc is read-only.
+    pub fn writable_memory(&self) -> Result<Memory, Errno> {
+        self.open_memory(File::options().read(true).write(true))
+    }
+
+    fn open_memory(&self, options: &OpenOptions) -> Result<Memory, Errno> {
+        let file = options.open(format!("/proc/{}/mem", self.thread));
         match file {
             Ok(file) if self.is_waiting() => Ok(Memory(file)),
             _ => Err(Errno::ACCESS),

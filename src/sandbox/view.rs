@@ -42,9 +42,25 @@ pub fn readable(trees: &[PathBuf], hidden: &[PathBuf]) -> Vec<PathBuf> {
             paths.extend(links);
         }
     }
+    for tree in trees.iter().filter(|tree| !SYSTEM.iter().any(|system| tree.starts_with(system))) {
+        paths.extend(links_behind_programs(tree, &paths));
+    }
     paths.sort();
     paths.dedup_by(|inner, outer| inner.starts_with(outer));
     paths
+}
+
+/// The links by which a tree's programs lead into `readable`, as a venv's do to its base Python.
+fn links_behind_programs(tree: &Path, readable: &[PathBuf]) -> Vec<PathBuf> {
+    let mut needed = Vec::new();
+    for program in std::fs::read_dir(tree.join("bin")).into_iter().flatten().flatten() {
+        let mut links = Vec::new();
+        let Some(real) = resolve(&program.path(), &mut links) else { continue };
+        if readable.iter().any(|path| real.starts_with(path)) {
+            needed.extend(links);
+        }
+    }
+    needed
 }
 
 /// The real path, with each link on the way to it added to `links`. `None` if they form a loop.
@@ -86,6 +102,19 @@ fn add_without(path: &Path, hidden: &[&Path], paths: &mut Vec<PathBuf>) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_program_may_reach_its_tree_through_a_link_that_was_not_named() {
+        let folder = tempfile::tempdir().unwrap();
+        let root = folder.path().canonicalize().unwrap();
+        for inner in ["base", "venv/bin"] {
+            std::fs::create_dir_all(root.join(inner)).unwrap();
+        }
+        for (link, target) in [("current", "base"), ("venv/bin/tool", "../../current/tool")] {
+            std::os::unix::fs::symlink(target, root.join(link)).unwrap();
+        }
+        assert!(readable(&[root.join("venv"), root.join("base")], &[]).contains(&root.join("current")));
+    }
 
     #[test]
     fn every_link_on_the_way_to_a_tree_is_kept() {

@@ -4,6 +4,7 @@ use std::os::unix::process::CommandExt;
 
 use rustix::process::{Resource, Rlimit, setrlimit};
 
+use crate::containment::{Feature, has_layer, without};
 use crate::fixtures::{SUM_PY, sum_c, sum_java};
 use crate::workspace::{Workspace, assert_has, has};
 
@@ -298,4 +299,115 @@ fn a_broken_file_that_nothing_needs_costs_nothing() {
         ),
         ("java", "P.java", &sum_java("P", "Part.help();"), "AC"),
     ]);
+}
+
+/// A workspace for each set of layers that a host may have.
+fn in_every_mode(settings: &str) -> Vec<Workspace> {
+    let mut workspaces = vec![Workspace::with_sum(settings)];
+    for (lacking, layer) in [(Feature::Landlock, "namespaces"), (Feature::Namespaces, "landlock")] {
+        let mut workspace = Workspace::with_sum(settings);
+        without(&mut workspace, lacking);
+        if has_layer(&workspace, layer) {
+            workspaces.push(workspace);
+        }
+    }
+    workspaces
+}
+
+#[test]
+fn honest_habits_work_in_every_mode() {
+    if !has(&["cc", "python3"]) {
+        return;
+    }
+    let temporary = sum_c(
+        r#"FILE *f = tmpfile(); fputs("7", f); rewind(f); if (fgetc(f) != '7') return 1;
+        char name[] = "/tmp/aXXXXXX"; if (write(mkstemp(name), "x", 1) != 1) return 2;
+        if (mmap(0, 1, PROT_READ, MAP_SHARED, 0, 0) == MAP_FAILED) return 3;
+        if (!fopen("/proc/self/maps", "r")) return 4;"#,
+    );
+    let files = format!(
+        "import fcntl, os, pathlib, shutil, sqlite3, subprocess, tempfile
+os.mkdir('d'); pathlib.Path('d/a').write_text('#!/bin/sh'); pathlib.Path('d/a').touch(); os.chmod('d/a', 0o755)
+shutil.copy('d/a', 'b'); shutil.copytree('d', 'e'); shutil.rmtree('d'); subprocess.run('e/a', check=True)
+assert os.path.getsize('b') == 9 and os.stat('/dev/stdin').st_size > 0
+with sqlite3.connect('db') as db: db.execute('create table t(x)'); db.execute('insert into t values (1)')
+with tempfile.TemporaryFile() as f, tempfile.NamedTemporaryFile(): fcntl.flock(f, fcntl.LOCK_EX)
+{SUM_PY}"
+    );
+    let pool = format!("import multiprocessing\nmultiprocessing.Pool(2)\n{SUM_PY}");
+    for workspace in in_every_mode("memory_limit = 64\ntime_limit = 10") {
+        let results = workspace.expect(&[
+            ("temporary", "p.c", &temporary, "AC"),
+            ("files", "p.py", &files, "AC"),
+            ("clears", "p.c", &sum_c(r#"hold(40); for (int i = 0; i < 300; i++) system("cls");"#), "AC"),
+            ("pool", "p.py", &pool, "RTE"),
+            ("socket", "p.c", &sum_c("if (socket(AF_INET, SOCK_STREAM, 0) < 0) return 0;"), "WA"),
+            ("crashes", "p.py", "1 / 0", "RTE"),
+        ]);
+        assert_has(&results.cases("pool", "message"), &["the sandbox refuses shared memory"]);
+        assert_has(&results.cases("socket", "message"), &["the sandbox refuses sockets"]);
+        assert!(!results.cases("crashes", "message").contains("sandbox"));
+    }
+}
+
+#[test]
+fn sanitizers_work_in_every_mode() {
+    if !has(&["cc"]) {
+        return;
+    }
+    for workspace in in_every_mode("time_limit = 10") {
+        workspace.write("mazejudge.toml", "[language.c]\nflag_choices = [['-fsanitize=address,undefined']]\nenvironment = ['ASAN_OPTIONS=detect_leaks=1']");
+        let results = workspace.expect(&[
+            ("clean", "p.c", &sum_c(""), "AC"),
+            ("leaks", "p.c", &sum_c("for (int i = 0; i < 9; i++) { char *volatile lost = malloc(9); }"), "RTE"),
+        ]);
+        assert_has(&results.cases("leaks", "message"), &["leaked"]);
+    }
+}
+
+#[test]
+fn asking_for_more_than_the_host_has_is_mle_and_reserving_it_is_not() {
+    if !has(&["cc"]) {
+        return;
+    }
+    let grows = sum_c(
+        "char *m = mmap(0, 1, 3, MAP_PRIVATE | MAP_ANON, -1, 0); return mremap(m, 1, 1L << 44, MREMAP_MAYMOVE) == MAP_FAILED;",
+    );
+    let reserves = sum_c("if (mmap(0, 1L << 44, PROT_NONE, MAP_PRIVATE | MAP_ANON, -1, 0) == MAP_FAILED) return 1;");
+    let moves_the_break = sum_c("return sbrk(1L << 46) == (void *)-1;");
+    let mut table = vec![("grows", "p.c", &*grows, "MLE"), ("reserves", "p.c", &reserves, "AC")];
+    if cfg!(target_arch = "x86_64") {
+        table.push(("moves-the-break", "p.c", &moves_the_break, "MLE"));
+    }
+    Workspace::with_sum("").expect(&table);
+}
+
+#[test]
+fn children_that_could_be_discarded_are_limited_in_all() {
+    if has(&["cc"]) {
+        let discards = sum_c(
+            "sigaction(SIGCHLD, &(struct sigaction){.sa_flags = SA_NOCLDWAIT}, 0);
+            for (int i = 0; i < 300; i++) if (!vfork()) _exit(0);",
+        );
+        let results = Workspace::with_sum("time_limit = 10").expect(&[("discards", "p.c", &discards, "RTE")]);
+        assert_has(&results.cases("discards", "message"), &["more than 256 processes"]);
+    }
+}
+
+#[test]
+fn a_failure_under_a_low_ulimit_is_not_kept() {
+    if !has(&["cc"]) {
+        return;
+    }
+    let opens = sum_c(r#"for (int i = 0; i < 200; i++) if (open("/dev/null", O_RDONLY) < 0) return GIVE_UP;"#);
+    let (crashes, is_silent) = (opens.replace("GIVE_UP", "1"), opens.replace("GIVE_UP", "0"));
+    let free = Workspace::with_sum("");
+    let mut limited = Workspace::with_sum("");
+    limited.set_variable("XDG_CACHE_HOME", free.path(".cache"));
+    let few = Rlimit { current: Some(128), maximum: Some(128) };
+    // SAFETY: `setrlimit` is one system call, which is sound between `fork` and `exec`.
+    limited.adjust(move |command| unsafe { command.pre_exec(move || Ok(setrlimit(Resource::Nofile, few)?)) });
+    let results = limited.expect(&[("crashes", "p.c", &crashes, "JE"), ("silent", "p.c", &is_silent, "WA")]);
+    assert_has(&results.said, &["ulimit -Hn"]);
+    free.expect(&[("crashes", "p.c", &crashes, "AC"), ("silent", "p.c", &is_silent, "AC")]);
 }
