@@ -3,8 +3,6 @@
 //! It starts before the filter is loaded, and so is not bound by it. A run that makes no such call
 //! never wakes it.
 
-use std::path::Path;
-use std::sync::atomic::{AtomicI32, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, mpsc};
 
 use anyhow::{Context, Result};
@@ -29,14 +27,14 @@ pub struct Tally {
     pub address_space: u64,
     /// Processes whose time is lost if they end between two looks and their parent discards them.
     discardable: usize,
-    /// Until it has, each child of the first process is waited for or adopted, with its time.
-    leader_set_child_signal: bool,
+    /// Until it may, each child is waited for or adopted, with its time.
+    may_discard_children: bool,
+    /// Whether one task could change another's memory while the broker reads it.
+    shares_memory: bool,
 }
 
 #[derive(Default)]
 pub struct Broker {
-    /// The run's first process, which writes this itself before it becomes the program.
-    pub leader: AtomicI32,
     tally: Mutex<Tally>,
     /// Locked while a call is answered, so that no answer reaches into the next run.
     answering: Mutex<()>,
@@ -101,9 +99,9 @@ impl Broker {
         match classify(call.number, call.arguments) {
             Held::Refused(refusal) => return Some(self.refuse(refusal)),
             Held::HugeAllocation => self.lock_tally().stop = Some(Stop::Allocation),
-            Held::ChildSignal => self.lock_tally().leader_set_child_signal |= self.is_from_leader(call),
+            Held::ChildSignal { action_address } => self.note_child_signal(call, action_address),
             Held::Thread => self.count_thread(call),
-            Held::Process { shares_signals } => self.count_process(call, shares_signals),
+            Held::Process { shares_memory } => self.count_process(shares_memory),
             Held::SocketPair => self.lock_tally().discardable += 1,
         }
         let mut tally = self.lock_tally();
@@ -118,24 +116,25 @@ impl Broker {
         Response::Fail(Errno::PERM)
     }
 
-    fn is_from_leader(&self, call: &HeldCall) -> bool {
-        Path::new(&format!("/proc/{}/task/{}", self.leader.load(Ordering::Relaxed), call.thread)).exists()
+    fn note_child_signal(&self, call: &HeldCall, action_address: u64) {
+        let keeps_children = !self.tally().shares_memory && action_keeps_children(call, action_address);
+        self.lock_tally().may_discard_children |= !keeps_children;
     }
 
     fn count_thread(&self, call: &HeldCall) {
         self.count_task();
         let mapped = tree::address_space(call.thread);
         let mut tally = self.lock_tally();
+        tally.shares_memory = true;
         tally.address_space = tally.address_space.max(mapped);
     }
 
-    fn count_process(&self, call: &HeldCall, shares_signals: bool) {
+    fn count_process(&self, shares_memory: bool) {
         self.count_task();
-        let is_from_leader = self.is_from_leader(call);
         let mut tally = self.lock_tally();
         tally.has_forked = true;
-        tally.leader_set_child_signal |= shares_signals;
-        if !is_from_leader || tally.leader_set_child_signal {
+        tally.shares_memory |= shares_memory;
+        if tally.may_discard_children {
             tally.discardable += 1;
         }
     }
@@ -145,4 +144,14 @@ impl Broker {
         let tasks = if known >= MAX_TASKS { Tree::look(true).tasks } else { known };
         self.lock_tally().tasks = tasks + 1;
     }
+}
+
+/// Reads the handler and the flags, with which the kernel's `sigaction` begins. False if another
+/// process could change them, through a file, before the kernel reads them too.
+fn action_keeps_children(call: &HeldCall, address: u64) -> bool {
+    let Ok(memory) = call.memory() else { return false };
+    let flags_address = address.saturating_add(8);
+    tree::is_private_memory(call.thread, address..address.saturating_add(16))
+        && memory.number_at(address).is_ok_and(|handler| handler != libc::SIG_IGN as u64)
+        && memory.number_at(flags_address).is_ok_and(|flags| flags & libc::SA_NOCLDWAIT as u64 == 0)
 }

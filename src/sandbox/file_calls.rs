@@ -34,6 +34,11 @@ pub enum FileCall {
         mode: u32,
     },
     SetOwnerOrTimes(Target),
+    /// An `open` with `O_PATH`.
+    Locate {
+        target: Target,
+        flags: c_int,
+    },
     /// An `open` that must make a new file.
     Create {
         path_address: u64,
@@ -57,7 +62,7 @@ impl FileCall {
             libc::SYS_fchownat => FileCall::SetOwnerOrTimes(at(fifth)),
             libc::SYS_utimensat if second == 0 => FileCall::SetOwnerOrTimes(descriptor),
             libc::SYS_utimensat => FileCall::SetOwnerOrTimes(at(fourth)),
-            libc::SYS_openat => FileCall::Create { path_address: second, flags: third as c_int },
+            libc::SYS_openat => FileCall::opening(at(0), third as c_int),
             #[cfg(target_arch = "x86_64")]
             number => match number {
                 libc::SYS_stat => FileCall::Stat { target: named(0), buffer: second },
@@ -67,12 +72,20 @@ impl FileCall {
                     FileCall::SetOwnerOrTimes(named(0))
                 }
                 libc::SYS_futimesat => FileCall::SetOwnerOrTimes(at(0)),
-                libc::SYS_open => FileCall::Create { path_address: first, flags: second as c_int },
+                libc::SYS_open => FileCall::opening(named(0), second as c_int),
                 _ => return None,
             },
             #[cfg(not(target_arch = "x86_64"))]
             _ => return None,
         })
+    }
+
+    fn opening(target: Target, flags: c_int) -> FileCall {
+        if flags & libc::O_PATH == 0 {
+            return FileCall::Create { path_address: target.path_address, flags };
+        }
+        let last_link = if flags & libc::O_NOFOLLOW == 0 { 0 } else { AT_SYMLINK_NOFOLLOW };
+        FileCall::Locate { target: Target { flags: last_link, ..target }, flags }
     }
 
     /// `shm_open` and `sem_open` make their files in /dev/shm.
@@ -103,6 +116,7 @@ impl Files {
             FileCall::SetMode { target, mode } => self.change(call, target, |found| found.set_mode(mode)),
             // Old times would hide from the watcher that the folder was used.
             FileCall::SetOwnerOrTimes(target) => self.change(call, target, |_| Ok(())),
+            FileCall::Locate { target, flags } => self.locate(call, target, flags),
             FileCall::Create { path_address, flags } => self.create(call, path_address, flags),
         };
         answered.unwrap_or_else(Response::Fail)
@@ -128,6 +142,20 @@ impl Files {
     fn shows(&self, call: &HeldCall, path: &Path) -> bool {
         let own_process = PathBuf::from(format!("/proc/{}", call.thread));
         self.visible.iter().chain([&own_process]).any(|tree| path.starts_with(tree) || tree.starts_with(path))
+    }
+
+    /// An `O_PATH` descriptor cannot be handed over, so the caller gets one that reads, and only
+    /// for what it could have opened itself.
+    fn locate(&self, call: &HeldCall, target: Target, flags: c_int) -> Result<Response, Errno> {
+        let found = Found::by(call, &call.memory()?, target)?;
+        let path = found.real_path()?;
+        let kind = FileType::from_raw_mode(rustix::fs::fstat(&found.file)?.st_mode);
+        if !self.visible.iter().any(|tree| path.starts_with(tree)) || !(kind.is_dir() || kind.is_file()) {
+            return Err(Errno::ACCESS);
+        }
+        let only_a_folder = OFlags::from_bits_retain((flags & libc::O_DIRECTORY) as u32);
+        let file = rustix::fs::open(found.link(), OFlags::RDONLY | OFlags::CLOEXEC | only_a_folder, Mode::empty())?;
+        Ok(Response::Return(call.give(file.as_fd(), flags & libc::O_CLOEXEC != 0)?.into()))
     }
 
     fn change(

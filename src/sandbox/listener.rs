@@ -148,6 +148,12 @@ impl Memory {
         Ok(OsString::from_vec(bytes[..end].to_vec()).into())
     }
 
+    pub fn number_at(&self, address: u64) -> Result<u64, Errno> {
+        let mut bytes = [0; 8];
+        self.0.read_exact_at(&mut bytes, address).map_err(|_| Errno::FAULT)?;
+        Ok(u64::from_ne_bytes(bytes))
+    }
+
     pub fn write(&self, address: u64, bytes: &[u8]) -> Result<(), Errno> {
         self.0.write_all_at(bytes, address).map_err(|_| Errno::FAULT)
     }

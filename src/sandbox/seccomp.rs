@@ -203,6 +203,8 @@ impl Policy {
         let reading = [PTRACE_ATTACH as c_int, PTRACE_DETACH as c_int, PTRACE_GETREGSET as c_int, GET_REGISTERS];
         filter.arguments(SYS_ptrace, 0, &reading, ALLOW);
         SELF_ONLY.iter().for_each(|&call| filter.arguments(call, 0, &[0], ALLOW));
+        // Mono sets the priority of each thread by its number, and gives up if it may not.
+        filter.calls(&[SYS_sched_setscheduler, SYS_sched_setparam], SKIP);
         filter.rule(&[call_is(SYS_setpriority), argument_is(0, PRIO_PROCESS as c_int), argument_is(1, 0)], ALLOW);
         filter.calls(&[&[SYS_clone, SYS_setpgid, SYS_setpriority], SELF_ONLY].concat(), REFUSE);
     }
@@ -217,7 +219,7 @@ impl Policy {
             let mut opening = |mask, value, action| filter.rule(&[call_is(call), bits_are(flags, mask, value)], action);
             if self.guards_stat() {
                 // Landlock does not check this kind of descriptor, which `fstat` takes.
-                opening(O_PATH, O_PATH, fail(EACCES));
+                opening(O_PATH, O_PATH, HOLD);
             }
             // Before its third version, Landlock lets a file that is opened for reading be truncated.
             opening(O_TRUNC | O_ACCMODE, O_TRUNC, fail(EACCES));
@@ -288,12 +290,15 @@ impl SignalFilter {
 pub enum Held {
     Thread,
     Process {
-        shares_signals: bool,
+        /// Whether it runs in its parent's memory while the parent runs too.
+        shares_memory: bool,
     },
     /// Its buffers are memory that nothing else bounds.
     SocketPair,
     /// A new action for SIGCHLD, which may make the kernel discard children.
-    ChildSignal,
+    ChildSignal {
+        action_address: u64,
+    },
     HugeAllocation,
     Refused(Refusal),
 }
@@ -303,10 +308,10 @@ pub fn classify(call: c_long, arguments: [u64; 6]) -> Held {
     let has = |index: usize, flag: c_int| arguments[index] & flag as u64 != 0;
     match call {
         SYS_clone if has(0, CLONE_THREAD) => Held::Thread,
-        SYS_clone => Held::Process { shares_signals: has(0, CLONE_SIGHAND) },
-        _ if legacy::FORKS.contains(&call) => Held::Process { shares_signals: false },
+        SYS_clone => Held::Process { shares_memory: has(0, CLONE_VM) && !has(0, CLONE_VFORK) },
+        _ if legacy::FORKS.contains(&call) => Held::Process { shares_memory: false },
         SYS_socketpair => Held::SocketPair,
-        SYS_rt_sigaction => Held::ChildSignal,
+        SYS_rt_sigaction => Held::ChildSignal { action_address: arguments[1] },
         SYS_mmap if arguments[1] <= host::total_memory() && has(3, MAP_SHARED) => Held::Refused(Refusal::SharedMemory),
         SYS_mmap | SYS_mremap | SYS_brk => Held::HugeAllocation,
         SYS_socket => Held::Refused(Refusal::Socket),

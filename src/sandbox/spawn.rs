@@ -4,7 +4,6 @@ use std::ffi::{CString, c_char, c_int, c_void};
 use std::io;
 use std::mem::MaybeUninit;
 use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
-use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -126,9 +125,6 @@ fn become_program(launch: &mut Launch) -> io::Result<()> {
     }
     if let Some(rules) = &launch.landlock {
         rules.restrict_self(launch.confinement.pass())?;
-    }
-    if let Some(broker) = &launch.confinement.broker {
-        broker.leader.store(rustix::process::getpid().as_raw_nonzero().get(), Ordering::Relaxed);
     }
     for (resource, wanted) in [
         (Resource::Stack, host::stack_size(limits.memory)),

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::{ErrorKind, Read};
+use std::ops::Range;
 use std::os::unix::fs::MetadataExt;
 use std::time::Duration;
 
@@ -69,6 +70,19 @@ fn own_children() -> Vec<i32> {
 /// Bytes that the thread's process has mapped.
 pub fn address_space(thread: i32) -> u64 {
     Stat::read(&format!("/proc/{thread}/task/{thread}")).map_or(0, |stat| stat.field(23))
+}
+
+/// Whether the addresses lie in one mapping that has no file behind it.
+pub fn is_private_memory(thread: i32, addresses: Range<u64>) -> bool {
+    let holds_them = |line: &str| {
+        let mut fields = line.split_whitespace();
+        let (start, end) = fields.next()?.split_once('-')?;
+        let inode = fields.nth(3)?;
+        let mapping = u64::from_str_radix(start, 16).ok()?..u64::from_str_radix(end, 16).ok()?;
+        Some(inode == "0" && mapping.start <= addresses.start && addresses.end <= mapping.end)
+    };
+    let maps = read(&format!("/proc/{thread}/maps")).unwrap_or_default();
+    String::from_utf8_lossy(&maps).lines().any(|line| holds_them(line) == Some(true))
 }
 
 /// Their numbers are safe to use, because only this process can reap them.

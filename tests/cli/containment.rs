@@ -123,6 +123,9 @@ impl Targets {
             format!("open({answer}, O_RDONLY) >= 0"),
             format!("open({answer}, 3) >= 0"),
             format!("open({answer}, O_PATH) >= 0"),
+            format!(
+                "syscall(SYS_getdents64, open(\"{root}\", O_PATH), (char[999]){{}}, 999) > 0 || open(\"{root}problems\", O_PATH) >= 0"
+            ),
             format!("!stat({answer}, &(struct stat){{}})"),
             format!("!fstatat(0, {answer}, &(struct stat){{}}, AT_EMPTY_PATH)"),
             format!("!statx(AT_FDCWD, {answer}, AT_SYMLINK_NOFOLLOW, STATX_SIZE, &(struct statx){{}})"),

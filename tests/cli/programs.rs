@@ -323,12 +323,14 @@ fn honest_habits_work_in_every_mode() {
         r#"FILE *f = tmpfile(); fputs("7", f); rewind(f); if (fgetc(f) != '7') return 1;
         char name[] = "/tmp/aXXXXXX"; if (write(mkstemp(name), "x", 1) != 1) return 2;
         if (mmap(0, 1, PROT_READ, MAP_SHARED, 0, 0) == MAP_FAILED) return 3;
-        if (!fopen("/proc/self/maps", "r")) return 4;"#,
+        if (!fopen("/proc/self/maps", "r")) return 4;
+        if (sched_setscheduler(gettid(), SCHED_OTHER, &(struct sched_param){})) return 5;"#,
     );
     let files = format!(
         "import fcntl, os, pathlib, shutil, sqlite3, subprocess, tempfile
 os.mkdir('d'); pathlib.Path('d/a').write_text('#!/bin/sh'); pathlib.Path('d/a').touch(); os.chmod('d/a', 0o755)
 shutil.copy('d/a', 'b'); shutil.copytree('d', 'e'); shutil.rmtree('d'); subprocess.run('e/a', check=True)
+os.mkdir('f'); subprocess.run('cp -p b f/ && mv b f/c && cp f/b .', shell=True, check=True)
 assert os.path.getsize('b') == 9 and os.stat('/dev/stdin').st_size > 0
 with sqlite3.connect('db') as db: db.execute('create table t(x)'); db.execute('insert into t values (1)')
 with tempfile.TemporaryFile() as f, tempfile.NamedTemporaryFile(): fcntl.flock(f, fcntl.LOCK_EX)
@@ -339,7 +341,7 @@ with tempfile.TemporaryFile() as f, tempfile.NamedTemporaryFile(): fcntl.flock(f
         let results = workspace.expect(&[
             ("temporary", "p.c", &temporary, "AC"),
             ("files", "p.py", &files, "AC"),
-            ("clears", "p.c", &sum_c(r#"hold(40); for (int i = 0; i < 300; i++) system("cls");"#), "AC"),
+            ("clears", "p.c", &sum_c(r#"hold(40); for (int i = 0; i < 300; i++) system("/bin/true; cls");"#), "AC"),
             ("pool", "p.py", &pool, "RTE"),
             ("socket", "p.c", &sum_c("if (socket(AF_INET, SOCK_STREAM, 0) < 0) return 0;"), "WA"),
             ("crashes", "p.py", "1 / 0", "RTE"),
