@@ -75,7 +75,13 @@ fn start_unconfined(workspace: &Workspace, source: &str) -> Child {
     workspace.write("control/input", "1 2\n");
     let input = std::fs::File::options().read(true).write(true).open(workspace.path("control/input")).unwrap();
     let mut command = workspace.command(workspace.path("control/program/p").to_str().unwrap());
-    command.current_dir(workspace.path("control/work")).stdin(input).stdout(Stdio::null()).spawn().unwrap()
+    command
+        .current_dir(workspace.path("control/work"))
+        .stdin(input)
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap()
 }
 
 fn is_running(name: &str) -> bool {
@@ -103,7 +109,10 @@ impl Targets {
         workspace.write_all(".", &[("victim", "whole"), (".cache/mazejudge/note", ""), ("submissions/.keep", "")]);
         let mut sleeper = workspace.command("sleep");
         // Yama would otherwise keep even the control from tracing it.
-        let invite_tracers = || Ok(rustix::process::set_ptracer(rustix::process::PTracer::Any).unwrap_or_default());
+        let invite_tracers = || {
+            rustix::process::set_ptracer(rustix::process::PTracer::Any).ok();
+            Ok(())
+        };
         // SAFETY: that is one system call.
         unsafe { sleeper.pre_exec(invite_tracers) };
         Targets {
