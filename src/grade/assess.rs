@@ -266,6 +266,6 @@ fn first_error(log: &str) -> String {
     let line = log
         .lines()
         .find(|line| line.to_lowercase().contains("error") || line.contains("undefined reference"))
-        .or(log.lines().next());
+        .or(log.lines().find(|line| !line.starts_with('#')));
     head(line.unwrap_or("it does not compile").trim().as_bytes(), 300)
 }

@@ -9,7 +9,6 @@ use super::naming::{Kind, is_public};
 use super::pairing::{NewCase, Pair, Pairing, name_new_cases, pair};
 use super::{Case, Problem};
 use crate::files;
-use crate::outcome::Severity;
 use crate::text::some_of;
 
 impl Problem {
@@ -63,7 +62,7 @@ impl Problem {
             let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
             let is_answer = (extension == "ans" || extension == "out") && files::name_of(path) != "a.out";
             if is_answer && !answered.contains(&stem(path)) {
-                self.note(Severity::Warning, format!("{} has no input beside it", path.display()));
+                self.caveat(format!("{} has no input beside it", path.display()));
             }
         }
     }

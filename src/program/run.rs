@@ -101,7 +101,7 @@ impl Runner {
         values.extend(sizes.iter().map(|(name, size)| (*name, size.as_str())));
         let command =
             [expand(&language.run, &values, &[("flags", &toolchain.flags)]), invocation.arguments.clone()].concat();
-        limits.memory += toolchain.idle_memory + (u64::from(language.memory_headroom) << 20);
+        limits.memory += toolchain.idle_memory + language.headroom(limits.memory);
         limits.scratch += invocation.files.iter().map(|(_, content)| content.len() as u64).sum::<u64>();
         let mut environment = toolchain.environment(&cell.work_folder);
         if self.refuses_processes(invocation.role)? {

@@ -36,7 +36,7 @@ fn every_language_takes_odd_names() {
         ("bad-javascript", "p.js", "let (", "CE"),
         ("throws", "p.java", &sum_java("P", "int[] none = {}; none[1] = 0;"), "RTE"),
         ("raises", "p.py", "int('x')", "RTE"),
-        ("go", "p.go", "package main", "JE"),
+        ("haskell", "p.hs", "main = pure ()", "JE"),
     ]);
     assert_has(
         &results.said,
