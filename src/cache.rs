@@ -39,7 +39,10 @@ impl Key {
     }
 
     fn checksum(&self, content: impl Read) -> io::Result<[u8; 32]> {
-        Ok(blake3::Hasher::new_keyed(&self.0).update_reader(content)?.finalize().into())
+        Ok(blake3::Hasher::new_keyed(&self.0)
+            .update_reader(content)?
+            .finalize()
+            .into())
     }
 }
 
@@ -54,24 +57,41 @@ pub struct Cache {
 
 impl Cache {
     pub fn location() -> Option<PathBuf> {
-        let chosen = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
-        Some(chosen.or_else(|| Some(std::env::home_dir()?.join(".cache")))?.join("mazejudge"))
+        let chosen = std::env::var_os("XDG_CACHE_HOME")
+            .map(PathBuf::from)
+            .filter(|path| path.is_absolute());
+        Some(
+            chosen
+                .or_else(|| Some(std::env::home_dir()?.join(".cache")))?
+                .join("mazejudge"),
+        )
     }
 
     pub fn open(folder: &Path) -> Result<Cache> {
         let prepare = || {
-            DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
-            ensure!(folder.metadata()?.uid() == rustix::process::geteuid().as_raw(), "it belongs to another user");
+            DirBuilder::new()
+                .recursive(true)
+                .mode(0o700)
+                .create(folder)?;
+            ensure!(
+                folder.metadata()?.uid() == rustix::process::geteuid().as_raw(),
+                "it belongs to another user"
+            );
             Ok(fs::set_permissions(folder, Permissions::from_mode(0o700))?)
         };
         prepare().with_context(|| format!("the cache {} is not used", folder.display()))?;
-        Ok(Cache { folder: Some(folder.to_owned()), ..Cache::default() })
+        Ok(Cache {
+            folder: Some(folder.to_owned()),
+            ..Cache::default()
+        })
     }
 
     /// Another build of the judge may decide otherwise, so its own bytes are part of every name.
     fn path(&self, key: Key) -> Option<PathBuf> {
         let folder = self.folder.as_ref()?;
-        let version = self.judge_version.get_or_init(|| File::open("/proc/self/exe").and_then(Key::of_stream).ok());
+        let version = self
+            .judge_version
+            .get_or_init(|| File::open("/proc/self/exe").and_then(Key::of_stream).ok());
         Some(folder.join(Key::of(&(version.as_ref()?, key)).hex()))
     }
 
@@ -91,11 +111,16 @@ impl Cache {
         let (mut file, mut stored) = (self.entry(key)?, [0; 32]);
         file.read_exact(&mut stored).ok()?;
         (key.checksum(&file).ok()? == stored).then_some(())?;
-        file.seek(io::SeekFrom::Start(32)).and_then(|_| io::copy(&mut file, out)).ok().map(drop)
+        file.seek(io::SeekFrom::Start(32))
+            .and_then(|_| io::copy(&mut file, out))
+            .ok()
+            .map(drop)
     }
 
     pub fn copy_from(&self, key: Key, mut content: impl Read + Seek) {
-        let Some((folder, path)) = self.folder.as_ref().zip(self.path(key)) else { return };
+        let Some((folder, path)) = self.folder.as_ref().zip(self.path(key)) else {
+            return;
+        };
         let store = || {
             let mut file = tempfile::NamedTempFile::new_in(folder)?;
             file.write_all(&key.checksum(&mut content)?)?;
@@ -114,14 +139,20 @@ impl Cache {
 
     pub fn put(&self, key: Key, value: &impl Serialize) {
         if self.folder.is_some() {
-            self.copy_from(key, io::Cursor::new(postcard::to_stdvec(value).expect("entries are plain data")));
+            self.copy_from(
+                key,
+                io::Cursor::new(postcard::to_stdvec(value).expect("entries are plain data")),
+            );
         }
     }
 
     pub fn journal(&self, key: Key) -> Journal<'_> {
         let mut stored = Vec::new();
         if let Some(mut file) = self.entry(key) {
-            if file.metadata().is_ok_and(|found| found.len() < JOURNAL_LIMIT) {
+            if file
+                .metadata()
+                .is_ok_and(|found| found.len() < JOURNAL_LIMIT)
+            {
                 file.read_to_end(&mut stored).ok();
             } else if let Some(path) = self.path(key) {
                 fs::remove_file(path).ok();
@@ -130,9 +161,15 @@ impl Cache {
         let records = stored.split(|&byte| byte == b'\n').filter_map(|line| {
             let (name, rest) = line.split_at_checked(64)?;
             let (checksum, json) = rest.split_at_checked(64)?;
-            (Journal::checksum(key, name, json).as_bytes() == checksum).then(|| (name.to_vec(), json.to_vec()))
+            (Journal::checksum(key, name, json).as_bytes() == checksum)
+                .then(|| (name.to_vec(), json.to_vec()))
         });
-        Journal { cache: self, key, records: records.collect(), file: OnceLock::new() }
+        Journal {
+            cache: self,
+            key,
+            records: records.collect(),
+            file: OnceLock::new(),
+        }
     }
 
     fn grow(&self, bytes: u64) {
@@ -151,12 +188,26 @@ impl Cache {
     /// Large entries that have lain long go first. A build is a hundred times the size of its
     /// runs, and is not needed while they are kept.
     fn trim_to(&self, limit: u64) {
-        let entries = self.folder.iter().flat_map(fs::read_dir).flatten().flatten();
-        let mut files: Vec<_> = entries.filter_map(|entry| Some((entry.metadata().ok()?, entry.path()))).collect();
+        let entries = self
+            .folder
+            .iter()
+            .flat_map(fs::read_dir)
+            .flatten()
+            .flatten();
+        let mut files: Vec<_> = entries
+            .filter_map(|entry| Some((entry.metadata().ok()?, entry.path())))
+            .collect();
         let hours_unused = |found: &fs::Metadata| {
-            found.modified().ok().and_then(|used| used.elapsed().ok()).unwrap_or_default().as_secs() / 3600
+            found
+                .modified()
+                .ok()
+                .and_then(|used| used.elapsed().ok())
+                .unwrap_or_default()
+                .as_secs()
+                / 3600
         };
-        files.sort_by_cached_key(|(found, _)| (1 + hours_unused(found)).saturating_mul(found.len()));
+        files
+            .sort_by_cached_key(|(found, _)| (1 + hours_unused(found)).saturating_mul(found.len()));
         let mut size = 0;
         for (found, path) in files {
             size += found.len().next_multiple_of(4096);
@@ -177,7 +228,12 @@ pub struct Journal<'a> {
 
 impl Journal<'_> {
     fn checksum(journal: Key, name: &[u8], json: &[u8]) -> String {
-        blake3::Hasher::new_keyed(&journal.0).update(name).update(json).finalize().to_hex().to_string()
+        blake3::Hasher::new_keyed(&journal.0)
+            .update(name)
+            .update(json)
+            .finalize()
+            .to_hex()
+            .to_string()
     }
 
     /// The latest record under `key`, as the journal stood when it was opened.
@@ -186,13 +242,26 @@ impl Journal<'_> {
     }
 
     pub fn append(&self, key: Key, value: &impl Serialize) {
-        let open = || OpenOptions::new().append(true).create(true).mode(0o600).open(self.cache.path(self.key)?).ok();
-        let Some(mut file) = self.file.get_or_init(open).as_ref() else { return };
-        let (name, json) = (key.hex(), serde_json::to_string(value).expect("records are plain data"));
+        let open = || {
+            OpenOptions::new()
+                .append(true)
+                .create(true)
+                .mode(0o600)
+                .open(self.cache.path(self.key)?)
+                .ok()
+        };
+        let Some(mut file) = self.file.get_or_init(open).as_ref() else {
+            return;
+        };
+        let (name, json) = (
+            key.hex(),
+            serde_json::to_string(value).expect("records are plain data"),
+        );
         let checksum = Journal::checksum(self.key, name.as_bytes(), json.as_bytes());
         self.cache.grow(json.len() as u64 + 128);
         // The line break comes first so that a torn record cannot spoil the next.
-        file.write_all(format!("\n{name}{checksum}{json}").as_bytes()).ok();
+        file.write_all(format!("\n{name}{checksum}{json}").as_bytes())
+            .ok();
     }
 }
 
@@ -215,7 +284,10 @@ mod tests {
             fs::write(cache.path(key).unwrap(), bytes).unwrap();
         }
         assert_eq!(cache.get::<String>(blob), None);
-        assert_eq!([first, second].map(|key| cache.journal(journal).get(key)), [Some(10), None]);
+        assert_eq!(
+            [first, second].map(|key| cache.journal(journal).get(key)),
+            [Some(10), None]
+        );
         cache.journal(journal).append(second, &20);
         assert_eq!(cache.journal(journal).get(second), Some(20));
     }
@@ -227,7 +299,10 @@ mod tests {
         let keys = [1, 2, 3].map(|n| Key::of(&n));
         for key in keys {
             cache.put(key, &0);
-            File::open(cache.path(key).unwrap()).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
+            File::open(cache.path(key).unwrap())
+                .unwrap()
+                .set_modified(SystemTime::UNIX_EPOCH)
+                .unwrap();
         }
         assert_eq!(cache.get(keys[1]), Some(0));
         cache.put(keys[2], &vec![0u8; 999]);

@@ -15,7 +15,9 @@ pub fn is_clutter(name: &str) -> bool {
     (name.starts_with('.') && name != "..")
         || name.starts_with("~$")
         || (name.starts_with('#') && name.ends_with('#'))
-        || ["~", ".bak", ".swp", ".orig"].iter().any(|end| lower.ends_with(end))
+        || ["~", ".bak", ".swp", ".orig"]
+            .iter()
+            .any(|end| lower.ends_with(end))
         || ["__macosx", "__pycache__", "thumbs.db", "desktop.ini"].contains(&lower.as_str())
 }
 
@@ -25,7 +27,10 @@ pub fn natural_order(a: &str, b: &str) -> Ordering {
 }
 
 pub fn name_of(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    path.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
 }
 
 /// The last part of a `/`-separated path.
@@ -35,11 +40,16 @@ pub fn base_name(path: &str) -> &str {
 
 /// A `/`-separated path as (all but the extension, the extension).
 pub fn split_extension(path: &str) -> (&str, &str) {
-    path.rsplit_once('.').filter(|(_, extension)| !extension.contains('/')).unwrap_or((path, ""))
+    path.rsplit_once('.')
+        .filter(|(_, extension)| !extension.contains('/'))
+        .unwrap_or((path, ""))
 }
 
 pub fn relative(path: &Path, root: &Path) -> String {
-    path.strip_prefix(root).unwrap_or(path).to_string_lossy().into_owned()
+    path.strip_prefix(root)
+        .unwrap_or(path)
+        .to_string_lossy()
+        .into_owned()
 }
 
 /// The absolute path without links or `..`, also for a file that does not exist yet.
@@ -47,7 +57,11 @@ pub fn resolve(path: &Path) -> PathBuf {
     /// As many as Linux follows.
     const MAX_LINKS: usize = 40;
     let mut links_left = MAX_LINKS;
-    resolve_from(std::env::current_dir().unwrap_or_default(), path, &mut links_left)
+    resolve_from(
+        std::env::current_dir().unwrap_or_default(),
+        path,
+        &mut links_left,
+    )
 }
 
 fn resolve_from(mut resolved: PathBuf, path: &Path, links_left: &mut usize) -> PathBuf {
@@ -80,7 +94,12 @@ pub fn is_same_file(a: &Path, b: &Path) -> bool {
 /// The deepest folder that holds all of `files`.
 pub fn shared_folder<'a>(files: impl Iterator<Item = &'a Path>) -> Option<&'a Path> {
     let folders = files.map(|file| file.parent().unwrap_or(file));
-    folders.reduce(|shared, folder| shared.ancestors().find(|outer| folder.starts_with(outer)).unwrap_or(shared))
+    folders.reduce(|shared, folder| {
+        shared
+            .ancestors()
+            .find(|outer| folder.starts_with(outer))
+            .unwrap_or(shared)
+    })
 }
 
 /// What a folder holds, without clutter, in byte order. A folder that is not there holds nothing.
@@ -88,8 +107,10 @@ pub fn children(folder: &Path) -> Result<Vec<PathBuf>> {
     if !folder.is_dir() {
         return Ok(Vec::new());
     }
-    let entries = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<PathBuf> = entries.with_context(|| format!("cannot read {}", folder.display()))?;
+    let entries =
+        fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> =
+        entries.with_context(|| format!("cannot read {}", folder.display()))?;
     paths.retain(|path| !is_clutter(&name_of(path)));
     paths.sort();
     Ok(paths)
@@ -101,18 +122,25 @@ pub fn child(folder: &Path, name: &str) -> Option<PathBuf> {
     if exact.exists() {
         return Some(exact);
     }
-    children(folder).ok()?.into_iter().find(|path| name_of(path).to_lowercase() == name.to_lowercase())
+    children(folder)
+        .ok()?
+        .into_iter()
+        .find(|path| name_of(path).to_lowercase() == name.to_lowercase())
 }
 
 /// Every file below an author's folder, through links, without clutter, in byte order.
 pub fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut found = Vec::new();
     let walk = WalkDir::new(folder).follow_links(true).into_iter();
-    for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_clutter(&entry.file_name().to_string_lossy())) {
+    for entry in walk.filter_entry(|entry| {
+        entry.depth() == 0 || !is_clutter(&entry.file_name().to_string_lossy())
+    }) {
         match entry {
             Ok(entry) if entry.file_type().is_file() => found.push(entry.into_path()),
             // An editor's lock is a link to nowhere, and fails before it can be filtered out.
-            Err(error) if !error.path().is_some_and(|path| is_clutter(&name_of(path))) => return Err(error.into()),
+            Err(error) if !error.path().is_some_and(|path| is_clutter(&name_of(path))) => {
+                return Err(error.into());
+            }
             _ => {}
         }
     }
@@ -146,7 +174,10 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 }
 
 /// Readers see the old file or the new one, never a part.
-pub fn write_atomically(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+pub fn write_atomically(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> Result<()>,
+) -> Result<()> {
     let write = || {
         // Renaming over /dev/stdout or a pipe would replace it.
         if path.metadata().is_ok_and(|old| !old.is_file()) || path.starts_with("/dev/stdout") {
@@ -155,10 +186,19 @@ pub fn write_atomically(path: &Path, fill: impl FnOnce(&mut dyn Write) -> Result
             return Ok(out.flush()?);
         }
         let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let folder = target.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
+        let folder = target
+            .parent()
+            .filter(|folder| *folder != "")
+            .unwrap_or(Path::new("."));
         fs::create_dir_all(folder)?;
-        let mode = target.metadata().map_or(Permissions::from_mode(0o666), |old| old.permissions());
-        let mut out = BufWriter::new(tempfile::Builder::new().permissions(mode).tempfile_in(folder)?);
+        let mode = target
+            .metadata()
+            .map_or(Permissions::from_mode(0o666), |old| old.permissions());
+        let mut out = BufWriter::new(
+            tempfile::Builder::new()
+                .permissions(mode)
+                .tempfile_in(folder)?,
+        );
         fill(&mut out)?;
         out.into_inner()?.persist(target)?;
         anyhow::Ok(())

@@ -16,7 +16,9 @@ impl<T> Default for Memo<T> {
 impl<T> Memo<T> {
     /// Other callers wait meanwhile, so `make` must not use rayon: it could pick up one of them.
     pub fn get_or_try(&self, make: impl FnOnce() -> Result<T>) -> Result<&T> {
-        let made = self.0.get_or_init(|| make().map_err(|error| format!("{error:#}")));
+        let made = self
+            .0
+            .get_or_init(|| make().map_err(|error| format!("{error:#}")));
         made.as_ref().map_err(|cause| anyhow!("{cause}"))
     }
 

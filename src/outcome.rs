@@ -9,7 +9,9 @@ use serde::{Deserialize, Serialize, Serializer};
 
 pub const FORMAT: u32 = 1;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Verdict {
     Ac,
@@ -81,7 +83,10 @@ pub struct Report {
 
 impl Report {
     pub fn new() -> Report {
-        Report { format: FORMAT, ..Report::default() }
+        Report {
+            format: FORMAT,
+            ..Report::default()
+        }
     }
 
     /// Each contestant's results, which lie side by side.
@@ -93,13 +98,18 @@ impl Report {
     pub fn gather_by_contestant(&mut self) {
         let mut first_places = FxHashMap::default();
         for (place, result) in self.results.iter().enumerate() {
-            first_places.entry(result.contestant.clone()).or_insert(place);
+            first_places
+                .entry(result.contestant.clone())
+                .or_insert(place);
         }
-        self.results.sort_by_key(|result| first_places[&result.contestant]);
+        self.results
+            .sort_by_key(|result| first_places[&result.contestant]);
     }
 
     pub fn contestant_names(&self) -> Vec<&str> {
-        self.by_contestant().map(|results| results[0].contestant.as_str()).collect()
+        self.by_contestant()
+            .map(|results| results[0].contestant.as_str())
+            .collect()
     }
 
     pub fn ungraded_by_contestant(&self) -> UngradedFiles<'_> {
@@ -129,11 +139,16 @@ impl Report {
 
     /// `None` if the case is secret.
     pub fn sample(&self, result: &Graded, case: &CaseResult) -> Option<&Sample> {
-        self.problem(&result.problem)?.samples.iter().find(|sample| *sample.name == *case.name)
+        self.problem(&result.problem)?
+            .samples
+            .iter()
+            .find(|sample| *sample.name == *case.name)
     }
 
     pub fn has(&self, severity: Severity) -> bool {
-        self.findings.iter().any(|finding| finding.severity == severity)
+        self.findings
+            .iter()
+            .any(|finding| finding.severity == severity)
     }
 
     /// Whether part of the job could not be done.
@@ -220,12 +235,18 @@ impl Graded {
     }
 
     pub fn failures(&self) -> impl Iterator<Item = &CaseResult> {
-        self.cases.iter().filter(|case| !matches!(case.verdict, Verdict::Ac | Verdict::Skipped))
+        self.cases
+            .iter()
+            .filter(|case| !matches!(case.verdict, Verdict::Ac | Verdict::Skipped))
     }
 
     /// Whether any work was judged.
     pub fn was_graded(&self) -> bool {
-        self.verdict != Verdict::Missing || self.cases.iter().any(|case| case.verdict != Verdict::Missing)
+        self.verdict != Verdict::Missing
+            || self
+                .cases
+                .iter()
+                .any(|case| case.verdict != Verdict::Missing)
     }
 
     /// Whether work was handed in and only a person can grade it. Its verdict is MISSING all the same.
@@ -240,7 +261,10 @@ impl Graded {
 
 /// The sum of grades, unless one is unknown. It is out of 0 if a problem has no maximum.
 pub fn total(results: &[Graded]) -> Option<Score> {
-    let mut total = Score { earned: 0.0, out_of: 0.0 };
+    let mut total = Score {
+        earned: 0.0,
+        out_of: 0.0,
+    };
     for result in results {
         let grade = result.grade()?;
         total.earned += grade.earned;
@@ -263,11 +287,17 @@ impl Score {
     pub fn new(earned: f64, out_of: f64) -> Score {
         // Scores are stored to six decimals and maxima are not.
         let is_full = (earned - out_of).abs() < 1e-6;
-        Score { earned: if is_full { out_of } else { earned }, out_of }
+        Score {
+            earned: if is_full { out_of } else { earned },
+            out_of,
+        }
     }
 
     pub fn scaled_to(self, maximum: f64) -> Score {
-        Score { earned: self.earned / self.out_of * maximum, out_of: maximum }
+        Score {
+            earned: self.earned / self.out_of * maximum,
+            out_of: maximum,
+        }
     }
 
     /// To two decimals.
@@ -277,7 +307,11 @@ impl Score {
 
     /// For a narrow column: in whole points, unless those are too coarse for the maximum.
     pub fn shown_briefly(self) -> f64 {
-        if self.out_of >= 10.0 && self.out_of.fract() == 0.0 { self.rounded(1.0) } else { self.shown() }
+        if self.out_of >= 10.0 && self.out_of.fract() == 0.0 {
+            self.rounded(1.0)
+        } else {
+            self.shown()
+        }
     }
 
     /// Every report rounds here. A score short of full marks never reaches what full marks show as.
@@ -359,8 +393,16 @@ pub struct Picture {
 }
 
 /// The steps that a picture's arrows stand for, as (arrow, rows, columns).
-pub const ARROWS: [(char, i64, i64); 8] =
-    [('v', 1, 0), ('<', 0, -1), ('>', 0, 1), ('^', -1, 0), ('↙', 1, -1), ('↘', 1, 1), ('↖', -1, -1), ('↗', -1, 1)];
+pub const ARROWS: [(char, i64, i64); 8] = [
+    ('v', 1, 0),
+    ('<', 0, -1),
+    ('>', 0, 1),
+    ('^', -1, 0),
+    ('↙', 1, -1),
+    ('↘', 1, 1),
+    ('↖', -1, -1),
+    ('↗', -1, 1),
+];
 
 impl fmt::Display for Picture {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
@@ -372,13 +414,39 @@ impl fmt::Display for Picture {
                 .flat_map(|(col, cell)| [if Some(col) == marked { 'X' } else { cell }, ' '])
                 .collect()
         };
-        let title = |rows: &[String], title| if *rows == self.maze { "the maze" } else { title };
-        writeln!(out, "{:>5} {:width$}{}", "", title(&self.theirs, "this path"), title(&self.right, "a right path"))?;
+        let title = |rows: &[String], title| {
+            if *rows == self.maze {
+                "the maze"
+            } else {
+                title
+            }
+        };
+        writeln!(
+            out,
+            "{:>5} {:width$}{}",
+            "",
+            title(&self.theirs, "this path"),
+            title(&self.right, "a right path")
+        )?;
         for (row, (theirs, right)) in self.theirs.iter().zip(&self.right).enumerate() {
-            let theirs = spaced(theirs, self.fault.filter(|fault| fault.0 == row).map(|fault| fault.1));
-            writeln!(out, "{:>5} {theirs:width$}{}", self.top + row as i64, spaced(right, None).trim_end())?;
+            let theirs = spaced(
+                theirs,
+                self.fault
+                    .filter(|fault| fault.0 == row)
+                    .map(|fault| fault.1),
+            );
+            writeln!(
+                out,
+                "{:>5} {theirs:width$}{}",
+                self.top + row as i64,
+                spaced(right, None).trim_end()
+            )?;
         }
-        write!(out, "{:>5} columns from {}; # wall, G goal, X fault", "", self.left)
+        write!(
+            out,
+            "{:>5} columns from {}; # wall, G goal, X fault",
+            "", self.left
+        )
     }
 }
 
@@ -448,7 +516,11 @@ pub struct Finding {
 
 impl Finding {
     pub fn new(severity: Severity, problem: &str, message: impl Into<String>) -> Finding {
-        Finding { problem: problem.to_owned(), severity, message: message.into() }
+        Finding {
+            problem: problem.to_owned(),
+            severity,
+            message: message.into(),
+        }
     }
 }
 
@@ -478,8 +550,14 @@ mod tests {
 
     #[test]
     fn gathering_keeps_the_order_of_first_appearance() {
-        let results = ["b", "a", "b"].map(|name| Graded { contestant: name.into(), ..Graded::default() });
-        let mut report = Report { results: results.to_vec(), ..Report::new() };
+        let results = ["b", "a", "b"].map(|name| Graded {
+            contestant: name.into(),
+            ..Graded::default()
+        });
+        let mut report = Report {
+            results: results.to_vec(),
+            ..Report::new()
+        };
         report.gather_by_contestant();
         assert_eq!(report.contestant_names(), ["b", "a"]);
     }
@@ -491,7 +569,10 @@ mod tests {
         assert_eq!(Score::new(0.6, 1.0).shown_briefly(), 0.6);
         assert_eq!(Score::new(99.9, 100.0).scaled_to(2.0).shown(), 1.99);
         assert_eq!(Score::new(33.332, 100.0 / 3.0).shown(), 33.32);
-        assert_eq!(Score::new(33.333333, 100.0 / 3.0).scaled_to(10.0).shown(), 10.0);
+        assert_eq!(
+            Score::new(33.333333, 100.0 / 3.0).scaled_to(10.0).shown(),
+            10.0
+        );
         assert_eq!(Score::new(66.666667, 100.0).shown(), 66.67);
     }
 }

@@ -26,13 +26,19 @@ pub struct Guess {
 
 impl Guess {
     pub fn note(&self, file: &str) -> String {
-        format!("{file} is not UTF-8 and was read as {}; --encoding overrules that", self.encoding.name())
+        format!(
+            "{file} is not UTF-8 and was read as {}; --encoding overrules that",
+            self.encoding.name()
+        )
     }
 }
 
 /// The text with LF line ends. An encoding is used only if every byte decodes in it, so two
 /// different files never become alike. A clean file is not copied.
-pub fn decode_borrowed<'a>(bytes: &'a [u8], stated: &'static Encoding) -> (Cow<'a, str>, Option<Guess>) {
+pub fn decode_borrowed<'a>(
+    bytes: &'a [u8],
+    stated: &'static Encoding,
+) -> (Cow<'a, str>, Option<Guess>) {
     let strictly = |encoding: &'static Encoding| {
         let (text, _, has_errors) = encoding.decode(bytes);
         (!has_errors).then_some(text)
@@ -48,20 +54,38 @@ pub fn decode_borrowed<'a>(bytes: &'a [u8], stated: &'static Encoding) -> (Cow<'
             let (encoding, text) = [likeliest, WINDOWS_1252]
                 .into_iter()
                 .find_map(|encoding| {
-                    Some((encoding, encoding.decode_without_bom_handling_and_without_replacement(bytes)?))
+                    Some((
+                        encoding,
+                        encoding.decode_without_bom_handling_and_without_replacement(bytes)?,
+                    ))
                 })
                 .expect("Windows-1252 has a character for every byte");
-            (text, Some(Guess { encoding, is_toss_up: encoding != unbiased }))
+            (
+                text,
+                Some(Guess {
+                    encoding,
+                    is_toss_up: encoding != unbiased,
+                }),
+            )
         }
     };
     let has_cr = memchr::memchr(b'\r', text.as_bytes()).is_some();
-    (if has_cr { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text }, guess)
+    (
+        if has_cr {
+            text.replace("\r\n", "\n").replace('\r', "\n").into()
+        } else {
+            text
+        },
+        guess,
+    )
 }
 
 pub fn decode(bytes: Vec<u8>, stated: &'static Encoding) -> Decoded {
     let (decoded, guess) = decode_borrowed(&bytes, stated);
     let text = match decoded {
-        Cow::Borrowed(same) if same.len() == bytes.len() => String::from_utf8(bytes).expect("just validated"),
+        Cow::Borrowed(same) if same.len() == bytes.len() => {
+            String::from_utf8(bytes).expect("just validated")
+        }
         other => other.into_owned(),
     };
     Decoded { text, guess }
@@ -77,7 +101,9 @@ pub fn is_space(byte: u8) -> bool {
 }
 
 pub fn tokens(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
-    bytes.split(|&byte| is_space(byte)).filter(|token| !token.is_empty())
+    bytes
+        .split(|&byte| is_space(byte))
+        .filter(|token| !token.is_empty())
 }
 
 /// The same for all texts with the same tokens. Squeezes a block at a time, with no branch for
@@ -88,7 +114,11 @@ pub fn token_digest(bytes: &[u8]) -> blake3::Hash {
     for block in bytes.chunks(BLOCK).chain([&b" "[..]]) {
         let mut length = squeezed.len();
         let first = length;
-        squeezed.extend(block.iter().map(|&byte| if is_space(byte) { b' ' } else { byte }));
+        squeezed.extend(
+            block
+                .iter()
+                .map(|&byte| if is_space(byte) { b' ' } else { byte }),
+        );
         let buffer = &mut squeezed[..];
         for index in first..buffer.len() {
             let byte = buffer[index];
@@ -115,7 +145,8 @@ pub fn visible(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {
         let accent = ('\u{300}'..'\u{2000}').contains(&c) && c != '\u{61c}';
-        let unseen = c.width().is_none_or(|width| width == 0 && !accent) || (c.is_whitespace() && c != ' ');
+        let unseen =
+            c.width().is_none_or(|width| width == 0 && !accent) || (c.is_whitespace() && c != ' ');
         match c {
             '\n' | '\r' | '\t' => shown.extend(c.escape_default()),
             _ if unseen || matches!(c, '\u{fffe}' | '\u{ffff}') => {
@@ -129,7 +160,10 @@ pub fn visible(text: &str) -> String {
 
 /// As [`visible`], but lines stay lines and tabs indent.
 pub fn visible_lines(text: &str) -> String {
-    text.lines().map(|line| visible(&line.replace('\t', "    "))).collect::<Vec<_>>().join("\n")
+    text.lines()
+        .map(|line| visible(&line.replace('\t', "    ")))
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 /// At most `limit` bytes from the start, with a mark where the rest was cut.
@@ -137,7 +171,10 @@ pub fn head(bytes: &[u8], limit: usize) -> String {
     if bytes.len() <= limit {
         return String::from_utf8_lossy(bytes).into_owned();
     }
-    String::from_utf8_lossy(&bytes[..limit]).trim_end_matches('\u{fffd}').to_owned() + "…"
+    String::from_utf8_lossy(&bytes[..limit])
+        .trim_end_matches('\u{fffd}')
+        .to_owned()
+        + "…"
 }
 
 pub fn quoted(bytes: &[u8]) -> String {
@@ -156,7 +193,12 @@ pub fn plural(count: usize, noun: &str) -> String {
 /// A list of names that stays short however many there are.
 pub fn some_of<T: AsRef<str>>(names: &[T]) -> String {
     const SHOWN: usize = 8;
-    let listed = names.iter().take(SHOWN).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
+    let listed = names
+        .iter()
+        .take(SHOWN)
+        .map(AsRef::as_ref)
+        .collect::<Vec<_>>()
+        .join(", ");
     match names.len().saturating_sub(SHOWN) {
         0 => listed,
         more => format!("{listed} and {more} more"),
@@ -165,7 +207,9 @@ pub fn some_of<T: AsRef<str>>(names: &[T]) -> String {
 
 pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let likeness = |name: &str| strsim::jaro_winkler(&word.to_lowercase(), &name.to_lowercase());
-    known.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+    known
+        .into_iter()
+        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
 }
 
 /// Parses settings; an error gives the file, the line and, for an unknown key, the nearest known one.
@@ -175,7 +219,10 @@ pub fn parse_toml<T: serde::de::DeserializeOwned>(path: &Path, source: &str) -> 
         let mut names = error.message().split('`').skip(1).step_by(2);
         let cause = match (error.message().starts_with("unknown field"), names.next()) {
             (true, Some(key)) => {
-                format!("unknown key `{key}`; the nearest known key is `{}`", nearest(key, names).unwrap_or(""))
+                format!(
+                    "unknown key `{key}`; the nearest known key is `{}`",
+                    nearest(key, names).unwrap_or("")
+                )
             }
             _ => error.message().to_owned(),
         };
@@ -190,8 +237,16 @@ mod tests {
 
     #[test]
     fn saved_forms_decode_alike() {
-        let utf16: Vec<u8> = "\u{feff}迷\r\n1\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
-        for bytes in ["迷\n1\n".into(), "\u{feff}迷\r\n1\r\n".into(), "迷\r1\r".into(), utf16] {
+        let utf16: Vec<u8> = "\u{feff}迷\r\n1\r\n"
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect();
+        for bytes in [
+            "迷\n1\n".into(),
+            "\u{feff}迷\r\n1\r\n".into(),
+            "迷\r1\r".into(),
+            utf16,
+        ] {
             let decoded = decode(bytes, UTF_8);
             assert_eq!(decoded.text, "迷\n1\n");
             assert!(decoded.guess.is_none());
@@ -201,8 +256,14 @@ mod tests {
     #[test]
     fn a_stated_encoding_overrules_the_guess_and_never_utf8() {
         let guessed = decode(vec![0xca, 0xc7], UTF_8);
-        assert_eq!((guessed.text.as_str(), guessed.guess.unwrap().encoding), ("是", encoding_rs::GBK));
-        assert_eq!(decode(b"L\xf6sung".into(), encoding_rs::WINDOWS_1252).text, "Lösung");
+        assert_eq!(
+            (guessed.text.as_str(), guessed.guess.unwrap().encoding),
+            ("是", encoding_rs::GBK)
+        );
+        assert_eq!(
+            decode(b"L\xf6sung".into(), encoding_rs::WINDOWS_1252).text,
+            "Lösung"
+        );
         assert_eq!(decode("没有通路".into(), encoding_rs::GBK).text, "没有通路");
     }
 
@@ -210,9 +271,14 @@ mod tests {
     fn no_byte_is_ever_replaced() {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..3000 {
-            let mark: &[u8] = random.choice([&b""[..], b"\xef\xbb\xbf", b"\xff\xfe"]).unwrap();
-            let bytes: Vec<u8> =
-                mark.iter().copied().chain((0..random.usize(1..5)).map(|_| random.u8(0x70..0xfd))).collect();
+            let mark: &[u8] = random
+                .choice([&b""[..], b"\xef\xbb\xbf", b"\xff\xfe"])
+                .unwrap();
+            let bytes: Vec<u8> = mark
+                .iter()
+                .copied()
+                .chain((0..random.usize(1..5)).map(|_| random.u8(0x70..0xfd)))
+                .collect();
             let text = decode(bytes.clone(), encoding_rs::GBK).text;
             assert!(!text.contains('\u{fffd}'), "{bytes:x?}");
         }

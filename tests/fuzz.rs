@@ -29,7 +29,12 @@ fn fuzz(round: impl Fn(&mut Rng)) {
     let seconds = std::env::var("FUZZ_SECONDS").map_or(0, |seconds| seconds.parse().unwrap());
     let until = Instant::now() + Duration::from_secs(seconds);
     let rounds = (0..).take_while(|&seed| seed < 20_000 || Instant::now() < until);
-    println!("{} rounds", rounds.inspect(|&seed| round(&mut Rng::with_seed(seed))).count());
+    println!(
+        "{} rounds",
+        rounds
+            .inspect(|&seed| round(&mut Rng::with_seed(seed)))
+            .count()
+    );
 }
 
 fn mutated(rng: &mut Rng, text: &str) -> String {
@@ -38,7 +43,11 @@ fn mutated(rng: &mut Rng, text: &str) -> String {
         let (from, source) = (rng.usize(..=chars.len()), rng.usize(..=chars.len()));
         let insert: Vec<char> = match rng.u8(..4) {
             0 => Vec::new(),
-            1 => chars[source..].iter().take(rng.usize(..12)).copied().collect(),
+            1 => chars[source..]
+                .iter()
+                .take(rng.usize(..12))
+                .copied()
+                .collect(),
             _ => rng.choice(FRAGMENTS).unwrap().chars().collect(),
         };
         chars.splice(from..chars.len().min(from + rng.usize(..3)), insert);
@@ -61,11 +70,14 @@ fn any_input(rng: &mut Rng, spec: &Spec) -> Option<Solved> {
 }
 
 fn tokens(text: &[u8]) -> Vec<&[u8]> {
-    text.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty()).collect()
+    text.split(u8::is_ascii_whitespace)
+        .filter(|token| !token.is_empty())
+        .collect()
 }
 
 fn is_accepted(spec: &Spec, solved: &Solved, output: &str) -> bool {
-    let expected = judge(spec, solved, output.as_bytes()).unwrap_or_else(|| Ok(spec.answer(solved).into()));
+    let expected =
+        judge(spec, solved, output.as_bytes()).unwrap_or_else(|| Ok(spec.answer(solved).into()));
     expected.is_ok_and(|expected| tokens(&expected) == tokens(output.as_bytes()))
 }
 
@@ -73,11 +85,20 @@ fn is_accepted(spec: &Spec, solved: &Solved, output: &str) -> bool {
 fn an_input_is_read_whole_or_refused_at_one_of_its_lines() {
     fuzz(|rng| {
         let spec = spec(any_settings(rng)).unwrap();
-        let Some(solved) = any_input(rng, &spec) else { return };
+        let Some(solved) = any_input(rng, &spec) else {
+            return;
+        };
         let text = mutated(rng, &write(&spec, &solved.mazes, ""));
         match read(&spec, &text) {
-            Ok(mazes) => assert_eq!(read(&spec, &write(&spec, &mazes, "")), Ok(mazes), "{text:?}"),
-            Err(error) => assert!((1..=text.lines().count().max(1)).contains(&error.line), "{text:?}: {error}"),
+            Ok(mazes) => assert_eq!(
+                read(&spec, &write(&spec, &mazes, "")),
+                Ok(mazes),
+                "{text:?}"
+            ),
+            Err(error) => assert!(
+                (1..=text.lines().count().max(1)).contains(&error.line),
+                "{text:?}: {error}"
+            ),
         }
     });
 }
@@ -87,12 +108,27 @@ fn a_template_that_is_allowed_accepts_its_own_answers() {
     fuzz(|rng| {
         let mut settings = any_settings(rng);
         let (key, default) = rng
-            .choice([("output", "{steps}\n{moves}"), ("point", "({row},{col})"), ("join", " "), ("no_path", "-1")])
+            .choice([
+                ("output", "{steps}\n{moves}"),
+                ("point", "({row},{col})"),
+                ("join", " "),
+                ("no_path", "-1"),
+            ])
             .unwrap();
-        let changed = mutated(rng, settings.get(key).and_then(toml::Value::as_str).unwrap_or(default));
+        let changed = mutated(
+            rng,
+            settings
+                .get(key)
+                .and_then(toml::Value::as_str)
+                .unwrap_or(default),
+        );
         settings.insert(key.into(), changed.into());
-        let Some(spec) = spec(settings.clone()) else { return };
-        let Some(solved) = any_input(rng, &spec) else { return };
+        let Some(spec) = spec(settings.clone()) else {
+            return;
+        };
+        let Some(solved) = any_input(rng, &spec) else {
+            return;
+        };
         let answer = spec.answer(&solved);
         assert!(
             is_accepted(&spec, &solved, &answer),
@@ -108,12 +144,18 @@ fn where_one_answer_is_right_no_other_is_accepted() {
     fuzz(|rng| {
         let settings = any_settings(rng);
         let (is_unique, spec) = (settings.contains_key("order"), spec(settings).unwrap());
-        let Some(solved) = any_input(rng, &spec) else { return };
+        let Some(solved) = any_input(rng, &spec) else {
+            return;
+        };
         let answer = spec.answer(&solved);
         let output = mutated(rng, &answer);
         if is_accepted(&spec, &solved, &output) {
             let [answer, output] = [&answer, &output].map(|text| tokens(text.as_bytes()).concat());
-            assert!(answer == output || !is_unique, "{}", String::from_utf8_lossy(&output));
+            assert!(
+                answer == output || !is_unique,
+                "{}",
+                String::from_utf8_lossy(&output)
+            );
         }
     });
 }

@@ -38,19 +38,26 @@ pub fn generate(arena: &Arena, order: &Order) -> Result<Vec<(PathBuf, &'static s
         problem.name
     );
     let made = match (&problem.jury.generator, &problem.maze) {
-        (Some(generator), _) if order.kind.is_none() && order.size.is_none() => {
-            from_program(arena, &JuryProgram::new(arena.judge, problem, "generator", generator), order)?
-        }
+        (Some(generator), _) if order.kind.is_none() && order.size.is_none() => from_program(
+            arena,
+            &JuryProgram::new(arena.judge, problem, "generator", generator),
+            order,
+        )?,
         (_, Some(spec)) => from_mazes(arena, spec, order)?,
         (Some(_), None) => anyhow::bail!("--kind and --size are for problems with a [maze] table"),
-        (None, None) => anyhow::bail!("{} has neither a [maze] table nor a `generator` in problem.toml", problem.name),
+        (None, None) => anyhow::bail!(
+            "{} has neither a [maze] table nor a `generator` in problem.toml",
+            problem.name
+        ),
     };
     let stores_answers = problem.jury.interactor.is_none()
         && (problem.maze.is_none() || problem.cases.iter().any(|case| case.answer.is_some()));
     let answers: Vec<Vec<u8>> = if stores_answers {
         let oracle = Oracle::new(arena)?;
         let answer = oracle.answerer()?;
-        made.par_iter().map(|(_, input)| answer(&Case::default(), input, "a generated input")).collect::<Result<_>>()?
+        made.par_iter()
+            .map(|(_, input)| answer(&Case::default(), input, "a generated input"))
+            .collect::<Result<_>>()?
     } else {
         Vec::new()
     };
@@ -67,9 +74,15 @@ pub fn generate(arena: &Arena, order: &Order) -> Result<Vec<(PathBuf, &'static s
 }
 
 fn from_program(arena: &Arena, generator: &JuryProgram, order: &Order) -> Result<Vec<Made>> {
-    let (count, validators) = (order.count.unwrap_or(DEFAULT_GENERATOR_COUNT), Validator::all(arena));
-    let mut seen =
-        arena.cases.iter().map(|case| Ok(Key::of_bytes(&case.input()?))).collect::<Result<FxHashSet<Key>>>()?;
+    let (count, validators) = (
+        order.count.unwrap_or(DEFAULT_GENERATOR_COUNT),
+        Validator::all(arena),
+    );
+    let mut seen = arena
+        .cases
+        .iter()
+        .map(|case| Ok(Key::of_bytes(&case.input()?)))
+        .collect::<Result<FxHashSet<Key>>>()?;
     let (mut made, mut seeds) = (Vec::new(), fastrand::Rng::with_seed(order.seed));
     for _ in 0..count * 20 + arena.cases.len() {
         if made.len() < count {
@@ -80,7 +93,10 @@ fn from_program(arena: &Arena, generator: &JuryProgram, order: &Order) -> Result
                 seeds.u32(..1 << 31).into(),
                 (100 * (made.len() + 1)).div_ceil(count),
             )?;
-            made.extend(seen.insert(Key::of_bytes(&input)).then_some(("generated", input)));
+            made.extend(
+                seen.insert(Key::of_bytes(&input))
+                    .then_some(("generated", input)),
+            );
         }
     }
     ensure!(
@@ -93,10 +109,21 @@ fn from_program(arena: &Arena, generator: &JuryProgram, order: &Order) -> Result
 
 /// The text whose style new inputs copy.
 pub(super) fn example_input(arena: &Arena) -> String {
-    let telling =
-        |case: &&crate::grade::CaseData| case.solved().ok().flatten().map_or(0, |(_, solved)| solved.area().min(30));
-    let example = arena.cases.iter().rev().max_by_key(telling).and_then(|case| case.input().ok());
-    example.map(|input| String::from_utf8_lossy(&input[..input.len().min(1 << 16)]).into_owned()).unwrap_or_default()
+    let telling = |case: &&crate::grade::CaseData| {
+        case.solved()
+            .ok()
+            .flatten()
+            .map_or(0, |(_, solved)| solved.area().min(30))
+    };
+    let example = arena
+        .cases
+        .iter()
+        .rev()
+        .max_by_key(telling)
+        .and_then(|case| case.input().ok());
+    example
+        .map(|input| String::from_utf8_lossy(&input[..input.len().min(1 << 16)]).into_owned())
+        .unwrap_or_default()
 }
 
 /// New inputs, none the same as another or as an old one.
@@ -108,12 +135,23 @@ struct Fresh<'a> {
 
 impl Fresh<'_> {
     fn add(&mut self, label: &'static str, input: Option<Solved>) {
-        self.new.extend(input.filter(|input| self.seen.insert(input.mazes.clone())).map(|input| (label, input)));
+        self.new.extend(
+            input
+                .filter(|input| self.seen.insert(input.mazes.clone()))
+                .map(|input| (label, input)),
+        );
     }
 
     fn close_gaps(&mut self, spec: &Spec) {
-        let all: Vec<&Solved> = self.old.iter().copied().chain(self.new.iter().map(|(_, input)| input)).collect();
-        coverage::closing_inputs(spec, &all).into_iter().for_each(|input| self.add("tricky", Some(input)));
+        let all: Vec<&Solved> = self
+            .old
+            .iter()
+            .copied()
+            .chain(self.new.iter().map(|(_, input)| input))
+            .collect();
+        coverage::closing_inputs(spec, &all)
+            .into_iter()
+            .for_each(|input| self.add("tricky", Some(input)));
     }
 }
 
@@ -123,7 +161,11 @@ fn from_mazes(arena: &Arena, spec: &Spec, order: &Order) -> Result<Vec<Made>> {
         .par_iter()
         .map(|case| Ok(case.solved()?.expect("it has a [maze] table").1))
         .collect::<Result<Vec<_>>>()?;
-    let mut fresh = Fresh { seen: old.iter().map(|solved| solved.mazes.clone()).collect(), old, new: Vec::new() };
+    let mut fresh = Fresh {
+        seen: old.iter().map(|solved| solved.mazes.clone()).collect(),
+        old,
+        new: Vec::new(),
+    };
     let mut generator = Generator::new(spec, order.seed);
     let is_custom = order.kind.is_some() || order.size.is_some();
     if let Some(size) = order.size {
@@ -136,11 +178,17 @@ fn from_mazes(arena: &Arena, spec: &Spec, order: &Order) -> Result<Vec<Made>> {
             fresh.close_gaps(spec);
         }
         let mut shapes = generator.rounded_set();
-        if let Some(room) = count.map(|count| count.saturating_sub(fresh.new.len())).filter(|room| *room < shapes.len())
+        if let Some(room) = count
+            .map(|count| count.saturating_sub(fresh.new.len()))
+            .filter(|room| *room < shapes.len())
         {
-            shapes = (1..=room).map(|part| shapes[part * shapes.len() / room - 1]).collect();
+            shapes = (1..=room)
+                .map(|part| shapes[part * shapes.len() / room - 1])
+                .collect();
         }
-        shapes.into_iter().for_each(|(kind, size)| fresh.add(kind.name(), generator.input(kind, size)));
+        shapes
+            .into_iter()
+            .for_each(|(kind, size)| fresh.add(kind.name(), generator.input(kind, size)));
         if count.is_none() {
             fresh.close_gaps(spec);
         }
@@ -149,14 +197,23 @@ fn from_mazes(arena: &Arena, spec: &Spec, order: &Order) -> Result<Vec<Made>> {
     let mut tries = 0..count * 20 + fresh.old.len() + 20;
     while fresh.new.len() < count && tries.next().is_some() {
         let (any_kind, any_size) = generator.any_shape(usize::MAX);
-        let kind = order.kind.unwrap_or(if is_custom { Kind::Random } else { any_kind });
+        let kind = order
+            .kind
+            .unwrap_or(if is_custom { Kind::Random } else { any_kind });
         let input = match order.size {
             Some(size) => Some(spec.solve(generator.mazes(kind, size).with_context(|| {
-                format!("this problem's format cannot hold a {} maze of that size", kind.name())
+                format!(
+                    "this problem's format cannot hold a {} maze of that size",
+                    kind.name()
+                )
             })?)?),
             None => generator.input(
                 kind,
-                if is_custom && fresh.new.is_empty() { (generator.largest(), generator.largest()) } else { any_size },
+                if is_custom && fresh.new.is_empty() {
+                    (generator.largest(), generator.largest())
+                } else {
+                    any_size
+                },
             ),
         };
         fresh.add(kind.name(), input);
@@ -171,6 +228,11 @@ fn from_mazes(arena: &Arena, spec: &Spec, order: &Order) -> Result<Vec<Made>> {
         .new
         .par_iter()
         .take(count)
-        .map(|(label, solved)| (*label, maze::write(spec, &solved.mazes, &example).into_bytes()))
+        .map(|(label, solved)| {
+            (
+                *label,
+                maze::write(spec, &solved.mazes, &example).into_bytes(),
+            )
+        })
         .collect())
 }

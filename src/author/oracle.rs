@@ -36,58 +36,102 @@ impl<'a> Oracle<'a> {
     pub fn new(arena: &'a Arena<'a>) -> Result<Self> {
         let (problem, runner) = (arena.problem, &arena.judge.runner);
         if problem.maze.is_some() {
-            return Ok(Oracle { arena, solution: None });
+            return Ok(Oracle {
+                arena,
+                solution: None,
+            });
         }
-        ensure!(problem.jury.interactor.is_none(), "{} is interactive, so it has no answers to work out", problem.name);
+        ensure!(
+            problem.jury.interactor.is_none(),
+            "{} is interactive, so it has no answers to work out",
+            problem.name
+        );
         runner.sandbox()?;
-        let mut accepted = problem.solutions.iter().filter(|solution| solution.is_accepted());
-        let usable = accepted.find_map(|solution| Some((solution.name.as_str(), arena.source_of(solution).ok()?)));
+        let mut accepted = problem
+            .solutions
+            .iter()
+            .filter(|solution| solution.is_accepted());
+        let usable = accepted
+            .find_map(|solution| Some((solution.name.as_str(), arena.source_of(solution).ok()?)));
         let solution = usable.with_context(|| {
-            format!("{} has no [maze] table, and no solution in submissions/accepted that runs here", problem.name)
+            format!(
+                "{} has no [maze] table, and no solution in submissions/accepted that runs here",
+                problem.name
+            )
         })?;
-        Ok(Oracle { arena, solution: Some(solution) })
+        Ok(Oracle {
+            arena,
+            solution: Some(solution),
+        })
     }
 
     pub fn answerer(&self) -> Result<impl Answerer> {
         let (arena, solution) = (self.arena, self.solution.as_ref());
         let contender = solution
-            .map(|(name, source)| Contender::new(arena, source, TIME_LIMIT).map(|contender| (name, contender)))
+            .map(|(name, source)| {
+                Contender::new(arena, source, TIME_LIMIT).map(|contender| (name, contender))
+            })
             .transpose()?;
         if let Some((name, contender)) = &contender
             && let Built::Failed { log } = contender.built()?
         {
             bail!("{name} does not compile: {}", head(log.as_bytes(), 600));
         }
-        Ok(move |case: &Case, input: &[u8], name: &str| match (&contender, &arena.problem.maze) {
-            (Some((solution, contender)), _) => {
-                let data = CaseData::given(arena.judge, arena.problem, case, input.to_vec(), Vec::new());
-                contender
-                    .output_for(&data)?
-                    .map_err(|failure| anyhow!("{solution} gets {} on {name}: {}", failure.verdict, failure.message))
-            }
-            (None, spec) => Ok(solve_maze(
-                spec.as_ref().expect("it is one or the other"),
-                &decode_borrowed(input, crate::text::UTF_8).0,
-                name,
-            )?
-            .into_bytes()),
-        })
+        Ok(
+            move |case: &Case, input: &[u8], name: &str| match (&contender, &arena.problem.maze) {
+                (Some((solution, contender)), _) => {
+                    let data = CaseData::given(
+                        arena.judge,
+                        arena.problem,
+                        case,
+                        input.to_vec(),
+                        Vec::new(),
+                    );
+                    contender.output_for(&data)?.map_err(|failure| {
+                        anyhow!(
+                            "{solution} gets {} on {name}: {}",
+                            failure.verdict,
+                            failure.message
+                        )
+                    })
+                }
+                (None, spec) => Ok(solve_maze(
+                    spec.as_ref().expect("it is one or the other"),
+                    &decode_borrowed(input, crate::text::UTF_8).0,
+                    name,
+                )?
+                .into_bytes()),
+            },
+        )
     }
 }
 
 /// Stores the answer of every case, or of none if one fails. Returns the files that changed.
 pub fn write_answers(arena: &Arena) -> Result<Vec<PathBuf>> {
-    ensure!(!arena.problem.is_zipped(), "answers cannot be written into a zip; unpack it first");
+    ensure!(
+        !arena.problem.is_zipped(),
+        "answers cannot be written into a zip; unpack it first"
+    );
     let oracle = Oracle::new(arena)?;
     let answer = oracle.answerer()?;
     let answers = arena
         .cases
         .par_iter()
-        .map(|data| answer(data.case, &data.input()?, &data.case.input.to_string_lossy()))
+        .map(|data| {
+            answer(
+                data.case,
+                &data.input()?,
+                &data.case.input.to_string_lossy(),
+            )
+        })
         .collect::<Result<Vec<_>>>()?;
     let mut changed = Vec::new();
     for (case, answer) in arena.problem.cases.iter().zip(answers) {
-        let path = case.answer.as_ref().or(case.place_for_answer.as_ref()).cloned();
+        let path = case
+            .answer
+            .as_ref()
+            .or(case.place_for_answer.as_ref())
+            .cloned();
         let path = path.unwrap_or_else(|| case.input.with_extension("ans"));
         if std::fs::read(&path).ok().as_ref() != Some(&answer) {
             files::replace(&path, answer)?;

@@ -27,7 +27,12 @@ pub enum Template {
     Rooms,
 }
 
-const FILES: [&str; 4] = ["problem.toml", "statement.md", "cases/sample.in", "submissions/accepted/solution.c"];
+const FILES: [&str; 4] = [
+    "problem.toml",
+    "statement.md",
+    "cases/sample.in",
+    "submissions/accepted/solution.c",
+];
 
 /// The bundled problems serve as templates too.
 macro_rules! contents {
@@ -43,8 +48,13 @@ macro_rules! contents {
 
 /// Returns the number of cases.
 pub fn scaffold(judge: &Judge, folder: &Path, template: Template) -> Result<usize> {
-    let is_free = !folder.exists() || std::fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none());
-    ensure!(is_free, "{} already exists; nothing was changed", folder.display());
+    let is_free = !folder.exists()
+        || std::fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none());
+    ensure!(
+        is_free,
+        "{} already exists; nothing was changed",
+        folder.display()
+    );
     let contents = match template {
         Template::Shortest => contents!("../../problems/maze-shortest"),
         Template::AnyPath => contents!("../../problems/maze-any"),
@@ -54,7 +64,10 @@ pub fn scaffold(judge: &Judge, folder: &Path, template: Template) -> Result<usiz
         Template::AllPaths => contents!("templates/all-paths"),
         Template::Rooms => contents!("templates/rooms"),
     };
-    FILES.iter().zip(contents).try_for_each(|(name, content)| files::create(&folder.join(name), content))?;
+    FILES
+        .iter()
+        .zip(contents)
+        .try_for_each(|(name, content)| files::create(&folder.join(name), content))?;
     let problem = Problem::load(&Location::at(folder), crate::text::UTF_8);
     Ok(problem.cases.len() + generate(&Arena::new(judge, &problem), &Order::default())?.len())
 }

@@ -37,16 +37,28 @@ pub fn stress(arena: &Arena, source: &Source, hunt: &Hunt) -> Result<(usize, Opt
         "{} has neither a [maze] table nor a `generator` in problem.toml",
         problem.name
     );
-    let contender = Contender::new(arena, source, arena.time_limit.expect("only packages derive their limit"))?;
+    let contender = Contender::new(
+        arena,
+        source,
+        arena.time_limit.expect("only packages derive their limit"),
+    )?;
     if let Built::Failed { log } = contender.built()? {
         bail!("the program does not compile:\n{log}");
     }
     let case = Case {
         name: "stress".into(),
-        rules: CaseRules { is_public: true, ..problem.rules.clone() },
+        rules: CaseRules {
+            is_public: true,
+            ..problem.rules.clone()
+        },
         ..Case::default()
     };
-    let trial = Trial { arena, contender, case, hunt };
+    let trial = Trial {
+        arena,
+        contender,
+        case,
+        hunt,
+    };
     match (&problem.jury.generator, &problem.maze) {
         (None, Some(spec)) => trial.with_mazes(spec),
         (generator, _) => trial.with_generator(&JuryProgram::new(
@@ -67,12 +79,22 @@ struct Trial<'a> {
 
 impl Trial<'_> {
     fn attempt(&self, input: Vec<u8>, answer: Vec<u8>) -> Result<Option<Failure>> {
-        let data = CaseData::given(self.arena.judge, self.arena.problem, &self.case, input.clone(), answer);
+        let data = CaseData::given(
+            self.arena.judge,
+            self.arena.problem,
+            &self.case,
+            input.clone(),
+            answer,
+        );
         let ruling = self.contender.run(&data)?.0.ruling;
         Ok(if ruling.verdict == Verdict::Ac {
             None
         } else {
-            Some(Failure { input, answer: data.answer()?.into(), ruling })
+            Some(Failure {
+                input,
+                answer: data.answer()?.into(),
+                ruling,
+            })
         })
     }
 
@@ -85,12 +107,17 @@ impl Trial<'_> {
         test: impl Fn(&T) -> Result<Option<Failure>> + Sync,
     ) -> Result<Option<(T, Failure)>> {
         while Instant::now() < until {
-            let batch: Vec<T> = candidates.by_ref().take(rayon::current_num_threads()).collect();
+            let batch: Vec<T> = candidates
+                .by_ref()
+                .take(rayon::current_num_threads())
+                .collect();
             if batch.is_empty() {
                 break;
             }
-            for (outcome, candidate) in
-                batch.into_par_iter().map(|candidate| (test(&candidate), candidate)).collect::<Vec<_>>()
+            for (outcome, candidate) in batch
+                .into_par_iter()
+                .map(|candidate| (test(&candidate), candidate))
+                .collect::<Vec<_>>()
             {
                 *tried += 1;
                 self.arena.judge.progress.advance(1);
@@ -103,7 +130,11 @@ impl Trial<'_> {
     }
 
     fn with_mazes(&self, spec: &Spec) -> Result<(usize, Option<Failure>)> {
-        let (example, mut generator, mut tried) = (example_input(self.arena), Generator::new(spec, self.hunt.seed), 0);
+        let (example, mut generator, mut tried) = (
+            example_input(self.arena),
+            Generator::new(spec, self.hunt.seed),
+            0,
+        );
         // Small mazes first; edge cases, the largest, and those that catch known mistakes come in among them.
         let mut rounded = generator.rounded_set().into_iter();
         let mut tricky = coverage::closing_inputs(spec, &[]).into_iter();
@@ -113,21 +144,36 @@ impl Trial<'_> {
             {
                 return Some(input.mazes);
             }
-            let (kind, size) = (attempt % 8 == 7).then(|| rounded.next()).flatten().unwrap_or_else(|| {
-                generator.any_shape((3 + attempt / 12).min(if attempt % 10 == 9 { 200 } else { 16 }))
-            });
+            let (kind, size) = (attempt % 8 == 7)
+                .then(|| rounded.next())
+                .flatten()
+                .unwrap_or_else(|| {
+                    generator.any_shape((3 + attempt / 12).min(if attempt % 10 == 9 {
+                        200
+                    } else {
+                        16
+                    }))
+                });
             Some(generator.input(kind, size)?.mazes)
         });
-        let test = |mazes: &Vec<Maze>| self.attempt(maze::write(spec, mazes, &example).into_bytes(), Vec::new());
+        let test = |mazes: &Vec<Maze>| {
+            self.attempt(maze::write(spec, mazes, &example).into_bytes(), Vec::new())
+        };
         self.arena.judge.progress.plan(self.hunt.count as u64);
-        let Some((mut mazes, mut failure)) =
-            self.first_failing(inputs.take(self.hunt.count), Instant::now() + self.hunt.time, &mut tried, test)?
+        let Some((mut mazes, mut failure)) = self.first_failing(
+            inputs.take(self.hunt.count),
+            Instant::now() + self.hunt.time,
+            &mut tried,
+            test,
+        )?
         else {
             return Ok((tried, None));
         };
         let until = Instant::now() + self.hunt.time;
         loop {
-            let Some(smaller) = self.first_failing(shrink::simpler(spec, &mazes), until, &mut 0, test)? else {
+            let Some(smaller) =
+                self.first_failing(shrink::simpler(spec, &mazes), until, &mut 0, test)?
+            else {
                 return Ok((tried, Some(failure)));
             };
             (mazes, failure) = smaller;
@@ -136,27 +182,44 @@ impl Trial<'_> {
 
     /// Nothing is known of the input's shape, so shrinking is asking for more inputs and trying the shorter.
     fn with_generator(&self, generator: &JuryProgram) -> Result<(usize, Option<Failure>)> {
-        let oracle = self.arena.interactor.is_none().then(|| Oracle::new(self.arena)).transpose()?;
+        let oracle = self
+            .arena
+            .interactor
+            .is_none()
+            .then(|| Oracle::new(self.arena))
+            .transpose()?;
         let answer = oracle.as_ref().map(Oracle::answerer).transpose()?;
-        let (validators, mut seeds, mut tried) =
-            (Validator::all(self.arena), fastrand::Rng::with_seed(self.hunt.seed), 0);
+        let (validators, mut seeds, mut tried) = (
+            Validator::all(self.arena),
+            fastrand::Rng::with_seed(self.hunt.seed),
+            0,
+        );
         let test = |&(seed, size): &(u32, usize), shorter_than: usize| {
             let input = generated_input(self.arena, generator, &validators, seed.into(), size)?;
             if input.len() >= shorter_than {
                 return Ok(None);
             }
-            let answer = answer.as_ref().map(|answer| answer(&self.case, &input, "a generated input")).transpose()?;
+            let answer = answer
+                .as_ref()
+                .map(|answer| answer(&self.case, &input, "a generated input"))
+                .transpose()?;
             self.attempt(input, answer.unwrap_or_default())
         };
         self.arena.judge.progress.plan(self.hunt.count as u64);
-        let calls = (0..self.hunt.count).map(|attempt| (seeds.u32(..1 << 31), 1 + attempt / 2 % 100));
+        let calls =
+            (0..self.hunt.count).map(|attempt| (seeds.u32(..1 << 31), 1 + attempt / 2 % 100));
         let found =
-            self.first_failing(calls, Instant::now() + self.hunt.time, &mut tried, |call| test(call, usize::MAX))?;
-        let Some(((_, mut size), mut failure)) = found else { return Ok((tried, None)) };
+            self.first_failing(calls, Instant::now() + self.hunt.time, &mut tried, |call| {
+                test(call, usize::MAX)
+            })?;
+        let Some(((_, mut size), mut failure)) = found else {
+            return Ok((tried, None));
+        };
         let until = Instant::now() + self.hunt.time;
         loop {
             let calls = (0..100).map(|attempt| (seeds.u32(..1 << 31), 1 + attempt * size / 100));
-            let Some(smaller) = self.first_failing(calls, until, &mut 0, |call| test(call, failure.input.len()))?
+            let Some(smaller) =
+                self.first_failing(calls, until, &mut 0, |call| test(call, failure.input.len()))?
             else {
                 return Ok((tried, Some(failure)));
             };

@@ -14,7 +14,10 @@ pub fn verify(judge: &Judge, locations: &[Location]) -> Report {
         .with_max_len(1)
         .map(|location| verify_one(judge, &Problem::load(location, judge.encoding)))
         .collect();
-    let mut report = Report { host: judge.host(), ..Report::new() };
+    let mut report = Report {
+        host: judge.host(),
+        ..Report::new()
+    };
     for part in parts {
         report.results.extend(part.results);
         report.problems.extend(part.problems);
@@ -27,8 +30,9 @@ fn verify_one(judge: &Judge, problem: &Problem) -> Report {
     let mut arena = Arena::new(judge, problem);
     arena.check_cases(Severity::Fault);
     let (mut results, mut remarks) = (Vec::new(), Vec::new());
-    let has_programs =
-        !problem.solutions.is_empty() || !problem.jury.validators.is_empty() || arena.jury().next().is_some();
+    let has_programs = !problem.solutions.is_empty()
+        || !problem.jury.validators.is_empty()
+        || arena.jury().next().is_some();
     if let Some(Err(error)) = has_programs.then(|| judge.runner.sandbox()) {
         remarks.push((Severity::Blocked, format!("{error:#}")));
     } else if !problem.cases.is_empty() {
@@ -38,22 +42,50 @@ fn verify_one(judge: &Judge, problem: &Problem) -> Report {
             (results, remarks) = solutions::check(&arena);
         }
         remarks.extend([of_inputs, of_jury].concat());
-        if problem.is_package && !problem.solutions.iter().any(|solution| solution.is_accepted()) {
+        if problem.is_package
+            && !problem
+                .solutions
+                .iter()
+                .any(|solution| solution.is_accepted())
+        {
             remarks.push((Severity::Warning, "there is no accepted solution".into()));
         }
     }
-    let guessed = arena.cases.iter().find_map(|data| Some(data.guess()?.note(&format!("case {}", data.case.name))));
+    let guessed = arena
+        .cases
+        .iter()
+        .find_map(|data| Some(data.guess()?.note(&format!("case {}", data.case.name))));
     remarks.extend(guessed.map(|note| (Severity::Warning, note)));
     let mut findings = [&problem.caveats[..], &problem.findings, &arena.findings].concat();
-    findings.extend(remarks.into_iter().map(|(severity, message)| Finding::new(severity, &problem.name, message)));
+    findings.extend(
+        remarks
+            .into_iter()
+            .map(|(severity, message)| Finding::new(severity, &problem.name, message)),
+    );
     findings.sort_by_key(|finding| finding.severity);
-    Report { results, findings, problems: vec![arena.summary()], ..Report::new() }
+    Report {
+        results,
+        findings,
+        problems: vec![arena.summary()],
+        ..Report::new()
+    }
 }
 
 fn check_jury(arena: &Arena) -> Vec<Remark> {
-    let failures = arena.jury().collect::<Vec<_>>().into_par_iter().filter_map(|program| {
-        let error = program.program().err()?;
-        Some((if program.unavailable().is_some() { Severity::Blocked } else { Severity::Fault }, format!("{error:#}")))
-    });
+    let failures = arena
+        .jury()
+        .collect::<Vec<_>>()
+        .into_par_iter()
+        .filter_map(|program| {
+            let error = program.program().err()?;
+            Some((
+                if program.unavailable().is_some() {
+                    Severity::Blocked
+                } else {
+                    Severity::Fault
+                },
+                format!("{error:#}"),
+            ))
+        });
     failures.collect()
 }

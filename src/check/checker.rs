@@ -36,13 +36,23 @@ impl<'a> Hearing<'a> {
             Convention::Testlib => ("output", self.output.unwrap_or_default()),
             Convention::Icpc => ("feedback/", &[]),
         });
-        files.extend(self.feedback.iter().map(|(name, content)| (name.as_str(), content.as_slice())));
-        Invocation { arguments: self.arguments(), files, ..Invocation::jury(cpu) }
+        files.extend(
+            self.feedback
+                .iter()
+                .map(|(name, content)| (name.as_str(), content.as_slice())),
+        );
+        Invocation {
+            arguments: self.arguments(),
+            files,
+            ..Invocation::jury(cpu)
+        }
     }
 
     fn arguments(&self) -> Vec<String> {
         let mut arguments = match self.convention {
-            Convention::Testlib if self.dialect.writes_report => vec!["input", "output", "answer", REPORT, "-appes"],
+            Convention::Testlib if self.dialect.writes_report => {
+                vec!["input", "output", "answer", REPORT, "-appes"]
+            }
             Convention::Testlib => vec!["input", "output", "answer"],
             Convention::Icpc => vec!["input", "answer", "feedback/"],
         };
@@ -60,9 +70,21 @@ impl<'a> Hearing<'a> {
         if self.convention == Convention::Icpc {
             return icpc::ruling(code, &excerpt(stderr), cell, self.rules);
         }
-        let report = if self.dialect.writes_report { cell.take(REPORT) } else { None };
+        let report = if self.dialect.writes_report {
+            cell.take(REPORT)
+        } else {
+            None
+        };
         let report = report.as_deref().map(String::from_utf8_lossy);
-        testlib::ruling(&Testimony { code, stderr, report: report.as_deref() }, quotable, self.rules.scale)
+        testlib::ruling(
+            &Testimony {
+                code,
+                stderr,
+                report: report.as_deref(),
+            },
+            quotable,
+            self.rules.scale,
+        )
     }
 }
 
@@ -72,14 +94,21 @@ fn excerpt(text: &str) -> String {
 
 /// Fails unless the program ended of its own accord.
 fn exit_code(measured: &Measured, quotable: Quotable) -> Result<i32> {
-    let is_quoted =
-        |exception: &str| quotable.is_known_to_hold(exception.split_inclusive(':').next().unwrap_or(exception));
+    let is_quoted = |exception: &str| {
+        quotable.is_known_to_hold(exception.split_inclusive(':').next().unwrap_or(exception))
+    };
     match (measured.usage.stop, measured.usage.exit, &measured.uncaught) {
         (Some(Stop::Cpu | Stop::Idle), ..) => bail!("did not finish in time"),
         (Some(_), ..) => bail!("went past its limit on memory, output or processes"),
         // An exception ends a program with 1, which testlib also uses for a wrong answer.
-        (None, Exit::Code(1), Some(exception)) if !is_quoted(exception) => bail!("crashed: {}", excerpt(exception)),
+        (None, Exit::Code(1), Some(exception)) if !is_quoted(exception) => {
+            bail!("crashed: {}", excerpt(exception))
+        }
         (None, Exit::Code(code), _) => Ok(code),
-        (None, signal, _) => bail!("was {}: {}", describe_exit(signal), excerpt(&measured.usage.stderr)),
+        (None, signal, _) => bail!(
+            "was {}: {}",
+            describe_exit(signal),
+            excerpt(&measured.usage.stderr)
+        ),
     }
 }

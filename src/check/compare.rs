@@ -20,29 +20,65 @@ pub fn first_mismatch(expected: &[u8], output: &[u8], rules: &Compare) -> Option
         Spacing::Lines => unequal_lines(expected, output, rules),
         Spacing::Exact => {
             let at = shared_length(expected, output);
-            let begins = expected[..at].iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
-            let line = |text: &[u8]| begins..memchr::memchr(b'\n', &text[at..]).map_or(text.len(), |end| at + end + 1);
+            let begins = expected[..at]
+                .iter()
+                .rposition(|&byte| byte == b'\n')
+                .map_or(0, |end| end + 1);
+            let line = |text: &[u8]| {
+                begins..memchr::memchr(b'\n', &text[at..]).map_or(text.len(), |end| at + end + 1)
+            };
             (expected != output).then(|| (line(expected), line(output)))
         }
     }?;
     // In a long token or line, show the part that differs.
-    let mut skipped = shared_length(&expected[wanted.clone()], &output[found.clone()]).saturating_sub(24);
+    let mut skipped =
+        shared_length(&expected[wanted.clone()], &output[found.clone()]).saturating_sub(24);
     while skipped > 0 && expected[wanted.start + skipped] & 0xc0 == 0x80 {
         skipped -= 1;
     }
     let show = |text: &[u8], range: &Range<usize>| match range.start + skipped {
-        start if start >= text.trim_ascii_end().len() && range.is_empty() => "the end of the output".to_owned(),
-        start => format!("{}{}", if skipped > 0 { "…" } else { "" }, quoted(&text[start..range.end])),
+        start if start >= text.trim_ascii_end().len() && range.is_empty() => {
+            "the end of the output".to_owned()
+        }
+        start => format!(
+            "{}{}",
+            if skipped > 0 { "…" } else { "" },
+            quoted(&text[start..range.end])
+        ),
     };
-    let line =
-        line_at(output, if found.is_empty() { found.start.min(output.trim_ascii_end().len()) } else { found.start });
-    let message = format!("line {line}: expected {}, found {}", show(expected, &wanted), show(output, &found));
-    Some(Mismatch { expected_at: wanted.start + skipped, output_at: found.start + skipped, message })
+    let line = line_at(
+        output,
+        if found.is_empty() {
+            found.start.min(output.trim_ascii_end().len())
+        } else {
+            found.start
+        },
+    );
+    let message = format!(
+        "line {line}: expected {}, found {}",
+        show(expected, &wanted),
+        show(output, &found)
+    );
+    Some(Mismatch {
+        expected_at: wanted.start + skipped,
+        output_at: found.start + skipped,
+        message,
+    })
 }
 
 fn shared_length(a: &[u8], b: &[u8]) -> usize {
-    let whole = a.chunks_exact(64).zip(b.chunks_exact(64)).take_while(|(a, b)| a == b).count() * 64;
-    whole + a[whole..].iter().zip(&b[whole..]).take_while(|(a, b)| a == b).count()
+    let whole = a
+        .chunks_exact(64)
+        .zip(b.chunks_exact(64))
+        .take_while(|(a, b)| a == b)
+        .count()
+        * 64;
+    whole
+        + a[whole..]
+            .iter()
+            .zip(&b[whole..])
+            .take_while(|(a, b)| a == b)
+            .count()
 }
 
 type Places = (Range<usize>, Range<usize>);
@@ -51,8 +87,12 @@ type Places = (Range<usize>, Range<usize>);
 fn runs(text: &[u8], keeps_space: bool) -> impl Iterator<Item = Range<usize>> {
     let mut at = 0;
     std::iter::repeat_with(move || {
-        let run_end =
-            |from: usize, of_space| from + text[from..].iter().take_while(|&&byte| is_space(byte) == of_space).count();
+        let run_end = |from: usize, of_space| {
+            from + text[from..]
+                .iter()
+                .take_while(|&&byte| is_space(byte) == of_space)
+                .count()
+        };
         let start = if keeps_space { at } else { run_end(at, true) };
         at = run_end(start, text.get(start).is_some_and(|&byte| is_space(byte)));
         start..at
@@ -62,18 +102,27 @@ fn runs(text: &[u8], keeps_space: bool) -> impl Iterator<Item = Range<usize>> {
 fn unequal_tokens(expected: &[u8], output: &[u8], rules: &Compare) -> Option<Places> {
     let keeps_space = rules.spacing != Spacing::Tokens;
     let pairs = runs(expected, keeps_space).zip(runs(output, keeps_space));
-    pairs.take_while(|(wanted, found)| !wanted.is_empty() || !found.is_empty()).find(|(wanted, found)| {
-        let (wanted, found) = (&expected[wanted.clone()], &output[found.clone()]);
-        let is_same = wanted == found || (rules.ignores_case && wanted.eq_ignore_ascii_case(found));
-        !is_same && !rules.tolerance.is_some_and(|tolerance| is_close(wanted, found, &tolerance))
-    })
+    pairs
+        .take_while(|(wanted, found)| !wanted.is_empty() || !found.is_empty())
+        .find(|(wanted, found)| {
+            let (wanted, found) = (&expected[wanted.clone()], &output[found.clone()]);
+            let is_same =
+                wanted == found || (rules.ignores_case && wanted.eq_ignore_ascii_case(found));
+            !is_same
+                && !rules
+                    .tolerance
+                    .is_some_and(|tolerance| is_close(wanted, found, &tolerance))
+        })
 }
 
 /// Each line without the spaces at its end, then empty ranges for ever.
 fn lines(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
     let mut at = 0;
     std::iter::repeat_with(move || {
-        let (start, end) = (at, memchr::memchr(b'\n', &text[at..]).map_or(text.len(), |end| at + end));
+        let (start, end) = (
+            at,
+            memchr::memchr(b'\n', &text[at..]).map_or(text.len(), |end| at + end),
+        );
         at = text.len().min(end + 1);
         start..start + text[start..end].trim_ascii_end().len()
     })
@@ -111,27 +160,62 @@ mod tests {
     use crate::text::tokens;
 
     fn complaint(spacing: Spacing, expected: &str, output: &str) -> Option<String> {
-        first_mismatch(expected.as_bytes(), output.as_bytes(), &Compare { spacing, ..Compare::default() })
-            .map(|mismatch| mismatch.message)
+        first_mismatch(
+            expected.as_bytes(),
+            output.as_bytes(),
+            &Compare {
+                spacing,
+                ..Compare::default()
+            },
+        )
+        .map(|mismatch| mismatch.message)
     }
 
     #[test]
     fn the_first_difference_is_named() {
         let long = "迷".repeat(30);
         for (spacing, expected, output, message) in [
-            (Spacing::Tokens, "1\n2 3\n", "1\n2\u{a0}3", "line 2: expected \"2\", found \"2\\u{a0}3\""),
-            (Spacing::Tokens, "1 2\n", "1\n", "line 1: expected \"2\", found the end of the output"),
-            (Spacing::Tokens, "1\n", "1\n2\n", "line 2: expected the end of the output, found \"2\""),
+            (
+                Spacing::Tokens,
+                "1\n2 3\n",
+                "1\n2\u{a0}3",
+                "line 2: expected \"2\", found \"2\\u{a0}3\"",
+            ),
+            (
+                Spacing::Tokens,
+                "1 2\n",
+                "1\n",
+                "line 1: expected \"2\", found the end of the output",
+            ),
+            (
+                Spacing::Tokens,
+                "1\n",
+                "1\n2\n",
+                "line 2: expected the end of the output, found \"2\"",
+            ),
             (
                 Spacing::Tokens,
                 &format!("{long}a"),
                 &format!("{long}b"),
                 "line 1: expected …\"迷迷迷迷迷迷迷迷a\", found …\"迷迷迷迷迷迷迷迷b\"",
             ),
-            (Spacing::Lines, "1 2\n", "1  2\n", "line 1: expected \"1 2\", found \"1  2\""),
-            (Spacing::Exact, "a\nb\n", "a\nb\r\n", "line 2: expected \"b\\n\", found \"b\\r\\n\""),
+            (
+                Spacing::Lines,
+                "1 2\n",
+                "1  2\n",
+                "line 1: expected \"1 2\", found \"1  2\"",
+            ),
+            (
+                Spacing::Exact,
+                "a\nb\n",
+                "a\nb\r\n",
+                "line 2: expected \"b\\n\", found \"b\\r\\n\"",
+            ),
         ] {
-            assert_eq!(complaint(spacing, expected, output).as_deref(), Some(message));
+            assert_eq!(
+                complaint(spacing, expected, output).as_deref(),
+                Some(message)
+            );
         }
     }
 

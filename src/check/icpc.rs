@@ -13,39 +13,76 @@ const REJECTED: i32 = 43;
 
 /// An `Err` says how the validator failed, to follow its name.
 pub fn ruling(code: i32, said: &str, cell: &Cell, rules: &CaseRules) -> Result<Ruling> {
-    ensure!(code == ACCEPTED || code == REJECTED, "ended with exit code {code}, not 42 or 43: {said}");
+    ensure!(
+        code == ACCEPTED || code == REJECTED,
+        "ended with exit code {code}, not 42 or 43: {said}"
+    );
     let is_accepted = code == ACCEPTED;
-    let award = if !is_accepted && rules.allows_score_on_rejection { None } else { award(cell)? };
-    ensure!(is_accepted || award.is_none(), "gave a score to a wrong answer");
-    let [for_team, for_judges] =
-        ["teammessage.txt", "judgemessage.txt"].map(|name| feedback(cell, name).unwrap_or_default());
+    let award = if !is_accepted && rules.allows_score_on_rejection {
+        None
+    } else {
+        award(cell)?
+    };
+    ensure!(
+        is_accepted || award.is_none(),
+        "gave a score to a wrong answer"
+    );
+    let [for_team, for_judges] = ["teammessage.txt", "judgemessage.txt"]
+        .map(|name| feedback(cell, name).unwrap_or_default());
     let mut message = format!("{for_team}\n{for_judges}").trim().to_owned();
     if !is_accepted && message.is_empty() {
-        message = if said.is_empty() { "rejected, with no reason given" } else { said }.to_owned();
+        message = if said.is_empty() {
+            "rejected, with no reason given"
+        } else {
+            said
+        }
+        .to_owned();
     }
-    let detail = Detail { team_message: Some(for_team), ..Detail::default() };
+    let detail = Detail {
+        team_message: Some(for_team),
+        ..Detail::default()
+    };
     Ok(Ruling {
         award,
         detail: (!message.is_empty()).then(|| detail.into()),
-        ..Ruling::new(if is_accepted { Verdict::Ac } else { Verdict::Wa }, message)
+        ..Ruling::new(
+            if is_accepted {
+                Verdict::Ac
+            } else {
+                Verdict::Wa
+            },
+            message,
+        )
     })
 }
 
 fn feedback(cell: &Cell, name: &str) -> Option<String> {
-    cell.take(&format!("feedback/{name}")).map(|bytes| head(bytes.trim_ascii(), 1000))
+    cell.take(&format!("feedback/{name}"))
+        .map(|bytes| head(bytes.trim_ascii(), 1000))
 }
 
 fn number(cell: &Cell, name: &str) -> Result<Option<f64>> {
-    let Some(text) = feedback(cell, name) else { return Ok(None) };
+    let Some(text) = feedback(cell, name) else {
+        return Ok(None);
+    };
     let number = text.parse().ok().filter(|number: &f64| number.is_finite());
-    number.map(Some).with_context(|| format!("wrote {text:?} to {name}"))
+    number
+        .map(Some)
+        .with_context(|| format!("wrote {text:?} to {name}"))
 }
 
 fn award(cell: &Cell) -> Result<Option<Award>> {
-    Ok(match (number(cell, "score.txt")?, number(cell, "score_multiplier.txt")?) {
-        (None, None) => None,
-        (Some(points), None) => Some(Award::Points(points)),
-        (None, Some(fraction)) if (0.0..=1.0).contains(&fraction) => Some(Award::Fraction(fraction)),
-        _ => bail!("must write either score.txt or a score_multiplier.txt from 0 to 1"),
-    })
+    Ok(
+        match (
+            number(cell, "score.txt")?,
+            number(cell, "score_multiplier.txt")?,
+        ) {
+            (None, None) => None,
+            (Some(points), None) => Some(Award::Points(points)),
+            (None, Some(fraction)) if (0.0..=1.0).contains(&fraction) => {
+                Some(Award::Fraction(fraction))
+            }
+            _ => bail!("must write either score.txt or a score_multiplier.txt from 0 to 1"),
+        },
+    )
 }

@@ -34,7 +34,11 @@ pub enum Award {
 
 impl Ruling {
     pub fn new(verdict: Verdict, message: impl Into<String>) -> Ruling {
-        Ruling { verdict, message: message.into(), ..Ruling::default() }
+        Ruling {
+            verdict,
+            message: message.into(),
+            ..Ruling::default()
+        }
     }
 
     pub fn accepted() -> Ruling {
@@ -42,26 +46,44 @@ impl Ruling {
     }
 
     fn wrong(message: String, detail: Detail) -> Ruling {
-        Ruling { detail: Some(Box::new(detail)), ..Ruling::new(Verdict::Wa, message) }
+        Ruling {
+            detail: Some(Box::new(detail)),
+            ..Ruling::new(Verdict::Wa, message)
+        }
     }
 }
 
-pub fn check(answer: &[u8], output: &[u8], rules: &Compare, maze: Option<(&Spec, &Solved)>) -> Ruling {
+pub fn check(
+    answer: &[u8],
+    output: &[u8],
+    rules: &Compare,
+    maze: Option<(&Spec, &Solved)>,
+) -> Ruling {
     if answer == output {
         return Ruling::accepted();
     }
-    let for_its_paths = match maze.and_then(|(spec, solved)| maze::judge(spec, solved, output)).transpose() {
+    let for_its_paths = match maze
+        .and_then(|(spec, solved)| maze::judge(spec, solved, output))
+        .transpose()
+    {
         Ok(expected) => expected,
         Err(fault) => {
             return Ruling::wrong(
                 fault.message,
-                Detail { picture: fault.picture.map(|picture| *picture), ..Detail::default() },
+                Detail {
+                    picture: fault.picture.map(|picture| *picture),
+                    ..Detail::default()
+                },
             );
         }
     };
     let expected = for_its_paths.as_deref().unwrap_or(answer);
-    let Some(mismatch) = compare::first_mismatch(expected, output, rules) else { return Ruling::accepted() };
-    let picture = maze.filter(|_| for_its_paths.is_none()).and_then(|(spec, solved)| spec.picture(solved));
+    let Some(mismatch) = compare::first_mismatch(expected, output, rules) else {
+        return Ruling::accepted();
+    };
+    let picture = maze
+        .filter(|_| for_its_paths.is_none())
+        .and_then(|(spec, solved)| spec.picture(solved));
     let difference = difference::around(expected, output, &mismatch);
     let message = match maze
         .and_then(|(spec, solved)| spec.no_path_answer(solved))
@@ -74,5 +96,12 @@ pub fn check(answer: &[u8], output: &[u8], rules: &Compare, maze: Option<(&Spec,
         ),
         None => mismatch.message,
     };
-    Ruling::wrong(message, Detail { difference, picture, ..Detail::default() })
+    Ruling::wrong(
+        message,
+        Detail {
+            difference,
+            picture,
+            ..Detail::default()
+        },
+    )
 }

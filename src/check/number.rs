@@ -3,7 +3,9 @@
 use crate::problem::Tolerance;
 
 pub fn is_close(expected: &[u8], output: &[u8], tolerance: &Tolerance) -> bool {
-    let Some(((expected, wanted), (output, found))) = parse(expected).zip(parse(output)) else { return false };
+    let Some(((expected, wanted), (output, found))) = parse(expected).zip(parse(output)) else {
+        return false;
+    };
     if tolerance.exact_integers && is_integer(expected) && is_integer(output) {
         return is_same_integer(expected, output);
     }
@@ -11,14 +13,17 @@ pub fn is_close(expected: &[u8], output: &[u8], tolerance: &Tolerance) -> bool {
     let rounding = 2.0 * f64::EPSILON * wanted.abs().max(found.abs());
     found.is_finite()
         && wanted.is_finite()
-        && (wanted - found).abs() <= tolerance.absolute.max(tolerance.relative * wanted.abs()) + rounding
+        && (wanted - found).abs()
+            <= tolerance.absolute.max(tolerance.relative * wanted.abs()) + rounding
 }
 
 /// Decimal numbers only: `inf` and `nan` are words.
 fn parse(token: &[u8]) -> Option<(&str, f64)> {
-    let text = str::from_utf8(token)
-        .ok()
-        .filter(|_| token.iter().all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(byte)))?;
+    let text = str::from_utf8(token).ok().filter(|_| {
+        token
+            .iter()
+            .all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(byte))
+    })?;
     Some((text, text.parse().ok()?))
 }
 
@@ -39,7 +44,11 @@ mod tests {
 
     #[test]
     fn bounds_are_included_and_integers_are_exact() {
-        let tolerance = Tolerance { absolute: 1e-6, relative: 1e-6, exact_integers: true };
+        let tolerance = Tolerance {
+            absolute: 1e-6,
+            relative: 1e-6,
+            exact_integers: true,
+        };
         for (expected, output, close) in [
             ("0.3", "0.300001", true),
             ("0.3", "0.3000011", false),
@@ -60,7 +69,11 @@ mod tests {
             ("1.0", "1e999", false),
             ("1.0", "0x1", false),
         ] {
-            assert_eq!(is_close(expected.as_bytes(), output.as_bytes(), &tolerance), close, "{expected} {output}");
+            assert_eq!(
+                is_close(expected.as_bytes(), output.as_bytes(), &tolerance),
+                close,
+                "{expected} {output}"
+            );
         }
     }
 }

@@ -26,7 +26,11 @@ pub struct Testimony<'a> {
 
 /// An `Err` says how the program failed, to follow its name.
 pub fn ruling(testimony: &Testimony, quotable: Quotable, scale: Scale) -> Result<Ruling> {
-    let Testimony { code, stderr, report } = *testimony;
+    let Testimony {
+        code,
+        stderr,
+        report,
+    } = *testimony;
     if let Some(statement) = report.and_then(claim::from_report) {
         return meaning(&statement, code, scale);
     }
@@ -35,14 +39,18 @@ pub fn ruling(testimony: &Testimony, quotable: Quotable, scale: Scale) -> Result
         "gave a partial score, but ended with exit code 0"
     );
     let readings = claim::from_stderr(stderr, code, quotable);
-    let rulings = readings.iter().map(|statement| meaning(statement, code, scale));
+    let rulings = readings
+        .iter()
+        .map(|statement| meaning(statement, code, scale));
     // A number that is off the scale must not let a contestant turn a score into a judge error.
     let share = |ruling: &Result<Ruling>| match ruling {
         Ok(ruling) => earned_share(ruling),
         Err(_) if code == 3 => f64::NEG_INFINITY,
         Err(_) => f64::INFINITY,
     };
-    rulings.min_by(|a, b| share(a).total_cmp(&share(b))).expect("there is always a reading")
+    rulings
+        .min_by(|a, b| share(a).total_cmp(&share(b)))
+        .expect("there is always a reading")
 }
 
 fn earned_share(ruling: &Ruling) -> f64 {
@@ -61,22 +69,44 @@ fn meaning(statement: &Statement, code: i32, scale: Scale) -> Result<Ruling> {
         Claim::Plain if code == 0 => Ok(Ruling::accepted()),
         Claim::Plain if REJECTING_CODES.contains(&code) => {
             let reason = said.trim_start_matches("wrong answer ");
-            Ok(Ruling::new(Verdict::Wa, if reason.is_empty() { "rejected, with no reason given" } else { reason }))
+            Ok(Ruling::new(
+                Verdict::Wa,
+                if reason.is_empty() {
+                    "rejected, with no reason given"
+                } else {
+                    reason
+                },
+            ))
         }
         Claim::Plain if code == 3 => bail!("reported a fault of the problem: {said}"),
-        Claim::Plain if code == POINTS_CODE => bail!("ended with exit code 7, but gave no points: {said}"),
+        Claim::Plain if code == POINTS_CODE => {
+            bail!("ended with exit code 7, but gave no points: {said}")
+        }
         Claim::Plain => bail!("ended with the unknown exit code {code}: {said}"),
     }
 }
 
 fn scored(given: f64, full: f64, said: String) -> Result<Ruling> {
     // On a case that is worth nothing, such as a sample, any points at all are a pass.
-    let fraction = if full == 0.0 && given >= 0.0 { f64::from(given > 0.0) } else { given / full };
-    ensure!((0.0..=1.0 + ROUNDING).contains(&fraction), "must award from 0 to {full}, but said: {said}");
-    Ok(if fraction >= 1.0 - ROUNDING {
-        Ruling { award: Some(Award::Fraction(1.0)), ..Ruling::new(Verdict::Ac, said) }
+    let fraction = if full == 0.0 && given >= 0.0 {
+        f64::from(given > 0.0)
     } else {
-        Ruling { award: Some(Award::Fraction(fraction)), ..Ruling::new(Verdict::Wa, said) }
+        given / full
+    };
+    ensure!(
+        (0.0..=1.0 + ROUNDING).contains(&fraction),
+        "must award from 0 to {full}, but said: {said}"
+    );
+    Ok(if fraction >= 1.0 - ROUNDING {
+        Ruling {
+            award: Some(Award::Fraction(1.0)),
+            ..Ruling::new(Verdict::Ac, said)
+        }
+    } else {
+        Ruling {
+            award: Some(Award::Fraction(fraction)),
+            ..Ruling::new(Verdict::Wa, said)
+        }
     })
 }
 
@@ -86,7 +116,18 @@ mod tests {
 
     /// The share of the case that is earned, or `None` for a judge error.
     fn share(code: i32, stderr: &str, quotable: Quotable) -> Option<f64> {
-        ruling(&Testimony { code, stderr, report: None }, quotable, Scale::default()).ok().as_ref().map(earned_share)
+        ruling(
+            &Testimony {
+                code,
+                stderr,
+                report: None,
+            },
+            quotable,
+            Scale::default(),
+        )
+        .ok()
+        .as_ref()
+        .map(earned_share)
     }
 
     #[test]
@@ -106,7 +147,11 @@ mod tests {
             (7, "no number", None),
             (3, "points 1\nFAIL", None),
         ] {
-            assert_eq!(share(code, stderr, Quotable::Output(b"42")), expected, "{code} {stderr:?}");
+            assert_eq!(
+                share(code, stderr, Quotable::Output(b"42")),
+                expected,
+                "{code} {stderr:?}"
+            );
         }
     }
 
@@ -114,18 +159,32 @@ mod tests {
     fn quoted_text_never_raises_a_score() {
         for (code, template, output, expected) in [
             (1, "{} is not 3", "partially correct (1)", Some(0.0)),
-            (1, "wrong answer got {}", "x\npartially correct (1)", Some(0.0)),
+            (
+                1,
+                "wrong answer got {}",
+                "x\npartially correct (1)",
+                Some(0.0),
+            ),
             (0, "partially correct (0) got {}", "x\nok", Some(0.0)),
             (0, "ok got {}", "x\npartially correct (50)", Some(1.0)),
             (7, "points 0.25 got {}", "x\npoints 1", Some(0.25)),
             (7, "points 0.25 got {}", "x\npoints 99", Some(0.25)),
-            (7, "points 0.25 got {}", "x\npartially correct (100)", Some(0.25)),
+            (
+                7,
+                "points 0.25 got {}",
+                "x\npartially correct (100)",
+                Some(0.25),
+            ),
             (7, "{}\npoints 0.25", "points 1", Some(0.25)),
             (3, "FAIL got {}", "x\npartially correct (3)", None),
         ] {
             let stderr = template.replace("{}", output);
             for quotable in [Quotable::Output(output.as_bytes()), Quotable::Unseen] {
-                assert_eq!(share(code, &stderr, quotable), expected, "{code} {stderr:?}");
+                assert_eq!(
+                    share(code, &stderr, quotable),
+                    expected,
+                    "{code} {stderr:?}"
+                );
             }
         }
     }
@@ -133,14 +192,37 @@ mod tests {
     #[test]
     fn a_quotation_that_pushed_the_verdict_out_earns_nothing() {
         let output = "x".repeat(4096) + "\npoints 1";
-        assert_eq!(share(7, &format!("log\n…\n{output}"), Quotable::Output(output.as_bytes())), Some(0.0));
+        assert_eq!(
+            share(
+                7,
+                &format!("log\n…\n{output}"),
+                Quotable::Output(output.as_bytes())
+            ),
+            Some(0.0)
+        );
     }
 
     #[test]
     fn a_report_overrules_standard_error() {
-        let report = r#"<?xml version="1.0"?><result outcome = "points" points = "5">5 a &lt; b</result>"#;
-        let testimony = Testimony { code: 7, stderr: "points 20", report: Some(report) };
-        let ruling = ruling(&testimony, Quotable::Unseen, Scale { points: 20.0, partial: 200.0 }).unwrap();
-        assert_eq!((ruling.award, ruling.message.as_str()), (Some(Award::Fraction(0.25)), "points 5 a < b"));
+        let report =
+            r#"<?xml version="1.0"?><result outcome = "points" points = "5">5 a &lt; b</result>"#;
+        let testimony = Testimony {
+            code: 7,
+            stderr: "points 20",
+            report: Some(report),
+        };
+        let ruling = ruling(
+            &testimony,
+            Quotable::Unseen,
+            Scale {
+                points: 20.0,
+                partial: 200.0,
+            },
+        )
+        .unwrap();
+        assert_eq!(
+            (ruling.award, ruling.message.as_str()),
+            (Some(Award::Fraction(0.25)), "points 5 a < b")
+        );
     }
 }

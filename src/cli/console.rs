@@ -13,16 +13,29 @@ use crate::text::visible_lines;
 /// A reader that has seen enough is no error.
 fn unless_closed(written: io::Result<()>) -> Result<()> {
     written
-        .or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+        .or_else(|error| {
+            if error.kind() == ErrorKind::BrokenPipe {
+                Ok(())
+            } else {
+                Err(error)
+            }
+        })
         .context("cannot write to standard output")
 }
 
 /// For text that may hold colours of ours. Anything from outside must have been made visible.
 pub fn say(text: &str) -> Result<()> {
     let text = defused(text);
-    let has_colour =
-        io::stdout().is_terminal() && anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
-    verbatim(if has_colour { text } else { anstream::adapter::strip_str(&text).to_string() }.as_bytes())
+    let has_colour = io::stdout().is_terminal()
+        && anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never;
+    verbatim(
+        if has_colour {
+            text
+        } else {
+            anstream::adapter::strip_str(&text).to_string()
+        }
+        .as_bytes(),
+    )
 }
 
 pub fn verbatim(bytes: &[u8]) -> Result<()> {
@@ -31,7 +44,12 @@ pub fn verbatim(bytes: &[u8]) -> Result<()> {
 }
 
 pub fn complain(level: &str, cause: &dyn std::fmt::Display) {
-    writeln!(io::stderr(), "{}", defused(&visible_lines(&format!("{level}: {cause:#}")))).ok();
+    writeln!(
+        io::stderr(),
+        "{}",
+        defused(&visible_lines(&format!("{level}: {cause:#}")))
+    )
+    .ok();
 }
 
 pub fn width() -> usize {
@@ -46,7 +64,8 @@ pub struct Bar {
 
 impl Bar {
     pub fn new() -> Bar {
-        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} cases, {elapsed}").expect("a valid template");
+        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} cases, {elapsed}")
+            .expect("a valid template");
         let bar = ProgressBar::with_draw_target(Some(0), ProgressDrawTarget::hidden())
             .with_style(style)
             .with_finish(ProgressFinish::AndClear);

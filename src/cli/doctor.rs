@@ -14,35 +14,82 @@ pub fn run(settings: &Settings) -> Result<Status> {
     let judge = settings.without_cache().judge(Path::new("."), [])?;
     let runner = &judge.runner;
     let line = |name: &str, tried: Result<String>| match tried {
-        Ok(detail) => format!("  {name:<12}works  {}", visible(&detail)).trim_end().to_owned() + "\n",
+        Ok(detail) => {
+            format!("  {name:<12}works  {}", visible(&detail))
+                .trim_end()
+                .to_owned()
+                + "\n"
+        }
         Err(error) => format!("  {name:<12}no     {}\n", visible(&format!("{error:#}"))),
     };
     let alone = |layers: Layers, detail: String| Sandbox::try_layers(layers).map(|()| detail);
     let mut text = String::from("Sandbox\n");
-    text += &line("namespaces", alone(Layers { namespaces: true, ..Layers::default() }, String::new()));
+    text += &line(
+        "namespaces",
+        alone(
+            Layers {
+                namespaces: true,
+                ..Layers::default()
+            },
+            String::new(),
+        ),
+    );
     text += &line(
         "landlock",
-        Sandbox::landlock_abi()
-            .and_then(|abi| alone(Layers { landlock: Some(abi), ..Layers::default() }, format!("ABI {abi}"))),
+        Sandbox::landlock_abi().and_then(|abi| {
+            alone(
+                Layers {
+                    landlock: Some(abi),
+                    ..Layers::default()
+                },
+                format!("ABI {abi}"),
+            )
+        }),
     );
-    text += &line("seccomp", alone(Layers { seccomp: true, ..Layers::default() }, String::new()));
+    text += &line(
+        "seccomp",
+        alone(
+            Layers {
+                seccomp: true,
+                ..Layers::default()
+            },
+            String::new(),
+        ),
+    );
     text += &line("listener", Sandbox::try_listener().map(|()| String::new()));
     let confined = try_to_escape(runner);
-    let status = if confined.is_ok() { Status::Done } else { Status::Incomplete };
+    let status = if confined.is_ok() {
+        Status::Done
+    } else {
+        Status::Incomplete
+    };
     text += &line("together", confined);
     if let Ok(sandbox) = runner.sandbox() {
         for shortcoming in sandbox.layers.shortcomings() {
             text += &format!("  Without the listener, {shortcoming}.\n");
         }
-        let languages: Vec<_> = runner.languages.iter().filter(|language| !language.extensions.is_empty()).collect();
+        let languages: Vec<_> = runner
+            .languages
+            .iter()
+            .filter(|language| !language.extensions.is_empty())
+            .collect();
         text += "\nLanguages\n";
         text.par_extend(languages.into_par_iter().map(|language| {
-            line(&language.name, runner.toolchain(language).map(|found| format!("{} ({})", found.version, found.tool)))
+            line(
+                &language.name,
+                runner
+                    .toolchain(language)
+                    .map(|found| format!("{} ({})", found.version, found.tool)),
+            )
         }));
     }
-    let cache = Cache::location()
-        .map_or("none: set HOME or XDG_CACHE_HOME".to_owned(), |folder| visible(&folder.to_string_lossy()));
-    console::say(&format!("{text}\nCache\n  {cache}\nJobs\n  {}\n", rayon::current_num_threads()))?;
+    let cache = Cache::location().map_or("none: set HOME or XDG_CACHE_HOME".to_owned(), |folder| {
+        visible(&folder.to_string_lossy())
+    });
+    console::say(&format!(
+        "{text}\nCache\n  {cache}\nJobs\n  {}\n",
+        rayon::current_num_threads()
+    ))?;
     Ok(status)
 }
 
@@ -55,7 +102,9 @@ fn try_to_escape(runner: &Runner) -> Result<String> {
         text: "#!/bin/sh\nif (: <\"$1\"); then echo open; else echo closed; fi\n".into(),
         guess: None,
     };
-    let Built::Ready(program) = runner.build(&Source::from_files(&runner.languages, vec![script], None)?)? else {
+    let Built::Ready(program) =
+        runner.build(&Source::from_files(&runner.languages, vec![script], None)?)?
+    else {
         bail!("a shell script does not build")
     };
     let invocation = Invocation {
@@ -63,7 +112,14 @@ fn try_to_escape(runner: &Runner) -> Result<String> {
         ..Invocation::jury(Duration::from_secs(5))
     };
     let finished = runner.run(&program, &invocation, b"")?;
-    ensure!(finished.stdout != b"open\n", "a program can read files outside the sandbox");
-    ensure!(finished.stdout == b"closed\n", "a program does not run: {}", finished.measured.usage.stderr.trim());
+    ensure!(
+        finished.stdout != b"open\n",
+        "a program can read files outside the sandbox"
+    );
+    ensure!(
+        finished.stdout == b"closed\n",
+        "a program does not run: {}",
+        finished.measured.usage.stderr.trim()
+    );
     Ok(Vec::from_iter(layers).join(", "))
 }

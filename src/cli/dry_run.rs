@@ -6,7 +6,10 @@ use crate::problem::Problem;
 use crate::text::{plural, some_of, visible};
 
 pub fn render(plan: &Plan, problems: &[Problem], warnings: &[String]) -> String {
-    let mut lines = vec![format!("Layout: {} (--layout overrules it)", plan.layout.name())];
+    let mut lines = vec![format!(
+        "Layout: {} (--layout overrules it)",
+        plan.layout.name()
+    )];
     for planned in &plan.students {
         lines.extend(student(planned, problems));
     }
@@ -18,13 +21,33 @@ pub fn render(plan: &Plan, problems: &[Problem], warnings: &[String]) -> String 
     for problem in problems {
         let caveats = problem.caveats.iter().map(|caveat| &caveat.message);
         lines.extend(caveats.map(|caveat| format!("warning: {}: {caveat}", problem.name)));
-        lines.extend(problem.broken.iter().map(|cause| format!("error: {}: {cause}", problem.name)));
+        lines.extend(
+            problem
+                .broken
+                .iter()
+                .map(|cause| format!("error: {}: {cause}", problem.name)),
+        );
     }
-    lines.extend(warnings.iter().chain(&plan.warnings).map(|warning| format!("warning: {warning}")));
-    let submissions = plan.students.iter().flat_map(|planned| &planned.submissions);
-    let to_grade = submissions.clone().filter(|submission| !matches!(submission.work, Work::Nothing)).count();
-    let to_review =
-        submissions.filter(|submission| submission.review.as_ref().is_some_and(|review| review.when == When::Always));
+    lines.extend(
+        warnings
+            .iter()
+            .chain(&plan.warnings)
+            .map(|warning| format!("warning: {warning}")),
+    );
+    let submissions = plan
+        .students
+        .iter()
+        .flat_map(|planned| &planned.submissions);
+    let to_grade = submissions
+        .clone()
+        .filter(|submission| !matches!(submission.work, Work::Nothing))
+        .count();
+    let to_review = submissions.filter(|submission| {
+        submission
+            .review
+            .as_ref()
+            .is_some_and(|review| review.when == When::Always)
+    });
     lines.push(format!(
         "{}, {} to grade, {} to review. Nothing was run.",
         plural(plan.students.len(), "student"),
@@ -38,7 +61,11 @@ fn student(planned: &StudentPlan, problems: &[Problem]) -> Vec<String> {
     let late = if planned.student.late { " (late)" } else { "" };
     let mut lines = vec![String::new(), format!("{}{late}", planned.student.name)];
     for (submission, problem) in planned.submissions.iter().zip(problems) {
-        lines.push(format!("  {}: {}", problem.name, what_is_graded(submission)));
+        lines.push(format!(
+            "  {}: {}",
+            problem.name,
+            what_is_graded(submission)
+        ));
         lines.extend(submission.review.iter().map(|review| match review.when {
             When::Always => format!("    review: {}", review.cause),
             When::ItFails => format!("    review if it fails: {}", review.cause),
@@ -50,9 +77,13 @@ fn student(planned: &StudentPlan, problems: &[Problem]) -> Vec<String> {
 }
 
 fn what_is_graded(submission: &Submission) -> String {
-    let Submission { work, used, reason, .. } = submission;
+    let Submission {
+        work, used, reason, ..
+    } = submission;
     match (work, &used[..]) {
-        (Work::Nothing, _) if submission.review.is_some() => "nothing that can be graded".to_owned(),
+        (Work::Nothing, _) if submission.review.is_some() => {
+            "nothing that can be graded".to_owned()
+        }
         (Work::Nothing, _) => "nothing handed in".to_owned(),
         (Work::Settled(verdict, cause), []) => format!("{verdict}: {cause}"),
         (Work::Settled(verdict, cause), _) => format!("{} gets {verdict}: {cause}", some_of(used)),

@@ -43,9 +43,14 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
         kind: arguments.kind,
         size: arguments.size,
     };
-    let added = generate(&Arena::new(&settings.judge_for(&problem)?, &problem), &order)?;
-    let list: String =
-        added.iter().map(|(path, kind)| format!("{}  {kind}\n", visible(&path.to_string_lossy()))).collect();
+    let added = generate(
+        &Arena::new(&settings.judge_for(&problem)?, &problem),
+        &order,
+    )?;
+    let list: String = added
+        .iter()
+        .map(|(path, kind)| format!("{}  {kind}\n", visible(&path.to_string_lossy())))
+        .collect();
     console::say(&format!("{list}Added {}.\n", plural(added.len(), "case")))?;
     Ok(Status::Done)
 }

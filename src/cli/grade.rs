@@ -50,12 +50,23 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
     let folder = |given: &Option<PathBuf>, name: &str| {
         let usual = files::child(&arguments.dir, name).unwrap_or_else(|| arguments.dir.join(name));
-        given.clone().unwrap_or_else(|| usual.strip_prefix(".").unwrap_or(&usual).to_owned())
+        given
+            .clone()
+            .unwrap_or_else(|| usual.strip_prefix(".").unwrap_or(&usual).to_owned())
     };
-    let (problems, submissions) =
-        (folder(&arguments.problems, "problems"), folder(&arguments.submissions, "submissions"));
-    ensure!(arguments.submissions.is_none() || submissions.exists(), "{} does not exist", submissions.display());
-    let Discovery { locations, warnings } = discover(&problems)?;
+    let (problems, submissions) = (
+        folder(&arguments.problems, "problems"),
+        folder(&arguments.submissions, "submissions"),
+    );
+    ensure!(
+        arguments.submissions.is_none() || submissions.exists(),
+        "{} does not exist",
+        submissions.display()
+    );
+    let Discovery {
+        locations,
+        warnings,
+    } = discover(&problems)?;
     let baseline = arguments.checks.baseline()?;
     let mut inputs = vec![problems.clone(), submissions.clone()];
     inputs.extend(files::child(&arguments.dir, "mazejudge.toml"));
@@ -64,7 +75,11 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
         omits_contestants: !arguments.contestant.is_empty(),
         omits_problems: !arguments.problem.is_empty(),
     };
-    let run = Run { inputs, baseline: arguments.checks.baseline_path(), coverage };
+    let run = Run {
+        inputs,
+        baseline: arguments.checks.baseline_path(),
+        coverage,
+    };
     let publisher = arguments.reports.prepare(&run, settings)?;
     let private = locations
         .iter()
@@ -82,20 +97,40 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
         contestants: &arguments.contestant,
     };
     let (problems, plan) = plan(&judge, &batch)?;
-    publisher.check_class(&plan.students.iter().map(|planned| planned.student.name.as_str()).collect::<Vec<_>>())?;
+    publisher.check_class(
+        &plan
+            .students
+            .iter()
+            .map(|planned| planned.student.name.as_str())
+            .collect::<Vec<_>>(),
+    )?;
     if arguments.dry_run {
         console::say(&dry_run::render(&plan, &problems, &warnings))?;
         return Ok(Status::Done);
     }
     let mut report = grade(&judge, &problems, plan, arguments.shard)?;
-    report.findings.extend(warnings.into_iter().map(|warning| Finding::new(Severity::Warning, "", warning)));
+    report.findings.extend(
+        warnings
+            .into_iter()
+            .map(|warning| Finding::new(Severity::Warning, "", warning)),
+    );
     drop(judge);
     let is_in_shard = |old: &Graded| {
         arguments.shard.is_none()
-            || report.results.iter().any(|new| (&new.contestant, &new.problem) == (&old.contestant, &old.problem))
+            || report
+                .results
+                .iter()
+                .any(|new| (&new.contestant, &new.problem) == (&old.contestant, &old.problem))
     };
-    let was_asked_for =
-        |old: &Graded| batch.wants_problem(&old.problem) && batch.wants_contestant(&old.contestant) && is_in_shard(old);
+    let was_asked_for = |old: &Graded| {
+        batch.wants_problem(&old.problem)
+            && batch.wants_contestant(&old.contestant)
+            && is_in_shard(old)
+    };
     let changes = baseline.map(|baseline| Changes::between(&baseline, &report, was_asked_for));
-    Ok(publisher.publish(arguments.checks.outcome(report, changes, !arguments.contestant.is_empty())))
+    Ok(publisher.publish(arguments.checks.outcome(
+        report,
+        changes,
+        !arguments.contestant.is_empty(),
+    )))
 }

@@ -20,13 +20,22 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
-    let parts = arguments.files.iter().map(|path| Ok((path.display().to_string(), json::read(path)?)));
+    let parts = arguments
+        .files
+        .iter()
+        .map(|path| Ok((path.display().to_string(), json::read(path)?)));
     let report = merge(parts.collect::<Result<_>>()?)?;
-    let changes = arguments.checks.baseline()?.map(|baseline| Changes::between(&baseline, &report, |_| true));
+    let changes = arguments
+        .checks
+        .baseline()?
+        .map(|baseline| Changes::between(&baseline, &report, |_| true));
     let run = Run {
         inputs: arguments.files.clone(),
         baseline: arguments.checks.baseline_path(),
-        coverage: Coverage { omits_contestants: report.omits_contestants, ..Coverage::default() },
+        coverage: Coverage {
+            omits_contestants: report.omits_contestants,
+            ..Coverage::default()
+        },
     };
     let publisher = arguments.reports.prepare(&run, settings)?;
     publisher.check_class(&report.contestant_names())?;

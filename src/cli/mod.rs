@@ -52,10 +52,14 @@ enum Command {
     #[command(after_help = "Example:\n  mazejudge verify --strict problems/maze-shortest")]
     Verify(verify::Arguments),
     /// Print the reference answer for an input, or store the answers of all cases
-    #[command(after_help = "Example:\n  mazejudge solve problems/maze-shortest problems/maze-shortest/cases/sample.in")]
+    #[command(
+        after_help = "Example:\n  mazejudge solve problems/maze-shortest problems/maze-shortest/cases/sample.in"
+    )]
     Solve(solve::Arguments),
     /// Add cases to a problem
-    #[command(after_help = "Example:\n  mazejudge gen problems/maze-shortest --kind loops --size 21x41 --count 3")]
+    #[command(
+        after_help = "Example:\n  mazejudge gen problems/maze-shortest --kind loops --size 21x41 --count 3"
+    )]
     Gen(generate::Arguments),
     /// Hunt for an input that a program fails, and shrink it
     #[command(
@@ -66,7 +70,9 @@ enum Command {
     #[command(after_help = "Example:\n  mazejudge new problems/labyrinth --template any-path")]
     New(new::Arguments),
     /// Join the results of shards into those of one run
-    #[command(after_help = "Example:\n  mazejudge merge shard-1.json shard-2.json --csv grades.csv")]
+    #[command(
+        after_help = "Example:\n  mazejudge merge shard-1.json shard-2.json --csv grades.csv"
+    )]
     Merge(merge::Arguments),
     /// Show the sandbox layers and the languages that work on this host
     #[command(after_help = "Example:\n  mazejudge doctor")]

@@ -17,7 +17,11 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
-    let cases = scaffold(&settings.judge(&workspace_of(&arguments.path), [])?, &arguments.path, arguments.template)?;
+    let cases = scaffold(
+        &settings.judge(&workspace_of(&arguments.path), [])?,
+        &arguments.path,
+        arguments.template,
+    )?;
     let path = visible(&arguments.path.to_string_lossy());
     console::say(&format!(
         "Made {path} with a statement, settings, {cases} cases and a solution. Check it with: mazejudge verify {path}\n"

@@ -81,15 +81,28 @@ impl Reports {
     pub fn prepare(&self, run: &Run, settings: &Settings) -> Result<Publisher<'_>> {
         let mut gradebook = None;
         if let Some(path) = &self.gradebook {
-            ensure!(!run.coverage.is_shard, "one shard has only part of each grade; give --gradebook to `merge`");
-            gradebook = Some(Gradebook::read(path, self.grade_column.as_deref(), settings.encoding)?);
+            ensure!(
+                !run.coverage.is_shard,
+                "one shard has only part of each grade; give --gradebook to `merge`"
+            );
+            gradebook = Some(Gradebook::read(
+                path,
+                self.grade_column.as_deref(),
+                settings.encoding,
+            )?);
         }
         let publisher = Publisher {
             flags: self,
             coverage: run.coverage,
             gradebook,
-            pages: self.html.as_ref().map(|path| Folder::new(path, &html::PAGES, run.coverage)),
-            notes: self.feedback.as_ref().map(|path| Folder::new(path, &feedback::NOTES, run.coverage)),
+            pages: self
+                .html
+                .as_ref()
+                .map(|path| Folder::new(path, &html::PAGES, run.coverage)),
+            notes: self
+                .feedback
+                .as_ref()
+                .map(|path| Folder::new(path, &feedback::NOTES, run.coverage)),
         };
         publisher.check_paths(run)?;
         publisher.check_class(&[])?;
@@ -101,7 +114,10 @@ impl Publisher<'_> {
     /// Fails if the file of one of these contestants would replace a file that is not ours.
     /// Writing checks this again; calling it as soon as the names are known saves the work.
     pub fn check_class(&self, contestants: &[&str]) -> Result<()> {
-        self.pages.iter().chain(&self.notes).try_for_each(|folder| folder.check(contestants))
+        self.pages
+            .iter()
+            .chain(&self.notes)
+            .try_for_each(|folder| folder.check(contestants))
     }
 
     fn check_paths(&self, run: &Run) -> Result<()> {
@@ -121,13 +137,22 @@ impl Publisher<'_> {
     }
 
     fn targets(&self) -> Vec<Target<'_>> {
-        let is_earlier_csv =
-            |start: &[u8]| csv::is_ours(start) || self.gradebook.as_ref().is_some_and(|book| book.is_copied_in(start));
+        let is_earlier_csv = |start: &[u8]| {
+            csv::is_ours(start)
+                || self
+                    .gradebook
+                    .as_ref()
+                    .is_some_and(|book| book.is_copied_in(start))
+        };
         let targets = [
             file_target("--json", &self.flags.json, Box::new(json::is_ours)),
             file_target("--csv", &self.flags.csv, Box::new(is_earlier_csv)),
             file_target("--junit", &self.flags.junit, Box::new(junit::is_ours)),
-            file_target("--gradescope", &self.flags.gradescope, Box::new(gradescope::is_ours)),
+            file_target(
+                "--gradescope",
+                &self.flags.gradescope,
+                Box::new(gradescope::is_ours),
+            ),
             folder_target("--html", &self.pages),
             folder_target("--feedback", &self.notes),
         ];
@@ -136,15 +161,49 @@ impl Publisher<'_> {
 
     /// One report that cannot be written does not cost the others.
     pub fn publish(self, outcome: Outcome) -> Status {
-        let Outcome { mut report, changes, strict, mut text, status } = outcome;
+        let Outcome {
+            mut report,
+            changes,
+            strict,
+            mut text,
+            status,
+        } = outcome;
         let mut remarks = Vec::new();
         let mut written = Vec::new();
-        written.extend(self.pages.as_ref().map(|folder| html::write(&report, folder)));
-        written.extend(self.notes.as_ref().map(|folder| feedback::write(&report, folder)));
-        written.extend(self.flags.gradescope.as_ref().map(|path| gradescope::write(&report, path)));
-        written.extend(self.flags.junit.as_ref().map(|path| junit::write(&report, strict, path)));
-        written.extend(self.flags.csv.as_ref().map(|path| self.write_csv(&report, path, &mut remarks)));
-        written.extend(self.flags.json.as_ref().map(|path| self.write_json(&mut report, path)));
+        written.extend(
+            self.pages
+                .as_ref()
+                .map(|folder| html::write(&report, folder)),
+        );
+        written.extend(
+            self.notes
+                .as_ref()
+                .map(|folder| feedback::write(&report, folder)),
+        );
+        written.extend(
+            self.flags
+                .gradescope
+                .as_ref()
+                .map(|path| gradescope::write(&report, path)),
+        );
+        written.extend(
+            self.flags
+                .junit
+                .as_ref()
+                .map(|path| junit::write(&report, strict, path)),
+        );
+        written.extend(
+            self.flags
+                .csv
+                .as_ref()
+                .map(|path| self.write_csv(&report, path, &mut remarks)),
+        );
+        written.extend(
+            self.flags
+                .json
+                .as_ref()
+                .map(|path| self.write_json(&mut report, path)),
+        );
 
         text.extend(changes.as_ref().map(Changes::to_string));
         written.push(console::say(&text));
@@ -160,12 +219,22 @@ impl Publisher<'_> {
         for error in &errors {
             complain("error", error);
         }
-        if errors.is_empty() { status } else { Status::Incomplete }
+        if errors.is_empty() {
+            status
+        } else {
+            Status::Incomplete
+        }
     }
 
     fn write_csv(&self, report: &Report, path: &Path, remarks: &mut Vec<String>) -> Result<()> {
-        let Some(gradebook) = &self.gradebook else { return csv::write(report, path) };
-        let old_grades = if self.flags.replace_grades { OldGrades::Replace } else { OldGrades::Keep };
+        let Some(gradebook) = &self.gradebook else {
+            return csv::write(report, path);
+        };
+        let old_grades = if self.flags.replace_grades {
+            OldGrades::Replace
+        } else {
+            OldGrades::Keep
+        };
         let filled = gradebook.fill(report, self.coverage, old_grades);
         remarks.extend(filled.remarks);
         files::replace(path, filled.file)
@@ -176,25 +245,44 @@ impl Publisher<'_> {
         let is_shard = report.shard.is_some();
         report.omits_contestants = is_shard && self.coverage.omits_contestants;
         if !is_shard {
-            report.results.iter_mut().for_each(|result| result.sources = Vec::new());
+            report
+                .results
+                .iter_mut()
+                .for_each(|result| result.sources = Vec::new());
         }
         json::write(report, path)
     }
 }
 
-fn file_target<'a>(flag: &'static str, path: &'a Option<PathBuf>, is_ours: Recogniser<'a>) -> Option<Target<'a>> {
-    Some(Target { flag, path: path.as_ref()?, shape: Shape::File(is_ours) })
+fn file_target<'a>(
+    flag: &'static str,
+    path: &'a Option<PathBuf>,
+    is_ours: Recogniser<'a>,
+) -> Option<Target<'a>> {
+    Some(Target {
+        flag,
+        path: path.as_ref()?,
+        shape: Shape::File(is_ours),
+    })
 }
 
 fn folder_target<'a>(flag: &'static str, folder: &'a Option<Folder>) -> Option<Target<'a>> {
     let folder = folder.as_ref()?;
-    Some(Target { flag, path: folder.root(), shape: Shape::Folder(folder) })
+    Some(Target {
+        flag,
+        path: folder.root(),
+        shape: Shape::Folder(folder),
+    })
 }
 
 fn tell_github(report: &Report, changes: Option<&Changes>) -> Result<()> {
     console::verbatim(github::annotations(report, changes).as_bytes())?;
     if let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY") {
-        std::fs::File::options().append(true).create(true).open(path)?.write_all(github::summary(report).as_bytes())?;
+        std::fs::File::options()
+            .append(true)
+            .create(true)
+            .open(path)?
+            .write_all(github::summary(report).as_bytes())?;
     }
     Ok(())
 }
@@ -222,14 +310,25 @@ impl Checks {
 
     pub fn outcome(&self, report: Report, changes: Option<Changes>, in_full: bool) -> Outcome {
         let has_failures = report.results.is_empty() && report.shard.is_none()
-            || report.results.iter().any(|result| result.verdict != crate::outcome::Verdict::Ac);
+            || report
+                .results
+                .iter()
+                .any(|result| result.verdict != crate::outcome::Verdict::Ac);
         let status = match () {
             _ if report.is_incomplete() => Status::Incomplete,
-            _ if changes.as_ref().is_some_and(Changes::is_regression) || (self.must_pass && has_failures) => {
+            _ if changes.as_ref().is_some_and(Changes::is_regression)
+                || (self.must_pass && has_failures) =>
+            {
                 Status::CheckFailed
             }
             _ => Status::Done,
         };
-        Outcome { text: terminal::render(&report, in_full, console::width()), report, changes, strict: false, status }
+        Outcome {
+            text: terminal::render(&report, in_full, console::width()),
+            report,
+            changes,
+            strict: false,
+            status,
+        }
     }
 }

@@ -38,18 +38,37 @@ fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
 impl Settings {
     pub fn start_workers(&self) -> Result<()> {
         // Two programs on the threads of one core slow each other down.
-        let jobs = self.jobs.map_or_else(|| num_cpus::get_physical().min(num_cpus::get()), |jobs| jobs.get().into());
-        Ok(rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(16 << 20).build_global()?)
+        let jobs = self.jobs.map_or_else(
+            || num_cpus::get_physical().min(num_cpus::get()),
+            |jobs| jobs.get().into(),
+        );
+        Ok(rayon::ThreadPoolBuilder::new()
+            .num_threads(jobs)
+            .stack_size(16 << 20)
+            .build_global()?)
     }
 
     pub fn without_cache(&self) -> Settings {
-        Settings { no_cache: true, ..self.clone() }
+        Settings {
+            no_cache: true,
+            ..self.clone()
+        }
     }
 
     /// `private` are the paths, besides the workspace and the cache, that programs must not see.
-    pub fn judge(&self, workspace: &Path, private: impl IntoIterator<Item = PathBuf>) -> Result<Judge> {
-        let languages = Languages::load(files::child(workspace, "mazejudge.toml").as_deref(), self.encoding)?;
-        let cache = match Cache::location().filter(|_| !self.no_cache).map(|folder| Cache::open(&folder)) {
+    pub fn judge(
+        &self,
+        workspace: &Path,
+        private: impl IntoIterator<Item = PathBuf>,
+    ) -> Result<Judge> {
+        let languages = Languages::load(
+            files::child(workspace, "mazejudge.toml").as_deref(),
+            self.encoding,
+        )?;
+        let cache = match Cache::location()
+            .filter(|_| !self.no_cache)
+            .map(|folder| Cache::open(&folder))
+        {
             Some(Ok(cache)) => cache,
             Some(Err(error)) => {
                 complain("warning", &error);
@@ -58,8 +77,16 @@ impl Settings {
             None => Cache::default(),
         };
         let own = files::child(workspace, "problems").map(|_| workspace.to_owned());
-        let hidden = private.into_iter().chain(own).chain(Cache::location()).collect();
-        Ok(Judge::new(Runner::new(languages, cache, !self.no_sandbox, hidden), self.encoding, Box::new(Bar::new())))
+        let hidden = private
+            .into_iter()
+            .chain(own)
+            .chain(Cache::location())
+            .collect();
+        Ok(Judge::new(
+            Runner::new(languages, cache, !self.no_sandbox, hidden),
+            self.encoding,
+            Box::new(Bar::new()),
+        ))
     }
 
     /// The one problem at `path`, or by that name in `problems/`.
@@ -71,10 +98,19 @@ impl Settings {
                 .into_iter()
                 .find(|location| path == Path::new(&location.name))
         };
-        let location = if path.exists() { Some(Location::at(path)) } else { by_name() };
-        let Some(location) = location else { bail!("there is no problem at {}", path.display()) };
+        let location = if path.exists() {
+            Some(Location::at(path))
+        } else {
+            by_name()
+        };
+        let Some(location) = location else {
+            bail!("there is no problem at {}", path.display())
+        };
         let problem = Problem::load(&location, self.encoding);
-        problem.broken.clone().map_or(Ok(problem), |cause| Err(anyhow::anyhow!(cause)))
+        problem
+            .broken
+            .clone()
+            .map_or(Ok(problem), |cause| Err(anyhow::anyhow!(cause)))
     }
 
     pub fn judge_for(&self, problem: &Problem) -> Result<Judge> {
@@ -85,6 +121,11 @@ impl Settings {
 /// The folder above the `problems` that holds `path`, or else the current one.
 pub fn workspace_of(path: &Path) -> PathBuf {
     let whole = std::path::absolute(path).unwrap_or_default();
-    let problems = whole.ancestors().find(|folder| files::name_of(folder).eq_ignore_ascii_case("problems"));
-    problems.and_then(Path::parent).unwrap_or(Path::new(".")).to_owned()
+    let problems = whole
+        .ancestors()
+        .find(|folder| files::name_of(folder).eq_ignore_ascii_case("problems"));
+    problems
+        .and_then(Path::parent)
+        .unwrap_or(Path::new("."))
+        .to_owned()
 }

@@ -26,7 +26,10 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
     let problem = settings.problem(&arguments.problem)?;
     if arguments.write {
         let changed = write_answers(&Arena::new(&settings.judge_for(&problem)?, &problem))?;
-        let list: String = changed.iter().map(|path| visible(&path.to_string_lossy()) + "\n").collect();
+        let list: String = changed
+            .iter()
+            .map(|path| visible(&path.to_string_lossy()) + "\n")
+            .collect();
         console::say(&format!(
             "{list}Wrote {}; {} were up to date.\n",
             plural(changed.len(), "answer"),
@@ -36,15 +39,35 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
     }
     let (name, file) = match arguments.input.as_ref().filter(|path| *path != "-") {
         Some(path) => (path.display().to_string(), File::open(path)),
-        None => ("standard input".to_owned(), std::io::stdin().as_fd().try_clone_to_owned().map(File::from)),
+        None => (
+            "standard input".to_owned(),
+            std::io::stdin()
+                .as_fd()
+                .try_clone_to_owned()
+                .map(File::from),
+        ),
     };
-    let bytes = file.and_then(|file| files::view(&file)).with_context(|| format!("cannot read {name}"))?;
+    let bytes = file
+        .and_then(|file| files::view(&file))
+        .with_context(|| format!("cannot read {name}"))?;
     if let Some(spec) = &problem.maze {
-        console::verbatim(solve_maze(spec, &decode_borrowed(&bytes, settings.encoding).0, &name)?.as_bytes())?;
+        console::verbatim(
+            solve_maze(spec, &decode_borrowed(&bytes, settings.encoding).0, &name)?.as_bytes(),
+        )?;
     } else {
-        let (judge, case) = (settings.judge_for(&problem)?, Case { rules: problem.rules.clone(), ..Case::default() });
-        let (arena, input) =
-            (Arena::new(&judge, &problem), CaseData::new(&judge, &problem, &case).normalised(bytes.to_vec()).0);
+        let (judge, case) = (
+            settings.judge_for(&problem)?,
+            Case {
+                rules: problem.rules.clone(),
+                ..Case::default()
+            },
+        );
+        let (arena, input) = (
+            Arena::new(&judge, &problem),
+            CaseData::new(&judge, &problem, &case)
+                .normalised(bytes.to_vec())
+                .0,
+        );
         console::verbatim(&Oracle::new(&arena)?.answerer()?(&case, &input, &name)?)?;
     }
     Ok(Status::Done)

@@ -33,13 +33,22 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
     if let Some(path) = &arguments.save {
-        ensure!(!path.exists(), "{} already exists; give --save a new name", path.display());
+        ensure!(
+            !path.exists(),
+            "{} already exists; give --save a new name",
+            path.display()
+        );
     }
     let problem = settings.problem(&arguments.problem)?;
     let judge = settings.judge_for(&problem)?;
     let source = problem
         .sources
-        .load(&arguments.source, None, &judge.runner.languages, settings.encoding)
+        .load(
+            &arguments.source,
+            None,
+            &judge.runner.languages,
+            settings.encoding,
+        )
         .with_context(|| arguments.source.display().to_string())?;
     let hunt = Hunt {
         seed: arguments.seed,
@@ -63,14 +72,38 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
     Ok(Status::CheckFailed)
 }
 
-fn describe(Failure { input, answer, ruling }: &Failure, tried: usize) -> String {
-    let output = ruling.detail.as_ref().and_then(|detail| detail.output.as_ref()).map(String::as_bytes);
-    let texts = [("Input", Some(&input[..])), ("A right answer", Some(answer)), ("Its output", output)];
+fn describe(
+    Failure {
+        input,
+        answer,
+        ruling,
+    }: &Failure,
+    tried: usize,
+) -> String {
+    let output = ruling
+        .detail
+        .as_ref()
+        .and_then(|detail| detail.output.as_ref())
+        .map(String::as_bytes);
+    let texts = [
+        ("Input", Some(&input[..])),
+        ("A right answer", Some(answer)),
+        ("Its output", output),
+    ];
     let texts: String = texts
         .into_iter()
-        .filter_map(|(title, text)| Some(format!("{title}:\n{}\n\n", visible_lines(&head(text?, 3000)))))
+        .filter_map(|(title, text)| {
+            Some(format!(
+                "{title}:\n{}\n\n",
+                visible_lines(&head(text?, 3000))
+            ))
+        })
         .collect();
-    let case = CaseResult { message: ruling.message.clone(), detail: ruling.detail.clone(), ..CaseResult::default() };
+    let case = CaseResult {
+        message: ruling.message.clone(),
+        detail: ruling.detail.clone(),
+        ..CaseResult::default()
+    };
     format!(
         "Failed after {}. The smallest failure found:\n\n{texts}{} ({})\n{}",
         plural(tried, "input"),

@@ -27,39 +27,73 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
-    let paths = if arguments.paths.is_empty() { vec![PathBuf::from(".")] } else { arguments.paths.clone() };
+    let paths = if arguments.paths.is_empty() {
+        vec![PathBuf::from(".")]
+    } else {
+        arguments.paths.clone()
+    };
     let roots = paths.into_iter().map(|path| {
-        files::child(&path, "problems").map_or(path, |inner| inner.strip_prefix(".").unwrap_or(&inner).to_owned())
+        files::child(&path, "problems").map_or(path, |inner| {
+            inner.strip_prefix(".").unwrap_or(&inner).to_owned()
+        })
     });
     let roots: Vec<PathBuf> = roots.collect();
     let (mut locations, mut warnings) = (Vec::<Location>::new(), Vec::new());
     for root in &roots {
         let found = discover(root)?;
         locations.extend(found.locations);
-        warnings.extend(found.warnings.into_iter().map(|warning| Finding::new(Severity::Warning, "", warning)));
+        warnings.extend(
+            found
+                .warnings
+                .into_iter()
+                .map(|warning| Finding::new(Severity::Warning, "", warning)),
+        );
     }
-    let names: Vec<String> = locations.iter().map(|location| location.name.clone()).collect();
-    for location in
-        locations.iter_mut().filter(|location| names.iter().filter(|name| **name == location.name).count() > 1)
+    let names: Vec<String> = locations
+        .iter()
+        .map(|location| location.name.clone())
+        .collect();
+    for location in locations
+        .iter_mut()
+        .filter(|location| names.iter().filter(|name| **name == location.name).count() > 1)
     {
         location.name = location.path.display().to_string();
     }
     let workspace = workspace_of(&roots[0]);
     let mut inputs = roots.clone();
     inputs.extend(files::child(&workspace, "mazejudge.toml"));
-    let run = Run { inputs, baseline: None, coverage: Coverage::default() };
+    let run = Run {
+        inputs,
+        baseline: None,
+        coverage: Coverage::default(),
+    };
     let publisher = arguments.reports.prepare(&run, settings)?;
-    let mut judge = settings.judge(&workspace, locations.iter().map(|location| location.path.clone()))?;
+    let mut judge = settings.judge(
+        &workspace,
+        locations.iter().map(|location| location.path.clone()),
+    )?;
     judge.keeps_sources = arguments.reports.html.is_some();
     let mut report = verify(&judge, &locations);
     report.findings.extend(warnings);
     drop(judge);
     let status = match () {
         _ if report.has(Severity::Blocked) => Status::Incomplete,
-        _ if report.has(Severity::Fault) || (arguments.strict && report.has(Severity::Warning)) => Status::CheckFailed,
+        _ if report.has(Severity::Fault) || (arguments.strict && report.has(Severity::Warning)) => {
+            Status::CheckFailed
+        }
         _ => Status::Done,
     };
-    let text = verification::render(&report, arguments.times || locations.len() == 1, console::width());
+    let text = verification::render(
+        &report,
+        arguments.times || locations.len() == 1,
+        console::width(),
+    );
     report.gather_by_contestant();
-    Ok(publisher.publish(Outcome { report, changes: None, strict: arguments.strict, text, status }))
+    Ok(publisher.publish(Outcome {
+        report,
+        changes: None,
+        strict: arguments.strict,
+        text,
+        status,
+    }))
 }

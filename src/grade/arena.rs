@@ -51,15 +51,41 @@ impl<'a> Arena<'a> {
         Arena {
             judge,
             problem,
-            cases: problem.cases.iter().map(|case| CaseData::new(judge, problem, case)).collect(),
-            case_names: problem.cases.iter().map(|case| case.name.as_str().into()).collect(),
-            time_limit: if let TimeLimit::Seconds(seconds) = problem.time_limit { Some(seconds) } else { None },
-            checkers: jury.checkers.iter().map(|path| JuryProgram::new(judge, problem, "checker", path)).collect(),
-            interactor: jury.interactor.as_ref().map(|path| JuryProgram::new(judge, problem, "interactor", path)),
-            grader: jury.grader.as_ref().map(|path| JuryProgram::new(judge, problem, "grader", path)),
+            cases: problem
+                .cases
+                .iter()
+                .map(|case| CaseData::new(judge, problem, case))
+                .collect(),
+            case_names: problem
+                .cases
+                .iter()
+                .map(|case| case.name.as_str().into())
+                .collect(),
+            time_limit: if let TimeLimit::Seconds(seconds) = problem.time_limit {
+                Some(seconds)
+            } else {
+                None
+            },
+            checkers: jury
+                .checkers
+                .iter()
+                .map(|path| JuryProgram::new(judge, problem, "checker", path))
+                .collect(),
+            interactor: jury
+                .interactor
+                .as_ref()
+                .map(|path| JuryProgram::new(judge, problem, "interactor", path)),
+            grader: jury
+                .grader
+                .as_ref()
+                .map(|path| JuryProgram::new(judge, problem, "grader", path)),
             diagnoser: Diagnoser::new(problem),
-            checked_answers: (!jury.checkers.is_empty())
-                .then(|| judge.runner.cache.journal(Key::of(&("answers", &problem.name)))),
+            checked_answers: (!jury.checkers.is_empty()).then(|| {
+                judge
+                    .runner
+                    .cache
+                    .journal(Key::of(&("answers", &problem.name)))
+            }),
             rules: Memo::default(),
             findings: Vec::new(),
         }
@@ -69,50 +95,87 @@ impl<'a> Arena<'a> {
     pub fn check_cases(&mut self, severity: Severity) {
         let name = &self.problem.name;
         match &self.problem.broken {
-            Some(cause) => self.findings.push(Finding::new(Severity::Blocked, name, cause)),
+            Some(cause) => self
+                .findings
+                .push(Finding::new(Severity::Blocked, name, cause)),
             None if self.cases.is_empty() => self.findings.push(Finding::new(
                 severity,
                 name,
-                format!("{} has no cases (such as 1.in with 1.ans)", self.problem.folder.display()),
+                format!(
+                    "{} has no cases (such as 1.in with 1.ans)",
+                    self.problem.folder.display()
+                ),
             )),
             None => {}
         }
-        let faults = self.cases.par_iter().with_max_len(1).filter_map(|case| case.ensure_sound().err());
-        self.findings.par_extend(faults.map(|fault| Finding::new(severity, name, format!("{fault:#}"))));
+        let faults = self
+            .cases
+            .par_iter()
+            .with_max_len(1)
+            .filter_map(|case| case.ensure_sound().err());
+        self.findings
+            .par_extend(faults.map(|fault| Finding::new(severity, name, format!("{fault:#}"))));
     }
 
     /// Does what all programs will need, before any of them is timed.
     pub fn get_ready_for_programs(&mut self) {
         self.cases.par_iter().for_each(|case| drop(case.key()));
-        let TimeLimit::Derived { factor, resolution } = self.problem.time_limit else { return };
+        let TimeLimit::Derived { factor, resolution } = self.problem.time_limit else {
+            return;
+        };
         let judge = self.judge;
-        let timed = self.problem.solutions.iter().filter(|solution| !solution.timed.is_empty());
-        let timed = timed.filter_map(|solution| Some((self.source_of(solution).ok()?, &solution.timed)));
-        let timed: Vec<_> = timed.inspect(|(source, _)| judge.runner.announce(source)).collect();
-        let slowest = timed.par_iter().with_max_len(1).filter_map(|(source, cases)| {
-            let contender = Contender::new(self, source, MEASURING_LIMIT).ok()?;
-            judge.progress.plan(self.cases.len() as u64);
-            let judged = self.judge_program(&contender, |case| cases.contains(&case)).ok()?.ok()?;
-            let finished = judged
-                .iter()
-                .filter(|judgement| !matches!(judgement.ruling.verdict, Verdict::Tle | Verdict::Je | Verdict::Skipped));
-            finished.map(|judgement| (judgement.cpu_us as f64 / source.language.time_factor) as u64).max()
-        });
+        let timed = self
+            .problem
+            .solutions
+            .iter()
+            .filter(|solution| !solution.timed.is_empty());
+        let timed =
+            timed.filter_map(|solution| Some((self.source_of(solution).ok()?, &solution.timed)));
+        let timed: Vec<_> = timed
+            .inspect(|(source, _)| judge.runner.announce(source))
+            .collect();
+        let slowest = timed
+            .par_iter()
+            .with_max_len(1)
+            .filter_map(|(source, cases)| {
+                let contender = Contender::new(self, source, MEASURING_LIMIT).ok()?;
+                judge.progress.plan(self.cases.len() as u64);
+                let judged = self
+                    .judge_program(&contender, |case| cases.contains(&case))
+                    .ok()?
+                    .ok()?;
+                let finished = judged.iter().filter(|judgement| {
+                    !matches!(
+                        judgement.ruling.verdict,
+                        Verdict::Tle | Verdict::Je | Verdict::Skipped
+                    )
+                });
+                finished
+                    .map(|judgement| (judgement.cpu_us as f64 / source.language.time_factor) as u64)
+                    .max()
+            });
         let derived = slowest.max().map(|slowest| {
-            ((slowest as f64 / 1e6 * factor / resolution).ceil().max(1.0) * resolution * 1e3).round() / 1e3
+            ((slowest as f64 / 1e6 * factor / resolution).ceil().max(1.0) * resolution * 1e3)
+                .round()
+                / 1e3
         });
         if derived.is_none() {
             let message = format!(
                 "there is no time limit, and no accepted solution runs here to derive one from; {LAST_RESORT_LIMIT} s is used"
             );
-            self.findings.push(Finding::new(Severity::Warning, &self.problem.name, message));
+            self.findings
+                .push(Finding::new(Severity::Warning, &self.problem.name, message));
         }
         self.time_limit = derived.or(Some(LAST_RESORT_LIMIT));
     }
 
     /// One of the author's solutions, with the package's included files. Fails if it cannot run here.
     pub fn source_of(&self, solution: &Solution) -> Result<Source> {
-        let (runner, sources, encoding) = (&self.judge.runner, &self.problem.sources, self.judge.encoding);
+        let (runner, sources, encoding) = (
+            &self.judge.runner,
+            &self.problem.sources,
+            self.judge.encoding,
+        );
         let source = sources.load_solution(solution, &runner.languages, encoding)?;
         runner.toolchain(&source.language)?;
         sources.complete(source, &runner.languages, encoding)
@@ -120,7 +183,10 @@ impl<'a> Arena<'a> {
 
     /// The author's programs that take part in judging.
     pub fn jury(&self) -> impl Iterator<Item = &JuryProgram<'a>> {
-        self.checkers.iter().chain(&self.interactor).chain(&self.grader)
+        self.checkers
+            .iter()
+            .chain(&self.interactor)
+            .chain(&self.grader)
     }
 
     pub fn jury_time(&self) -> Duration {
@@ -130,7 +196,12 @@ impl<'a> Arena<'a> {
     /// Stands for all of the problem, apart from its cases and time limit, that can change a verdict.
     pub(super) fn key(&self) -> Result<Key> {
         let (problem, jury) = (self.problem, &self.problem.jury);
-        let keys = |programs: &[JuryProgram]| programs.iter().map(JuryProgram::key).collect::<Result<Vec<_>>>();
+        let keys = |programs: &[JuryProgram]| {
+            programs
+                .iter()
+                .map(JuryProgram::key)
+                .collect::<Result<Vec<_>>>()
+        };
         let key = || {
             let programs = (keys(&self.checkers)?, keys(self.interactor.as_slice())?);
             anyhow::Ok(Key::of(&(
@@ -152,8 +223,14 @@ impl<'a> Arena<'a> {
         output: &[u8],
         pass: Option<(&[u8], &Feedback)>,
     ) -> Result<(Judgement, Feedback)> {
-        let (mut ruling, mut feedback) =
-            (if self.checkers.is_empty() { data.compare(output)? } else { Ruling::accepted() }, Vec::new());
+        let (mut ruling, mut feedback) = (
+            if self.checkers.is_empty() {
+                data.compare(output)?
+            } else {
+                Ruling::accepted()
+            },
+            Vec::new(),
+        );
         for checker in &self.checkers {
             let input = pass.map_or_else(|| data.input(), |(input, _)| Ok(input.into()))?;
             let hearing = Hearing {
@@ -165,7 +242,11 @@ impl<'a> Arena<'a> {
                 output: Some(output),
                 feedback: pass.map_or(&[], |(_, feedback)| feedback),
             };
-            let stdin = if hearing.convention == Convention::Icpc { output } else { &[] };
+            let stdin = if hearing.convention == Convention::Icpc {
+                output
+            } else {
+                &[]
+            };
             let finished = checker.run(&hearing.invocation(self.jury_time()), stdin)?;
             ruling = hearing
                 .ruling(&finished.measured, &finished.cell)
@@ -180,17 +261,32 @@ impl<'a> Arena<'a> {
         if ruling.verdict != Verdict::Ac && data.case.rules.is_public {
             ruling.detail.get_or_insert_default().output = Some(head(output, SHOWN_BYTES));
         }
-        let fingerprint = self.problem.maze.as_ref().map(|spec| fingerprint(spec, output));
-        Ok((Judgement { fingerprint, ..Judgement::of(ruling) }, feedback))
+        let fingerprint = self
+            .problem
+            .maze
+            .as_ref()
+            .map(|spec| fingerprint(spec, output));
+        Ok((
+            Judgement {
+                fingerprint,
+                ..Judgement::of(ruling)
+            },
+            feedback,
+        ))
     }
 
     /// Judges an answer file. Comparing is as quick as remembering, but a checker is worth sparing.
     pub(super) fn judge_answer(&self, data: &CaseData, output: &[u8]) -> Result<Judgement> {
         data.ensure_unchanged()?;
-        let Some(journal) = &self.checked_answers else { return Ok(self.judge_output(data, output, None)?.0) };
+        let Some(journal) = &self.checked_answers else {
+            return Ok(self.judge_output(data, output, None)?.0);
+        };
         let key = Key::of(&(self.key()?, data.key()?, Key::of_bytes(output)));
         journal.get(key).map(Ok).unwrap_or_else(|| {
-            let judgement = Judgement { run_id: self.judge.run_id, ..self.judge_output(data, output, None)?.0 };
+            let judgement = Judgement {
+                run_id: self.judge.run_id,
+                ..self.judge_output(data, output, None)?.0
+            };
             journal.append(key, &judgement);
             Ok(judgement)
         })
@@ -198,7 +294,11 @@ impl<'a> Arena<'a> {
 
     pub fn summary(&self) -> ProblemSummary {
         let public = self.cases.iter().filter(|data| data.case.rules.is_public);
-        let hints = self.problem.cases.iter().filter_map(|case| Some((case.name.clone(), case.hint.clone()?)));
+        let hints = self
+            .problem
+            .cases
+            .iter()
+            .filter_map(|case| Some((case.name.clone(), case.hint.clone()?)));
         ProblemSummary {
             name: self.problem.name.clone(),
             title: self.problem.title.clone(),
@@ -211,17 +311,26 @@ impl<'a> Arena<'a> {
     }
 
     fn sample(&self, data: &CaseData) -> Sample {
-        let listing = |file: &ShownFile| Listing { name: file.title.to_owned(), text: shown(files::read(&file.path)) };
+        let listing = |file: &ShownFile| Listing {
+            name: file.title.to_owned(),
+            text: shown(files::read(&file.path)),
+        };
         let shown_instead = match &data.case.shown_instead {
             Some(files) => Some(files.iter().map(listing).collect()),
             // An interactor's files hold what the program is meant to find out.
             None if self.interactor.is_some() => Some(Vec::new()),
             None => None,
         };
-        Sample { name: data.case.name.clone(), input: shown(data.input()), answer: shown(data.answer()), shown_instead }
+        Sample {
+            name: data.case.name.clone(),
+            input: shown(data.input()),
+            answer: shown(data.answer()),
+            shown_instead,
+        }
     }
 }
 
 fn shown(text: Result<impl AsRef<[u8]>>) -> String {
-    text.map(|text| head(text.as_ref(), SHOWN_BYTES)).unwrap_or_default()
+    text.map(|text| head(text.as_ref(), SHOWN_BYTES))
+        .unwrap_or_default()
 }

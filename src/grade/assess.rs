@@ -59,7 +59,11 @@ impl Arena<'_> {
                     .map(|name| CaseResult {
                         name: name.clone(),
                         verdict,
-                        message: if verdict == Verdict::Je { cause.clone() } else { String::new() },
+                        message: if verdict == Verdict::Je {
+                            cause.clone()
+                        } else {
+                            String::new()
+                        },
                         ..CaseResult::default()
                     })
                     .collect();
@@ -67,24 +71,41 @@ impl Arena<'_> {
                 (verdict, vec![(verdict, 0.0); self.cases.len()])
             }
         };
-        let review = submission.review.as_ref().filter(|review| review.applies_to(&graded));
+        let review = submission
+            .review
+            .as_ref()
+            .filter(|review| review.applies_to(&graded));
         graded.review = review.map(|review| review.cause.clone());
         notes.extend(self.weigh_guesses(guesses, &mut graded));
         graded.message = [notes, submission.notes.clone()].concat().join("\n");
-        Assessment { graded, overall, scores }
+        Assessment {
+            graded,
+            overall,
+            scores,
+        }
     }
 
     /// A guessed encoding is worth a word only if the submission failed. If it was a toss-up and
     /// could have caused a wrong answer, a person must look.
-    fn weigh_guesses(&self, mut guesses: Vec<(String, Guess)>, graded: &mut Graded) -> Option<String> {
+    fn weigh_guesses(
+        &self,
+        mut guesses: Vec<(String, Guess)>,
+        graded: &mut Graded,
+    ) -> Option<String> {
         let mut may_matter = false;
         for (data, result) in self.cases.iter().zip(&graded.cases) {
             if result.verdict == Verdict::Wa {
-                guesses.extend(data.guess().map(|guess| (format!("the problem's case {}", result.name), guess)));
-                may_matter |= !guesses.is_empty() && data.answer().is_ok_and(|answer| !answer.is_ascii());
+                guesses.extend(
+                    data.guess()
+                        .map(|guess| (format!("the problem's case {}", result.name), guess)),
+                );
+                may_matter |=
+                    !guesses.is_empty() && data.answer().is_ok_and(|answer| !answer.is_ascii());
             }
         }
-        if may_matter && let Some((file, guess)) = guesses.iter().find(|(_, guess)| guess.is_toss_up) {
+        if may_matter
+            && let Some((file, guess)) = guesses.iter().find(|(_, guess)| guess.is_toss_up)
+        {
             graded.review.get_or_insert(guess.note(file));
             return None;
         }
@@ -93,7 +114,11 @@ impl Arena<'_> {
     }
 
     /// An `Err` is the verdict of every case, with its cause.
-    fn judge_source(&self, source: &Source, graded: &mut Graded) -> Result<Vec<Judgement>, (Verdict, String)> {
+    fn judge_source(
+        &self,
+        source: &Source,
+        graded: &mut Graded,
+    ) -> Result<Vec<Judgement>, (Verdict, String)> {
         graded.language = Some(source.language.name.clone());
         if self.judge.keeps_sources {
             let listings = source.origins.iter().zip(&source.files);
@@ -105,9 +130,15 @@ impl Arena<'_> {
                 .collect();
         }
         let judge_error = |error| (Verdict::Je, format!("{error:#}"));
-        let contender = Contender::new(self, source, self.time_limit.expect("the arena is ready for programs"))
+        let contender = Contender::new(
+            self,
+            source,
+            self.time_limit.expect("the arena is ready for programs"),
+        )
+        .map_err(judge_error)?;
+        let judged = self
+            .judge_program(&contender, |_| true)
             .map_err(judge_error)?;
-        let judged = self.judge_program(&contender, |_| true).map_err(judge_error)?;
         graded.compile_log = contender.compile_log();
         judged.map_err(|log| (Verdict::Ce, first_error(&log)))
     }
@@ -118,10 +149,13 @@ impl Arena<'_> {
         contender: &Contender,
         is_wanted: impl Fn(usize) -> bool,
     ) -> Result<Result<Vec<Judgement>, String>> {
-        let known =
-            self.cases.iter().enumerate().map(|(index, data)| {
-                if is_wanted(index) { contender.recall(data) } else { Some(Judgement::default()) }
-            });
+        let known = self.cases.iter().enumerate().map(|(index, data)| {
+            if is_wanted(index) {
+                contender.recall(data)
+            } else {
+                Some(Judgement::default())
+            }
+        });
         let known: Vec<Option<Judgement>> = known.collect();
         // Compile before the cases are shared out, so that no second worker waits for the compiler.
         if known.iter().any(Option::is_none)
@@ -129,19 +163,33 @@ impl Arena<'_> {
         {
             return Ok(Err(log.clone()));
         }
-        Ok(Ok(self.judge_cases(known, 1, |_, data| contender.run_and_record(data))))
+        Ok(Ok(self.judge_cases(known, 1, |_, data| {
+            contender.run_and_record(data)
+        })))
     }
 
-    fn judge_answers(&self, answers: &[Option<Content>], guesses: &mut Vec<(String, Guess)>) -> Vec<Judgement> {
+    fn judge_answers(
+        &self,
+        answers: &[Option<Content>],
+        guesses: &mut Vec<(String, Guess)>,
+    ) -> Vec<Judgement> {
         let guessed: Vec<OnceLock<Guess>> = vec![OnceLock::new(); answers.len()];
         let judge_one = |index: usize, data: &CaseData| {
             data.ensure_sound()?;
-            let Some(content) = &answers[index] else { return Ok(Judgement::of(Ruling::new(Verdict::Missing, ""))) };
+            let Some(content) = &answers[index] else {
+                return Ok(Judgement::of(Ruling::new(Verdict::Missing, "")));
+            };
             if self.interactor.is_some() || self.problem.jury.extra_passes > 0 {
-                return Ok(Judgement::of(Ruling::new(Verdict::Wa, "this problem needs a program, not answer files")));
+                return Ok(Judgement::of(Ruling::new(
+                    Verdict::Wa,
+                    "this problem needs a program, not answer files",
+                )));
             }
             let Some(bytes) = content.read(MAX_ANSWER_BYTES)? else {
-                return Ok(Judgement::of(Ruling::new(Verdict::Ole, "the file is past the limit of 1 GiB")));
+                return Ok(Judgement::of(Ruling::new(
+                    Verdict::Ole,
+                    "the file is past the limit of 1 GiB",
+                )));
             };
             let (output, guess) = data.normalised(bytes);
             if let Some(guess) = guess {
@@ -154,7 +202,11 @@ impl Arena<'_> {
         });
         for ((guess, judgement), name) in guessed.iter().zip(&judged).zip(&self.case_names) {
             if judgement.ruling.verdict == Verdict::Wa {
-                guesses.extend(guess.get().map(|guess| (format!("the answer to case {name}"), *guess)));
+                guesses.extend(
+                    guess
+                        .get()
+                        .map(|guess| (format!("the answer to case {name}"), *guess)),
+                );
             }
         }
         judged
@@ -173,11 +225,17 @@ impl Arena<'_> {
         let block_after = |index: usize| {
             let rest = self.judge.stops_early.then_some(index + 1..count);
             for range in self.cases[index].case.blocks.iter().cloned().chain(rest) {
-                blocked[range].iter().for_each(|later| later.store(true, Ordering::Relaxed));
+                blocked[range]
+                    .iter()
+                    .for_each(|later| later.store(true, Ordering::Relaxed));
             }
         };
-        let has_failed =
-            |judgement: &Judgement| !matches!(judgement.ruling.verdict, Verdict::Ac | Verdict::Je | Verdict::Skipped);
+        let has_failed = |judgement: &Judgement| {
+            !matches!(
+                judgement.ruling.verdict,
+                Verdict::Ac | Verdict::Je | Verdict::Skipped
+            )
+        };
         known
             .iter()
             .enumerate()
@@ -185,7 +243,10 @@ impl Arena<'_> {
             .for_each(|(index, _)| block_after(index));
         let judge_unless_blocked = |(index, known): (usize, Option<Judgement>)| {
             let judgement = known
-                .or_else(|| (!blocked[index].load(Ordering::Relaxed)).then(|| judge_one(index, &self.cases[index])))
+                .or_else(|| {
+                    (!blocked[index].load(Ordering::Relaxed))
+                        .then(|| judge_one(index, &self.cases[index]))
+                })
                 .unwrap_or_default();
             if has_failed(&judgement) {
                 block_after(index);
@@ -193,18 +254,21 @@ impl Arena<'_> {
             self.judge.progress.advance(1);
             judgement
         };
-        let mut judged: Vec<Judgement> =
-            known.into_par_iter().enumerate().with_max_len(batch).map(judge_unless_blocked).collect();
+        let mut judged: Vec<Judgement> = known
+            .into_par_iter()
+            .enumerate()
+            .with_max_len(batch)
+            .map(judge_unless_blocked)
+            .collect();
         for index in 0..count {
             if blocked[index].load(Ordering::Relaxed) {
                 judged[index] = Judgement::default();
                 // What a skipped case blocks is skipped too, if anything of it is not yet.
-                if self.cases[index]
-                    .case
-                    .blocks
-                    .iter()
-                    .any(|range| blocked[range.clone()].last().is_some_and(|last| !last.load(Ordering::Relaxed)))
-                {
+                if self.cases[index].case.blocks.iter().any(|range| {
+                    blocked[range.clone()]
+                        .last()
+                        .is_some_and(|last| !last.load(Ordering::Relaxed))
+                }) {
                     block_after(index);
                 }
             }
@@ -227,32 +291,46 @@ impl Arena<'_> {
             scores.push((judgement.ruling.verdict, score));
         }
         let mistake = self.diagnoser.diagnose(&self.cases, &judged);
-        (graded.mistake, graded.advice) =
-            mistake.map(|mistake| (mistake.name.to_owned(), mistake.advice.to_owned())).unzip();
+        (graded.mistake, graded.advice) = mistake
+            .map(|mistake| (mistake.name.to_owned(), mistake.advice.to_owned()))
+            .unzip();
         let mut detailed = 0;
-        let results = judged.into_iter().zip(&self.cases).zip(&self.case_names).map(|((judgement, data), name)| {
-            let Ruling { verdict, message, detail, .. } = judgement.ruling;
-            detailed += usize::from(detail.is_some() && verdict != Verdict::Ac);
-            CaseResult {
-                name: name.clone(),
-                verdict,
-                cpu_ms: ((judgement.cpu_us + 500) / 1000) as u32,
-                wall_ms: judgement.wall_ms,
-                memory_kib: judgement.memory_kib,
-                cached: ![0, self.judge.run_id].contains(&judgement.run_id),
-                message,
-                detail: detail
-                    .filter(|_| (verdict != Verdict::Ac && detailed <= DETAILED_FAILURES) || data.case.rules.is_public),
-            }
-        });
+        let results = judged
+            .into_iter()
+            .zip(&self.cases)
+            .zip(&self.case_names)
+            .map(|((judgement, data), name)| {
+                let Ruling {
+                    verdict,
+                    message,
+                    detail,
+                    ..
+                } = judgement.ruling;
+                detailed += usize::from(detail.is_some() && verdict != Verdict::Ac);
+                CaseResult {
+                    name: name.clone(),
+                    verdict,
+                    cpu_ms: ((judgement.cpu_us + 500) / 1000) as u32,
+                    wall_ms: judgement.wall_ms,
+                    memory_kib: judgement.memory_kib,
+                    cached: ![0, self.judge.run_id].contains(&judgement.run_id),
+                    message,
+                    detail: detail.filter(|_| {
+                        (verdict != Verdict::Ac && detailed <= DETAILED_FAILURES)
+                            || data.case.rules.is_public
+                    }),
+                }
+            });
         graded.cases = Vec::with_capacity(self.cases.len());
         graded.cases.extend(results);
         let first_failure = graded.failures().next().map(|case| case.verdict);
-        let (overall, score) = self.score(&self.problem.scoring, &scores).unwrap_or_else(|error| {
-            notes.push(format!("{error:#}"));
-            graded.verdict = Verdict::Je;
-            (Verdict::Je, 0.0)
-        });
+        let (overall, score) = self
+            .score(&self.problem.scoring, &scores)
+            .unwrap_or_else(|error| {
+                notes.push(format!("{error:#}"));
+                graded.verdict = Verdict::Je;
+                (Verdict::Je, 0.0)
+            });
         if graded.verdict != Verdict::Je {
             graded.verdict = first_failure.unwrap_or(Verdict::Ac);
         }

@@ -45,7 +45,10 @@ struct CaseFile {
 
 impl CaseFile {
     fn given(text: Vec<u8>) -> CaseFile {
-        CaseFile { held: text.into(), pin: Pin::default() }
+        CaseFile {
+            held: text.into(),
+            pin: Pin::default(),
+        }
     }
 }
 
@@ -57,11 +60,27 @@ struct Reference {
 impl<'a> CaseData<'a> {
     pub fn new(judge: &'a Judge, problem: &'a Problem, case: &'a Case) -> Self {
         let (input, answer, extra_files, reference, key, guess) = Default::default();
-        CaseData { judge, problem, case, input, answer, extra_files, reference, key, guess }
+        CaseData {
+            judge,
+            problem,
+            case,
+            input,
+            answer,
+            extra_files,
+            reference,
+            key,
+            guess,
+        }
     }
 
     /// A case that is in no file.
-    pub fn given(judge: &'a Judge, problem: &'a Problem, case: &'a Case, input: Vec<u8>, answer: Vec<u8>) -> Self {
+    pub fn given(
+        judge: &'a Judge,
+        problem: &'a Problem,
+        case: &'a Case,
+        input: Vec<u8>,
+        answer: Vec<u8>,
+    ) -> Self {
         CaseData {
             input: CaseFile::given(input),
             answer: CaseFile::given(answer),
@@ -86,7 +105,9 @@ impl<'a> CaseData<'a> {
         if let Some(text) = file.held.get() {
             return Ok(text.into());
         }
-        let Some(path) = path else { return Ok(Cow::Borrowed(&[])) };
+        let Some(path) = path else {
+            return Ok(Cow::Borrowed(&[]));
+        };
         let (bytes, guess) = self.normalised(file.pin.read(path)?);
         if let Some(guess) = guess {
             self.guess.get_or_init(|| guess);
@@ -94,9 +115,15 @@ impl<'a> CaseData<'a> {
         let has_room = self
             .judge
             .room
-            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |room| room.checked_sub(bytes.len() as u64))
+            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |room| {
+                room.checked_sub(bytes.len() as u64)
+            })
             .is_ok();
-        Ok(if has_room { file.held.get_or_init(|| bytes).into() } else { bytes.into() })
+        Ok(if has_room {
+            file.held.get_or_init(|| bytes).into()
+        } else {
+            bytes.into()
+        })
     }
 
     pub fn input(&self) -> Result<Cow<'_, [u8]>> {
@@ -110,31 +137,42 @@ impl<'a> CaseData<'a> {
     /// The reference's answer for a maze problem, else the stored one.
     pub fn answer(&self) -> Result<Cow<'_, [u8]>> {
         self.ensure_sound()?;
-        self.reference()?.map_or_else(|| self.stored_answer(), |reference| Ok(reference.text.as_bytes().into()))
+        self.reference()?.map_or_else(
+            || self.stored_answer(),
+            |reference| Ok(reference.text.as_bytes().into()),
+        )
     }
 
     pub fn solved(&self) -> Result<Option<(&Spec, &Solved)>> {
-        Ok(self.problem.maze.as_ref().zip(self.reference()?.map(|reference| &reference.solved)))
+        Ok(self
+            .problem
+            .maze
+            .as_ref()
+            .zip(self.reference()?.map(|reference| &reference.solved)))
     }
 
     /// Fails if nobody can be judged on this case.
     pub fn ensure_sound(&self) -> Result<()> {
-        let has_answer =
-            self.case.answer.is_some() || self.answer.held.get().is_some() || !self.problem.needs_answers();
-        ensure!(has_answer, "{} has no answer file (.ans or .out)", self.case.input.display());
+        let has_answer = self.case.answer.is_some()
+            || self.answer.held.get().is_some()
+            || !self.problem.needs_answers();
+        ensure!(
+            has_answer,
+            "{} has no answer file (.ans or .out)",
+            self.case.input.display()
+        );
         self.reference().map(drop)
     }
 
     fn reference(&self) -> Result<Option<&Reference>> {
-        let Some(spec) = &self.problem.maze else { return Ok(None) };
+        let Some(spec) = &self.problem.maze else {
+            return Ok(None);
+        };
         let solve = || {
             let reference = self.solve(spec)?;
-            if let Some(path) = self
-                .case
-                .answer
-                .as_ref()
-                .filter(|_| self.problem.jury.checkers.is_empty() && self.problem.jury.interactor.is_none())
-            {
+            if let Some(path) = self.case.answer.as_ref().filter(|_| {
+                self.problem.jury.checkers.is_empty() && self.problem.jury.interactor.is_none()
+            }) {
                 let ruling = check::check(
                     reference.text.as_bytes(),
                     &self.stored_answer()?,
@@ -160,7 +198,10 @@ impl<'a> CaseData<'a> {
             _ => Cow::Borrowed(str::from_utf8(&input)?),
         };
         let mazes = maze::read(spec, &text).map_err(|error| anyhow!("{name}:{error}"))?;
-        let (cache, key) = (&self.judge.runner.cache, Key::of(&("reference", spec, Key::of_bytes(&input))));
+        let (cache, key) = (
+            &self.judge.runner.cache,
+            Key::of(&("reference", spec, Key::of_bytes(&input))),
+        );
         let solved = match cache.get(key) {
             Some(solutions) => Solved { mazes, solutions },
             None => {
@@ -172,15 +213,26 @@ impl<'a> CaseData<'a> {
                 solved
             }
         };
-        Ok(Reference { text: spec.answer(&solved), solved })
+        Ok(Reference {
+            text: spec.answer(&solved),
+            solved,
+        })
     }
 
     /// The files to place beside the program.
     pub fn extra_files(&self) -> Result<Vec<(String, Vec<u8>)>> {
-        let Some(folder) = &self.case.files else { return Ok(Vec::new()) };
+        let Some(folder) = &self.case.files else {
+            return Ok(Vec::new());
+        };
         let read = |path: &PathBuf| Ok((files::relative(path, folder), files::read(path)?));
-        let found: Vec<(String, Vec<u8>)> = files::files_below(folder)?.iter().map(read).collect::<Result<_>>()?;
-        let digests: Vec<_> = found.iter().map(|(name, content)| (name, Key::of_bytes(content))).collect();
+        let found: Vec<(String, Vec<u8>)> = files::files_below(folder)?
+            .iter()
+            .map(read)
+            .collect::<Result<_>>()?;
+        let digests: Vec<_> = found
+            .iter()
+            .map(|(name, content)| (name, Key::of_bytes(content)))
+            .collect();
         self.extra_files.hold(folder, Key::of(&digests))?;
         Ok(found)
     }
@@ -188,21 +240,37 @@ impl<'a> CaseData<'a> {
     /// Fails if the input or the answer is no longer what was read of it.
     pub fn ensure_unchanged(&self) -> Result<()> {
         self.input.pin.ensure_unchanged(&self.case.input)?;
-        self.case.answer.as_ref().map_or(Ok(()), |path| self.answer.pin.ensure_unchanged(path))
+        self.case
+            .answer
+            .as_ref()
+            .map_or(Ok(()), |path| self.answer.pin.ensure_unchanged(path))
     }
 
     /// Stands for all of the case that can change a verdict.
     pub fn key(&self) -> Result<Key> {
         let key = || {
-            let (input, answer) = (Key::of_bytes(&self.input()?), Key::of_bytes(&self.answer()?));
-            anyhow::Ok(Key::of(&(input, answer, self.extra_files()?, &self.case.rules)))
+            let (input, answer) = (
+                Key::of_bytes(&self.input()?),
+                Key::of_bytes(&self.answer()?),
+            );
+            anyhow::Ok(Key::of(&(
+                input,
+                answer,
+                self.extra_files()?,
+                &self.case.rules,
+            )))
         };
         self.key.get_or_try(key).copied()
     }
 
     /// By the problem's own comparison, without any checker.
     pub fn compare(&self, output: &[u8]) -> Result<Ruling> {
-        Ok(check::check(&self.answer()?, output, &self.case.rules.compare, self.solved()?))
+        Ok(check::check(
+            &self.answer()?,
+            output,
+            &self.case.rules.compare,
+            self.solved()?,
+        ))
     }
 
     /// Only known once the files have been read.

@@ -83,12 +83,18 @@ impl<'a> Contender<'a> {
 
     /// A run that finished is good for any time limit that it would have met.
     pub(super) fn recall(&self, data: &CaseData) -> Option<Judgement> {
-        let (key, limit) = (self.record_key(data).ok()?, Duration::from_secs_f64(self.time_limit));
+        let (key, limit) = (
+            self.record_key(data).ok()?,
+            Duration::from_secs_f64(self.time_limit),
+        );
         let in_time = |known: &Judgement| {
             Duration::from_micros(known.cpu_us) <= limit
                 && Duration::from_millis(known.idle_ms.into()) <= Allowance::idle(limit)
         };
-        self.journal.get(key).filter(in_time).or_else(|| self.journal.get(Key::of(&(key, self.time_limit))))
+        self.journal
+            .get(key)
+            .filter(in_time)
+            .or_else(|| self.journal.get(Key::of(&(key, self.time_limit))))
     }
 
     /// Runs it, and keeps the judgement unless it could come out otherwise next time.
@@ -99,7 +105,11 @@ impl<'a> Contender<'a> {
             data.ensure_unchanged()?;
             if is_certain {
                 self.journal.append(
-                    if judgement.ruling.verdict == Verdict::Tle { Key::of(&(key, self.time_limit)) } else { key },
+                    if judgement.ruling.verdict == Verdict::Tle {
+                        Key::of(&(key, self.time_limit))
+                    } else {
+                        key
+                    },
                     &judgement,
                 );
             }
@@ -115,10 +125,14 @@ impl<'a> Contender<'a> {
         let (mut most, mut is_certain) = (Judgement::default(), true);
         for pass in 0.. {
             let Attempt { measured, outcome } = self.attempt(data, &input, &feedback, allowance)?;
-            is_certain &= !allowance.is_doubtful(&measured) && measured.usage.stop != Some(Stop::Idle);
+            is_certain &=
+                !allowance.is_doubtful(&measured) && measured.usage.stop != Some(Stop::Idle);
             let mut judgement;
             (judgement, feedback) = match outcome {
-                Outcome::Output(output) => self.arena.judge_output(data, &output, Some((&input, &feedback)))?,
+                Outcome::Output(output) => {
+                    self.arena
+                        .judge_output(data, &output, Some((&input, &feedback)))?
+                }
                 Outcome::Ruled(ruling, feedback) => (Judgement::of(ruling), feedback),
             };
             let usage = &measured.usage;
@@ -128,7 +142,8 @@ impl<'a> Contender<'a> {
                 mention_refusal(&mut judgement.ruling.message, refusal);
             }
             if judgement.ruling.verdict != Verdict::Ac && !usage.stderr.trim().is_empty() {
-                judgement.ruling.detail.get_or_insert_default().stderr = end_of(&usage.stderr, 1500);
+                judgement.ruling.detail.get_or_insert_default().stderr =
+                    end_of(&usage.stderr, 1500);
             }
             most = Judgement {
                 cpu_us: most.cpu_us.max(usage.cpu.as_micros() as u64),
@@ -138,7 +153,9 @@ impl<'a> Contender<'a> {
                 run_id: self.arena.judge.run_id,
                 ..judgement
             };
-            let Some(next) = feedback.iter().position(|(name, _)| name == NEXT_PASS) else { break };
+            let Some(next) = feedback.iter().position(|(name, _)| name == NEXT_PASS) else {
+                break;
+            };
             ensure!(
                 most.ruling.verdict == Verdict::Ac,
                 "the output validator asked for another pass after rejecting this one"
@@ -154,10 +171,15 @@ impl<'a> Contender<'a> {
 
     /// What it prints for `input`, or how it failed.
     pub fn output_for(&self, data: &CaseData) -> Result<Result<Vec<u8>, Ruling>> {
-        Ok(match self.attempt(data, &data.input()?, &Feedback::new(), self.allowance(0))?.outcome {
-            Outcome::Output(output) => Ok(output),
-            Outcome::Ruled(ruling, _) => Err(ruling),
-        })
+        Ok(
+            match self
+                .attempt(data, &data.input()?, &Feedback::new(), self.allowance(0))?
+                .outcome
+            {
+                Outcome::Output(output) => Ok(output),
+                Outcome::Ruled(ruling, _) => Err(ruling),
+            },
+        )
     }
 
     fn allowance(&self, answer_bytes: usize) -> Allowance {
@@ -170,11 +192,25 @@ impl<'a> Contender<'a> {
     }
 
     /// A run that only just failed gets a second one with the machine to itself.
-    fn attempt(&self, data: &CaseData, input: &[u8], feedback: &Feedback, allowance: Allowance) -> Result<Attempt> {
-        let Built::Ready(program) = self.built()? else { anyhow::bail!("it does not compile") };
-        let (judge, running, extra_files) = (self.arena.judge, &self.arena.problem.running, data.extra_files()?);
-        let mut files: Vec<(&str, &[u8])> =
-            extra_files.iter().map(|(name, content)| (name.as_str(), content.as_slice())).collect();
+    fn attempt(
+        &self,
+        data: &CaseData,
+        input: &[u8],
+        feedback: &Feedback,
+        allowance: Allowance,
+    ) -> Result<Attempt> {
+        let Built::Ready(program) = self.built()? else {
+            anyhow::bail!("it does not compile")
+        };
+        let (judge, running, extra_files) = (
+            self.arena.judge,
+            &self.arena.problem.running,
+            data.extra_files()?,
+        );
+        let mut files: Vec<(&str, &[u8])> = extra_files
+            .iter()
+            .map(|(name, content)| (name.as_str(), content.as_slice()))
+            .collect();
         files.extend(running.input_file.as_deref().map(|name| (name, input)));
         let invocation = Invocation {
             role: Role::Contestant,
@@ -182,13 +218,28 @@ impl<'a> Contender<'a> {
             arguments: data.case.rules.arguments.clone(),
             files,
         };
-        let interactor = self.arena.interactor.as_ref().map(|interactor| interactor.program()).transpose()?;
+        let interactor = self
+            .arena
+            .interactor
+            .as_ref()
+            .map(|interactor| interactor.program())
+            .transpose()?;
         let once = || match interactor {
-            Some(interactor) => self.interact((program, &invocation), interactor, data, (input, feedback), allowance),
+            Some(interactor) => self.interact(
+                (program, &invocation),
+                interactor,
+                data,
+                (input, feedback),
+                allowance,
+            ),
             None => self.run_batch(program, &invocation, input, allowance),
         };
         let first = judge.sharing(once)?;
-        if allowance.is_doubtful(&first.measured) { judge.alone(once) } else { Ok(first) }
+        if allowance.is_doubtful(&first.measured) {
+            judge.alone(once)
+        } else {
+            Ok(first)
+        }
     }
 
     fn run_batch(
@@ -199,23 +250,35 @@ impl<'a> Contender<'a> {
         allowance: Allowance,
     ) -> Result<Attempt> {
         let running = &self.arena.problem.running;
-        let finished =
-            self.arena.judge.runner.run(program, invocation, if running.input_file.is_some() { &[] } else { input })?;
+        let finished = self.arena.judge.runner.run(
+            program,
+            invocation,
+            if running.input_file.is_some() {
+                &[]
+            } else {
+                input
+            },
+        )?;
         let mut measured = finished.measured;
         let output = match &running.output_file {
-            Some(name) => finished
-                .cell
-                .take(name)
-                .ok_or_else(|| Ruling::new(Verdict::Wa, format!("it did not write the file {name}"))),
+            Some(name) => finished.cell.take(name).ok_or_else(|| {
+                Ruling::new(Verdict::Wa, format!("it did not write the file {name}"))
+            }),
             None => Ok(finished.stdout),
         };
-        if output.as_ref().is_ok_and(|output| output.len() as u64 > allowance.output) {
+        if output
+            .as_ref()
+            .is_ok_and(|output| output.len() as u64 > allowance.output)
+        {
             measured.usage.stop = Some(Stop::Output);
         }
         let outcome = allowance
             .failure(&measured)
             .map_or(output, Err)
-            .map_or_else(|ruling| Outcome::Ruled(ruling, Feedback::new()), Outcome::Output);
+            .map_or_else(
+                |ruling| Outcome::Ruled(ruling, Feedback::new()),
+                Outcome::Output,
+            );
         Ok(Attempt { measured, outcome })
     }
 }

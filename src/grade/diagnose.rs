@@ -31,22 +31,40 @@ impl Diagnoser {
         for (index, judgement) in judged.iter().enumerate() {
             if let Some(printed) = judgement.fingerprint {
                 let (spec, solved) = cases[index].solved().ok()??;
-                evidence.push((judgement.ruling.verdict == Verdict::Ac, solved.area(), index, printed, spec, solved));
+                evidence.push((
+                    judgement.ruling.verdict == Verdict::Ac,
+                    solved.area(),
+                    index,
+                    printed,
+                    spec,
+                    solved,
+                ));
             }
         }
         evidence.sort_by_key(|&(is_right, area, ..)| (is_right, area));
-        evidence.first().filter(|&&(is_right, area, ..)| !is_right && area <= MAX_FIRST_AREA)?;
+        evidence
+            .first()
+            .filter(|&&(is_right, area, ..)| !is_right && area <= MAX_FIRST_AREA)?;
         let explains = |(place, variation): &(usize, &Variation)| {
             evidence.iter().all(|&(_, _, case, printed, spec, solved)| {
-                let known =
-                    self.printed[case].get_or_init(|| self.variations.iter().map(|_| OnceLock::new()).collect());
-                *known[*place]
-                    .get_or_init(|| variation.output(spec, solved).map(|output| fingerprint(spec, output.as_bytes())))
-                    == Some(printed)
+                let known = self.printed[case]
+                    .get_or_init(|| self.variations.iter().map(|_| OnceLock::new()).collect());
+                *known[*place].get_or_init(|| {
+                    variation
+                        .output(spec, solved)
+                        .map(|output| fingerprint(spec, output.as_bytes()))
+                }) == Some(printed)
             })
         };
-        let mut suspects = self.variations.iter().enumerate().filter(explains).map(|(_, variation)| variation.mistake);
+        let mut suspects = self
+            .variations
+            .iter()
+            .enumerate()
+            .filter(explains)
+            .map(|(_, variation)| variation.mistake);
         let mistake = suspects.next()??;
-        suspects.all(|other| other.is_some_and(|other| other.name == mistake.name)).then_some(mistake)
+        suspects
+            .all(|other| other.is_some_and(|other| other.name == mistake.name))
+            .then_some(mistake)
     }
 }

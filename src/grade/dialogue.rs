@@ -35,7 +35,10 @@ pub fn is_rejection(ruling: &Ruling) -> bool {
 /// An `Err` says how the interactor failed, to follow its name.
 pub fn verdict(program: ProgramEnd, interactor: InteractorEnd) -> Result<Ruling> {
     if is_flood(&program, &interactor) {
-        return Ok(Ruling::new(Verdict::Tle, "sent more than the interactor could handle in time"));
+        return Ok(Ruling::new(
+            Verdict::Tle,
+            "sent more than the interactor could handle in time",
+        ));
     }
     if interactor.ended_first && interactor.ruling.as_ref().map_or(true, is_rejection) {
         return interactor.ruling;
@@ -47,24 +50,31 @@ pub fn verdict(program: ProgramEnd, interactor: InteractorEnd) -> Result<Ruling>
         return Ok(failure);
     }
     if interactor.ran_out_of_input {
-        return Ok(Ruling::new(Verdict::Wa, "ended while the interactor was still waiting for it"));
+        return Ok(Ruling::new(
+            Verdict::Wa,
+            "ended while the interactor was still waiting for it",
+        ));
     }
     interactor.ruling
 }
 
 /// Whether the interactor was stopped because of how much the program sent.
 fn is_flood(program: &ProgramEnd, interactor: &InteractorEnd) -> bool {
-    let has_own_failure = program.failure.is_some() && program.stop != Some(Stop::Idle) && !interactor.ended_first;
+    let has_own_failure =
+        program.failure.is_some() && program.stop != Some(Stop::Idle) && !interactor.ended_first;
     match interactor.stop {
         None => false,
         Some(_) if has_own_failure => false,
-        Some(Stop::Cpu | Stop::Memory) if interactor.ended_first => program.left_backlog || program.was_busy,
+        Some(Stop::Cpu | Stop::Memory) if interactor.ended_first => {
+            program.left_backlog || program.was_busy
+        }
         Some(_) => program.left_backlog,
     }
 }
 
 fn was_kept_waiting(program: &ProgramEnd, interactor: &InteractorEnd) -> bool {
-    let only_waited = program.stop == Some(Stop::Idle) && !program.was_busy && !program.left_backlog;
+    let only_waited =
+        program.stop == Some(Stop::Idle) && !program.was_busy && !program.left_backlog;
     only_waited && (interactor.stop.is_some() || interactor.was_slow)
 }
 
@@ -77,24 +87,46 @@ mod tests {
     use Verdict::*;
 
     fn ends() -> ProgramEnd {
-        ProgramEnd { failure: None, stop: None, left_backlog: false, was_busy: false }
+        ProgramEnd {
+            failure: None,
+            stop: None,
+            left_backlog: false,
+            was_busy: false,
+        }
     }
 
     fn fails(verdict: Verdict, stop: Option<Stop>) -> ProgramEnd {
-        ProgramEnd { failure: Some(Ruling::new(verdict, "")), stop, ..ends() }
+        ProgramEnd {
+            failure: Some(Ruling::new(verdict, "")),
+            stop,
+            ..ends()
+        }
     }
 
     fn says(verdict: Verdict) -> InteractorEnd {
         let ruling = Ok(Ruling::new(verdict, ""));
-        InteractorEnd { ruling, stop: None, ended_first: false, was_slow: false, ran_out_of_input: false }
+        InteractorEnd {
+            ruling,
+            stop: None,
+            ended_first: false,
+            was_slow: false,
+            ran_out_of_input: false,
+        }
     }
 
     fn breaks(stop: Option<Stop>) -> InteractorEnd {
-        InteractorEnd { ruling: Err(anyhow!("broke")), stop, ..says(Je) }
+        InteractorEnd {
+            ruling: Err(anyhow!("broke")),
+            stop,
+            ..says(Je)
+        }
     }
 
     fn first(interactor: InteractorEnd) -> InteractorEnd {
-        InteractorEnd { ended_first: true, ..interactor }
+        InteractorEnd {
+            ended_first: true,
+            ..interactor
+        }
     }
 
     #[test]
@@ -102,32 +134,119 @@ mod tests {
         let crashes = || fails(Rte, None);
         let idles = || fails(Tle, Some(Stop::Idle));
         let is_stopped = || fails(Rte, Some(Stop::Ordered));
-        let floods = |program| ProgramEnd { left_backlog: true, ..program };
-        let chatters = |program| ProgramEnd { was_busy: true, ..program };
-        let half = Ruling { award: Some(Award::Fraction(0.5)), ..Ruling::new(Wa, "") };
+        let floods = |program| ProgramEnd {
+            left_backlog: true,
+            ..program
+        };
+        let chatters = |program| ProgramEnd {
+            was_busy: true,
+            ..program
+        };
+        let half = Ruling {
+            award: Some(Award::Fraction(0.5)),
+            ..Ruling::new(Wa, "")
+        };
         for (what, program, interactor, expected) in [
             ("accepted", ends(), first(says(Ac)), Ac),
             ("quits early", ends(), says(Wa), Wa),
-            ("quits on a trusting interactor", ends(), InteractorEnd { ran_out_of_input: true, ..breaks(None) }, Wa),
+            (
+                "quits on a trusting interactor",
+                ends(),
+                InteractorEnd {
+                    ran_out_of_input: true,
+                    ..breaks(None)
+                },
+                Wa,
+            ),
             ("rejected, then stopped", is_stopped(), first(says(Wa)), Wa),
             ("crashes, then rejected", crashes(), says(Wa), Rte),
-            ("crashes, and so does the interactor", crashes(), breaks(None), Rte),
+            (
+                "crashes, and so does the interactor",
+                crashes(),
+                breaks(None),
+                Rte,
+            ),
             ("accepted, then crashes", crashes(), first(says(Ac)), Rte),
-            ("scores, then crashes", crashes(), first(InteractorEnd { ruling: Ok(half), ..says(Wa) }), Rte),
+            (
+                "scores, then crashes",
+                crashes(),
+                first(InteractorEnd {
+                    ruling: Ok(half),
+                    ..says(Wa)
+                }),
+                Rte,
+            ),
             ("both wait", idles(), says(Wa), Tle),
-            ("the interactor crashes first", is_stopped(), first(breaks(None)), Je),
+            (
+                "the interactor crashes first",
+                is_stopped(),
+                first(breaks(None)),
+                Je,
+            ),
             ("the interactor crashes last", ends(), breaks(None), Je),
-            ("the interactor hangs", idles(), breaks(Some(Stop::Idle)), Je),
-            ("the interactor is slow", idles(), InteractorEnd { was_slow: true, ..says(Wa) }, Je),
-            ("the interactor loops", is_stopped(), first(breaks(Some(Stop::Cpu))), Je),
-            ("floods until it blocks", floods(idles()), breaks(Some(Stop::Ordered)), Tle),
-            ("floods and leaves", floods(ends()), breaks(Some(Stop::Idle)), Tle),
-            ("floods the interactor's memory", floods(is_stopped()), first(breaks(Some(Stop::Memory))), Tle),
-            ("floods and is rejected", floods(is_stopped()), first(says(Wa)), Wa),
-            ("floods and crashes", floods(crashes()), breaks(Some(Stop::Ordered)), Rte),
-            ("asks without end", chatters(is_stopped()), first(breaks(Some(Stop::Cpu))), Tle),
+            (
+                "the interactor hangs",
+                idles(),
+                breaks(Some(Stop::Idle)),
+                Je,
+            ),
+            (
+                "the interactor is slow",
+                idles(),
+                InteractorEnd {
+                    was_slow: true,
+                    ..says(Wa)
+                },
+                Je,
+            ),
+            (
+                "the interactor loops",
+                is_stopped(),
+                first(breaks(Some(Stop::Cpu))),
+                Je,
+            ),
+            (
+                "floods until it blocks",
+                floods(idles()),
+                breaks(Some(Stop::Ordered)),
+                Tle,
+            ),
+            (
+                "floods and leaves",
+                floods(ends()),
+                breaks(Some(Stop::Idle)),
+                Tle,
+            ),
+            (
+                "floods the interactor's memory",
+                floods(is_stopped()),
+                first(breaks(Some(Stop::Memory))),
+                Tle,
+            ),
+            (
+                "floods and is rejected",
+                floods(is_stopped()),
+                first(says(Wa)),
+                Wa,
+            ),
+            (
+                "floods and crashes",
+                floods(crashes()),
+                breaks(Some(Stop::Ordered)),
+                Rte,
+            ),
+            (
+                "asks without end",
+                chatters(is_stopped()),
+                first(breaks(Some(Stop::Cpu))),
+                Tle,
+            ),
         ] {
-            assert_eq!(verdict(program, interactor).map_or(Je, |ruling| ruling.verdict), expected, "{what}");
+            assert_eq!(
+                verdict(program, interactor).map_or(Je, |ruling| ruling.verdict),
+                expected,
+                "{what}"
+            );
         }
     }
 }

@@ -58,7 +58,10 @@ impl Contender<'_> {
         allowance: Allowance,
     ) -> Result<Attempt> {
         let arena = self.arena;
-        let jury_program = arena.interactor.as_ref().context("the problem has no interactor")?;
+        let jury_program = arena
+            .interactor
+            .as_ref()
+            .context("the problem has no interactor")?;
         let hearing = Hearing {
             convention: arena.problem.jury.convention,
             dialect: jury_program.dialect().for_interactor(),
@@ -71,9 +74,22 @@ impl Contender<'_> {
         let patience = invocation.limits.idle;
         let mut call = hearing.invocation(arena.jury_time() + patience);
         call.limits.idle = patience + EXTRA_PATIENCE;
-        let jury = Party { program: interactor, invocation: &call };
-        let conversation = converse(&arena.judge.runner, Party { program, invocation }, jury, &hearing)?;
-        let ruling = conversation.verdict(allowance).map_err(|failure| anyhow!("{} {failure}", jury_program.label))?;
+        let jury = Party {
+            program: interactor,
+            invocation: &call,
+        };
+        let conversation = converse(
+            &arena.judge.runner,
+            Party {
+                program,
+                invocation,
+            },
+            jury,
+            &hearing,
+        )?;
+        let ruling = conversation
+            .verdict(allowance)
+            .map_err(|failure| anyhow!("{} {failure}", jury_program.label))?;
         Ok(Attempt {
             outcome: self.outcome(ruling, &conversation.interactor_cell),
             measured: conversation.program.measured,
@@ -106,13 +122,29 @@ fn converse<'a>(
     let (replies, reply_writer) = io::pipe()?;
     let (queries, query_writer) = io::pipe()?;
     let clock = memory_file()?;
-    jury.start_as(Partner::First, queries.as_fd(), reply_writer.as_fd(), clock.as_fd())?;
-    contestant.start_as(Partner::Second, replies.as_fd(), query_writer.as_fd(), clock.as_fd())?;
+    jury.start_as(
+        Partner::First,
+        queries.as_fd(),
+        reply_writer.as_fd(),
+        clock.as_fd(),
+    )?;
+    contestant.start_as(
+        Partner::Second,
+        replies.as_fd(),
+        query_writer.as_fd(),
+        clock.as_fd(),
+    )?;
     drop((reply_writer, query_writer));
-    let side = |measured| Side { measured, saw_backlog: is_backed_up(&queries) };
+    let side = |measured| Side {
+        measured,
+        saw_backlog: is_backed_up(&queries),
+    };
     let (program, jury_side) = std::thread::scope(|scope| {
         let jury_side = scope.spawn(|| {
-            let ended = jury.wait().map(side).map(|side| (hearing.ruling(&side.measured, &jury.cell), side));
+            let ended = jury
+                .wait()
+                .map(side)
+                .map(|side| (hearing.ruling(&side.measured, &jury.cell), side));
             if !matches!(&ended, Ok((Ok(ruling), _)) if !dialogue::is_rejection(ruling)) {
                 contestant.cell.stop().ok();
             }
@@ -121,7 +153,10 @@ fn converse<'a>(
         });
         let program = contestant.wait().map(side);
         // Nothing that is left of a flood could change the verdict of a program that was stopped.
-        if program.as_ref().is_ok_and(|side| side.saw_backlog && side.measured.usage.stop.is_some()) {
+        if program
+            .as_ref()
+            .is_ok_and(|side| side.saw_backlog && side.measured.usage.stop.is_some())
+        {
             jury.cell.stop().ok();
         }
         drain(&replies);
@@ -129,14 +164,24 @@ fn converse<'a>(
     });
     let (ruling, interactor) =
         jury_side.map_err(|_| anyhow!("the judge failed while waiting for the interactor"))??;
-    Ok(Conversation { program: program?, interactor, ruling, interactor_cell: jury.cell })
+    Ok(Conversation {
+        program: program?,
+        interactor,
+        ruling,
+        interactor_cell: jury.cell,
+    })
 }
 
 impl Conversation<'_> {
     fn verdict(&self, allowance: Allowance) -> Result<Ruling> {
         let program_usage = &self.program.measured.usage;
         let jury_usage = &self.interactor.measured.usage;
-        let exception = self.interactor.measured.uncaught.as_deref().unwrap_or_default();
+        let exception = self
+            .interactor
+            .measured
+            .uncaught
+            .as_deref()
+            .unwrap_or_default();
         let program = ProgramEnd {
             failure: allowance.failure(&self.program.measured),
             stop: program_usage.stop,
@@ -145,7 +190,11 @@ impl Conversation<'_> {
         };
         let interactor = InteractorEnd {
             ran_out_of_input: self.ruling.is_err() && exception.starts_with("EOFError"),
-            ruling: self.ruling.as_ref().cloned().map_err(|failure| anyhow!("{failure}")),
+            ruling: self
+                .ruling
+                .as_ref()
+                .cloned()
+                .map_err(|failure| anyhow!("{failure}")),
             stop: jury_usage.stop,
             ended_first: jury_usage.ended_at < program_usage.ended_at,
             was_slow: jury_usage.cpu >= Allowance::idle(allowance.time),
@@ -156,7 +205,10 @@ impl Conversation<'_> {
 
 /// A pipe is kept in pages that need not be full, so it can block its writer at half its size.
 fn is_backed_up(pipe: &PipeReader) -> bool {
-    match (rustix::io::ioctl_fionread(pipe), rustix::pipe::fcntl_getpipe_size(pipe)) {
+    match (
+        rustix::io::ioctl_fionread(pipe),
+        rustix::pipe::fcntl_getpipe_size(pipe),
+    ) {
         (Ok(unread), Ok(size)) => unread >= size as u64 / 2,
         _ => false,
     }

@@ -25,7 +25,9 @@ pub struct JuryProgram<'a> {
 
 impl<'a> JuryProgram<'a> {
     pub fn new(judge: &'a Judge, problem: &Problem, role: &str, path: &Path) -> Self {
-        let source = problem.sources.load(path, None, &judge.runner.languages, judge.encoding);
+        let source = problem
+            .sources
+            .load(path, None, &judge.runner.languages, judge.encoding);
         JuryProgram {
             judge,
             label: format!("the {role} {}", files::relative(path, &problem.folder)),
@@ -36,7 +38,9 @@ impl<'a> JuryProgram<'a> {
     }
 
     fn source(&self) -> Result<&Source> {
-        self.source.as_ref().map_err(|error| anyhow!("{}: {error:#}", self.label))
+        self.source
+            .as_ref()
+            .map_err(|error| anyhow!("{}: {error:#}", self.label))
     }
 
     /// Empty if its source cannot be read.
@@ -46,7 +50,9 @@ impl<'a> JuryProgram<'a> {
 
     /// What it can be given as a checker.
     pub fn dialect(&self) -> Dialect {
-        *self.dialect.get_or_init(|| Dialect::of_checker(self.files()))
+        *self
+            .dialect
+            .get_or_init(|| Dialect::of_checker(self.files()))
     }
 
     /// Why its language cannot be used here, if that is so.
@@ -65,15 +71,28 @@ impl<'a> JuryProgram<'a> {
 
     pub fn key(&self) -> Result<Key> {
         let source = self.source()?;
-        Ok(self.judge.runner.toolchain(&source.language).with_context(|| self.label.clone())?.build_key(source))
+        Ok(self
+            .judge
+            .runner
+            .toolchain(&source.language)
+            .with_context(|| self.label.clone())?
+            .build_key(source))
     }
 
     pub fn program(&self) -> Result<&Program> {
         let build = || {
             let source = self.source()?;
-            match self.judge.sharing(|| self.judge.runner.build(source)).with_context(|| self.label.clone())? {
+            match self
+                .judge
+                .sharing(|| self.judge.runner.build(source))
+                .with_context(|| self.label.clone())?
+            {
                 Built::Ready(program) => Ok(program),
-                Built::Failed { log } => bail!("{} does not compile: {}", self.label, head(log.trim().as_bytes(), 600)),
+                Built::Failed { log } => bail!(
+                    "{} does not compile: {}",
+                    self.label,
+                    head(log.trim().as_bytes(), 600)
+                ),
             }
         };
         self.built.get_or_try(build)
@@ -81,6 +100,7 @@ impl<'a> JuryProgram<'a> {
 
     pub fn run(&self, invocation: &Invocation, stdin: &[u8]) -> Result<Finished<'_>> {
         let program = self.program()?;
-        self.judge.sharing(|| self.judge.runner.run(program, invocation, stdin))
+        self.judge
+            .sharing(|| self.judge.runner.run(program, invocation, stdin))
     }
 }

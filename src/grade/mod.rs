@@ -81,7 +81,11 @@ impl Judge {
 
     pub fn host(&self) -> Host {
         let (sandbox, toolchains) = self.runner.used();
-        Host { judge: format!("mazejudge {}", env!("CARGO_PKG_VERSION")), sandbox, toolchains }
+        Host {
+            judge: format!("mazejudge {}", env!("CARGO_PKG_VERSION")),
+            sandbox,
+            toolchains,
+        }
     }
 }
 
@@ -106,7 +110,10 @@ pub struct Judgement {
 
 impl Judgement {
     fn of(ruling: Ruling) -> Judgement {
-        Judgement { ruling, ..Judgement::default() }
+        Judgement {
+            ruling,
+            ..Judgement::default()
+        }
     }
 
     fn judge_error(error: impl std::fmt::Display) -> Judgement {

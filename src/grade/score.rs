@@ -12,7 +12,10 @@ use crate::text::quoted;
 /// Fails if the checker awarded what the case does not allow.
 pub fn of_case(case: &Case, ruling: &Ruling) -> Result<f64> {
     // The score for a rejection is only for a case that was judged.
-    if matches!(ruling.verdict, Verdict::Skipped | Verdict::Missing | Verdict::Je) {
+    if matches!(
+        ruling.verdict,
+        Verdict::Skipped | Verdict::Missing | Verdict::Je
+    ) {
         return Ok(0.0);
     }
     Ok(match (ruling.award, case.awards) {
@@ -21,8 +24,14 @@ pub fn of_case(case: &Case, ruling: &Ruling) -> Result<f64> {
         }
         (None, _) | (_, Awards::Ignored) if ruling.verdict == Verdict::Ac => case.worth,
         (None, _) | (_, Awards::Ignored) => case.consolation,
-        (Some(Award::Fraction(fraction)), Awards::Bounded | Awards::AnyPoints) => fraction * case.worth,
-        (Some(Award::Points(points)), Awards::Bounded) if (0.0..=case.worth + 1e-9).contains(&points) => points,
+        (Some(Award::Fraction(fraction)), Awards::Bounded | Awards::AnyPoints) => {
+            fraction * case.worth
+        }
+        (Some(Award::Points(points)), Awards::Bounded)
+            if (0.0..=case.worth + 1e-9).contains(&points) =>
+        {
+            points
+        }
         (Some(Award::Points(points)), Awards::AnyPoints | Awards::PointsRequired) => points,
         (Some(Award::Points(score) | Award::Fraction(score)), _) => {
             bail!("the output validator gave a score of {score}, which this case does not allow")
@@ -32,7 +41,9 @@ pub fn of_case(case: &Case, ruling: &Ruling) -> Result<f64> {
 
 impl Arena<'_> {
     pub fn score(&self, group: &Group, cases: &[Scored]) -> Result<Scored> {
-        let (verdict, score) = group.evaluate(cases, &|arguments, members| self.ask_grader(arguments, members))?;
+        let (verdict, score) = group.evaluate(cases, &|arguments, members| {
+            self.ask_grader(arguments, members)
+        })?;
         // Equal shares must add up to the whole.
         Ok((verdict, (score * 1e6).round() / 1e6 + 0.0))
     }
@@ -44,16 +55,30 @@ impl Arena<'_> {
             Verdict::Mle => format!("RTE {score}\n"),
             _ => format!("WA {score}\n"),
         };
-        let invocation = Invocation { arguments: arguments.to_vec(), ..Invocation::jury(self.jury_time()) };
-        let finished = grader.run(&invocation, members.iter().map(line).collect::<String>().as_bytes())?;
+        let invocation = Invocation {
+            arguments: arguments.to_vec(),
+            ..Invocation::jury(self.jury_time())
+        };
+        let finished = grader.run(
+            &invocation,
+            members.iter().map(line).collect::<String>().as_bytes(),
+        )?;
         let said = String::from_utf8_lossy(&finished.stdout);
         let parsed = said.trim().split_once(' ').and_then(|(verdict, score)| {
-            Some((serde_json::from_value(verdict.into()).ok()?, score.trim().parse::<f64>().ok()?))
+            Some((
+                serde_json::from_value(verdict.into()).ok()?,
+                score.trim().parse::<f64>().ok()?,
+            ))
         });
         let scored = parsed.filter(|(verdict, score): &Scored| {
             finished.measured.succeeded() && *verdict != Verdict::Je && score.is_finite()
         });
-        ensure!(scored.is_some(), "{} failed; it printed {}", grader.label, quoted(&finished.stdout));
+        ensure!(
+            scored.is_some(),
+            "{} failed; it printed {}",
+            grader.label,
+            quoted(&finished.stdout)
+        );
         Ok(scored.unwrap_or_default())
     }
 }

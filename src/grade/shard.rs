@@ -26,39 +26,72 @@ impl FromStr for Share {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Share, Self::Err> {
-        let share = text
-            .split_once('/')
-            .and_then(|(index, count)| Some(Share { index: index.parse().ok()?, count: count.parse().ok()? }));
-        share.filter(|share| (1..=share.count).contains(&share.index)).ok_or("expected I/N, with I from 1 to N")
+        let share = text.split_once('/').and_then(|(index, count)| {
+            Some(Share {
+                index: index.parse().ok()?,
+                count: count.parse().ok()?,
+            })
+        });
+        share
+            .filter(|share| (1..=share.count).contains(&share.index))
+            .ok_or("expected I/N, with I from 1 to N")
     }
 }
 
 /// The digests go by names and contents, never by place or date, so copies on other machines agree.
-pub(super) fn describe(judge: &Judge, share: Share, problems: &[Problem], students: &[StudentPlan]) -> Result<Shard> {
+pub(super) fn describe(
+    judge: &Judge,
+    share: Share,
+    problems: &[Problem],
+    students: &[StudentPlan],
+) -> Result<Shard> {
     let of_problem = |problem: &Problem| {
         let mut paths = files::files_below(&problem.folder).unwrap_or_default();
         paths.extend(files::child(&problem.folder, ".timelimit"));
         let digest = |path: &std::path::PathBuf| File::open(path).and_then(Key::of_stream).ok();
         Key::of(&(
             &problem.name,
-            paths.par_iter().map(|path| (files::relative(path, &problem.folder), digest(path))).collect::<Vec<_>>(),
+            paths
+                .par_iter()
+                .map(|path| (files::relative(path, &problem.folder), digest(path)))
+                .collect::<Vec<_>>(),
         ))
     };
     let of_contestant = |contestant: &Student| {
-        let entries = contestant
-            .files
-            .iter()
-            .map(|entry| (&entry.path, entry.content.read(1 << 30).ok().flatten().map(|bytes| Key::of_bytes(&bytes))));
-        Key::of(&(&contestant.name, contestant.late, entries.collect::<Vec<_>>()))
+        let entries = contestant.files.iter().map(|entry| {
+            (
+                &entry.path,
+                entry
+                    .content
+                    .read(1 << 30)
+                    .ok()
+                    .flatten()
+                    .map(|bytes| Key::of_bytes(&bytes)),
+            )
+        });
+        Key::of(&(
+            &contestant.name,
+            contestant.late,
+            entries.collect::<Vec<_>>(),
+        ))
     };
-    let rules = (judge.stops_early, judge.encoding.name(), judge.runner.languages.iter().collect::<Vec<_>>());
+    let rules = (
+        judge.stops_early,
+        judge.encoding.name(),
+        judge.runner.languages.iter().collect::<Vec<_>>(),
+    );
     Ok(Shard {
         index: share.index,
         count: share.count,
         pairs: problems.len() * students.len(),
         problems: Key::of(&(rules, problems.iter().map(of_problem).collect::<Vec<_>>())).hex(),
-        submissions: Key::of(&students.par_iter().map(|planned| of_contestant(&planned.student)).collect::<Vec<_>>())
-            .hex(),
+        submissions: Key::of(
+            &students
+                .par_iter()
+                .map(|planned| of_contestant(&planned.student))
+                .collect::<Vec<_>>(),
+        )
+        .hex(),
     })
 }
 
@@ -66,9 +99,20 @@ pub(super) fn describe(judge: &Judge, share: Share, problems: &[Problem], studen
 pub fn merge(parts: Vec<(String, Report)>) -> Result<Report> {
     let shards = parts
         .iter()
-        .map(|(file, part)| part.shard.as_ref().with_context(|| format!("{file} was not made with --shard")))
+        .map(|(file, part)| {
+            part.shard
+                .as_ref()
+                .with_context(|| format!("{file} was not made with --shard"))
+        })
         .collect::<Result<Vec<_>>>()?;
-    let (first, first_file) = (shards.first().copied().context("there is nothing to merge")?.clone(), &parts[0].0);
+    let (first, first_file) = (
+        shards
+            .first()
+            .copied()
+            .context("there is nothing to merge")?
+            .clone(),
+        &parts[0].0,
+    );
     let mut seen = BTreeSet::new();
     for (shard, (file, _)) in shards.iter().zip(&parts) {
         ensure!(
@@ -81,20 +125,35 @@ pub fn merge(parts: Vec<(String, Report)>) -> Result<Report> {
             shard.problems == first.problems,
             "{file} and {first_file} were made from different problems or settings"
         );
-        ensure!(shard.submissions == first.submissions, "{file} and {first_file} were made from different submissions");
-        ensure!(seen.insert(shard.index), "{file} repeats shard {}/{}", shard.index, shard.count);
+        ensure!(
+            shard.submissions == first.submissions,
+            "{file} and {first_file} were made from different submissions"
+        );
+        ensure!(
+            seen.insert(shard.index),
+            "{file} repeats shard {}/{}",
+            shard.index,
+            shard.count
+        );
     }
     let missing: Vec<String> = (1..=first.count)
         .filter(|index| !seen.contains(index))
         .take(1000)
         .map(|index| format!("{index}/{}", first.count))
         .collect();
-    ensure!(missing.is_empty(), "shards are missing: {}", some_of(&missing));
+    ensure!(
+        missing.is_empty(),
+        "shards are missing: {}",
+        some_of(&missing)
+    );
 
     let mut findings = differences(&parts);
     let mut parts: Vec<Report> = parts.into_iter().map(|(_, part)| part).collect();
     parts.sort_by_key(|part| part.shard.as_ref().map(|shard| shard.index));
-    let mut whole = Report { shard: None, ..parts.remove(0) };
+    let mut whole = Report {
+        shard: None,
+        ..parts.remove(0)
+    };
     for part in parts {
         whole.results.extend(part.results);
         findings.extend(part.findings);
@@ -103,7 +162,12 @@ pub fn merge(parts: Vec<(String, Report)>) -> Result<Report> {
             .iter_mut()
             .zip(part.problems)
             .for_each(|(known, other)| known.time_limit = known.time_limit.or(other.time_limit));
-        whole.host.sandbox = whole.host.sandbox.into_iter().chain(part.host.sandbox).reduce(|a, b| &a & &b);
+        whole.host.sandbox = whole
+            .host
+            .sandbox
+            .into_iter()
+            .chain(part.host.sandbox)
+            .reduce(|a, b| &a & &b);
         whole.host.toolchains.extend(part.host.toolchains);
     }
     for finding in findings {
@@ -112,10 +176,13 @@ pub fn merge(parts: Vec<(String, Report)>) -> Result<Report> {
         }
     }
     whole.results.sort_by(|a, b| {
-        natural_order(&a.contestant, &b.contestant).then_with(|| natural_order(&a.problem, &b.problem))
+        natural_order(&a.contestant, &b.contestant)
+            .then_with(|| natural_order(&a.problem, &b.problem))
     });
     let count = whole.results.len();
-    whole.results.dedup_by(|a, b| (&a.contestant, &a.problem) == (&b.contestant, &b.problem));
+    whole
+        .results
+        .dedup_by(|a, b| (&a.contestant, &a.problem) == (&b.contestant, &b.problem));
     ensure!(
         count == first.pairs && whole.results.len() == count,
         "the shards do not add up to the {} results of a whole run",
@@ -126,26 +193,53 @@ pub fn merge(parts: Vec<(String, Report)>) -> Result<Report> {
 
 /// What was not the same on all the hosts.
 fn differences(parts: &[(String, Report)]) -> Vec<Finding> {
-    let mut values = std::collections::BTreeMap::<String, std::collections::BTreeMap<String, Vec<&str>>>::new();
+    let mut values =
+        std::collections::BTreeMap::<String, std::collections::BTreeMap<String, Vec<&str>>>::new();
     for (file, part) in parts {
         let host = &part.host;
-        let sandbox = host
-            .sandbox
-            .iter()
-            .map(|layers| ("sandbox".to_owned(), Vec::from_iter(layers.iter().cloned()).join(" + ")));
-        let toolchains =
-            host.toolchains.iter().map(|(language, version)| (format!("toolchain for {language}"), version.clone()));
-        let limits = part.problems.iter().filter_map(|problem| {
-            Some((format!("time limit for {}", problem.name), format!("{} s", problem.time_limit?)))
+        let sandbox = host.sandbox.iter().map(|layers| {
+            (
+                "sandbox".to_owned(),
+                Vec::from_iter(layers.iter().cloned()).join(" + "),
+            )
         });
-        for (topic, value) in sandbox.chain(toolchains).chain(limits).chain([("judge".to_owned(), host.judge.clone())])
+        let toolchains = host
+            .toolchains
+            .iter()
+            .map(|(language, version)| (format!("toolchain for {language}"), version.clone()));
+        let limits = part.problems.iter().filter_map(|problem| {
+            Some((
+                format!("time limit for {}", problem.name),
+                format!("{} s", problem.time_limit?),
+            ))
+        });
+        for (topic, value) in sandbox
+            .chain(toolchains)
+            .chain(limits)
+            .chain([("judge".to_owned(), host.judge.clone())])
         {
-            values.entry(topic).or_default().entry(value).or_default().push(file);
+            values
+                .entry(topic)
+                .or_default()
+                .entry(value)
+                .or_default()
+                .push(file);
         }
     }
-    let differing = values.into_iter().filter(|(_, found)| found.len() > 1).map(|(topic, found)| {
-        let found: Vec<String> = found.iter().map(|(value, files)| format!("{value} in {}", some_of(files))).collect();
-        Finding::new(Severity::Warning, "", format!("the hosts differed in their {topic}: {}", found.join("; ")))
-    });
+    let differing =
+        values
+            .into_iter()
+            .filter(|(_, found)| found.len() > 1)
+            .map(|(topic, found)| {
+                let found: Vec<String> = found
+                    .iter()
+                    .map(|(value, files)| format!("{value} in {}", some_of(files)))
+                    .collect();
+                Finding::new(
+                    Severity::Warning,
+                    "",
+                    format!("the hosts differed in their {topic}: {}", found.join("; ")),
+                )
+            });
     differing.collect()
 }

@@ -23,7 +23,8 @@ impl Allowance {
 
     /// A run may go somewhat past its time, to tell a near miss from an endless loop.
     pub fn limits(&self) -> Limits {
-        let cpu = self.time + (self.time / 2).min(Duration::from_secs(2)) + Duration::from_millis(10);
+        let cpu =
+            self.time + (self.time / 2).min(Duration::from_secs(2)) + Duration::from_millis(10);
         Limits {
             cpu,
             idle: Allowance::idle(self.time),
@@ -49,20 +50,40 @@ impl Allowance {
     pub fn failure(&self, measured: &Measured) -> Option<Ruling> {
         let (usage, seconds) = (&measured.usage, self.time.as_secs_f64());
         let (verdict, message) = match usage.stop {
-            Some(Stop::Allocation) => (Verdict::Mle, "asked for more memory at once than the machine has".to_owned()),
-            _ if measured.is_out_of_memory => {
-                (Verdict::Mle, format!("needs more than {} MiB of memory", self.memory >> 20))
-            }
-            Some(Stop::Output) => (Verdict::Ole, format!("wrote more than {} MiB", self.output >> 20)),
-            Some(Stop::Scratch) => (Verdict::Ole, "wrote too many files, or too much to them".to_owned()),
-            Some(Stop::Tasks) => {
-                (Verdict::Rte, format!("started more than {MAX_TASKS} processes, or as many threads at once"))
-            }
-            Some(Stop::Hidden) => (Verdict::Rte, "started a process that the sandbox cannot watch".to_owned()),
-            _ if usage.cpu > self.time => (Verdict::Tle, format!("used more than {seconds} s of CPU time")),
+            Some(Stop::Allocation) => (
+                Verdict::Mle,
+                "asked for more memory at once than the machine has".to_owned(),
+            ),
+            _ if measured.is_out_of_memory => (
+                Verdict::Mle,
+                format!("needs more than {} MiB of memory", self.memory >> 20),
+            ),
+            Some(Stop::Output) => (
+                Verdict::Ole,
+                format!("wrote more than {} MiB", self.output >> 20),
+            ),
+            Some(Stop::Scratch) => (
+                Verdict::Ole,
+                "wrote too many files, or too much to them".to_owned(),
+            ),
+            Some(Stop::Tasks) => (
+                Verdict::Rte,
+                format!("started more than {MAX_TASKS} processes, or as many threads at once"),
+            ),
+            Some(Stop::Hidden) => (
+                Verdict::Rte,
+                "started a process that the sandbox cannot watch".to_owned(),
+            ),
+            _ if usage.cpu > self.time => (
+                Verdict::Tle,
+                format!("used more than {seconds} s of CPU time"),
+            ),
             Some(Stop::Idle) if usage.disk_wait > usage.idle => (
                 Verdict::Tle,
-                format!("waited for the disk for more than {} s", Allowance::idle(self.time).as_secs_f64()),
+                format!(
+                    "waited for the disk for more than {} s",
+                    Allowance::idle(self.time).as_secs_f64()
+                ),
             ),
             Some(Stop::Idle) => (
                 Verdict::Tle,

@@ -34,18 +34,29 @@ impl Class {
             lone_export(&entries, &spill, course).map_or((entries, false), |export| (export, true))
         };
         let paths: Vec<&str> = entries.iter().map(|entry| entry.path.as_str()).collect();
-        let Arrangement { layout, wrapper } =
-            Arrangement::find(&paths, is_archive, stated, course).with_context(|| source.display().to_string())?;
-        let inner: Vec<&str> = paths.iter().map(|path| path.strip_prefix(wrapper).unwrap_or("")).collect();
+        let Arrangement { layout, wrapper } = Arrangement::find(&paths, is_archive, stated, course)
+            .with_context(|| source.display().to_string())?;
+        let inner: Vec<&str> = paths
+            .iter()
+            .map(|path| path.strip_prefix(wrapper).unwrap_or(""))
+            .collect();
         let contents: Vec<&Content> = entries.iter().map(|entry| &entry.content).collect();
         let claims = layout.claims(&inner, &contents, course);
 
-        let mut class = Class { layout, files: BTreeMap::new(), strays: Vec::new(), warnings: Vec::new(), spill };
+        let mut class = Class {
+            layout,
+            files: BTreeMap::new(),
+            strays: Vec::new(),
+            warnings: Vec::new(),
+            spill,
+        };
         for (entry, claim) in entries.iter().zip(claims) {
             match claim {
-                Some(claim) => {
-                    class.files.entry(claim.student.clone()).or_default().push((claim, entry.content.clone()))
-                }
+                Some(claim) => class
+                    .files
+                    .entry(claim.student.clone())
+                    .or_default()
+                    .push((claim, entry.content.clone())),
                 None => class.add_stray(entry),
             }
         }
@@ -61,7 +72,11 @@ impl Class {
             Content::Refused(reason) => reason,
             _ => &Reason::Nobodys,
         };
-        self.strays.push(Ungraded { contestant: String::new(), file: entry.path.clone(), reason: reason.to_string() });
+        self.strays.push(Ungraded {
+            contestant: String::new(),
+            file: entry.path.clone(),
+            reason: reason.to_string(),
+        });
     }
 
     /// Signs that the class is not all that it should be.
@@ -71,11 +86,18 @@ impl Class {
             doubts.push(format!("there are no submissions in {}", source.display()));
         }
         let strays = self.strays.iter().map(|stray| stray.file.as_str());
-        let programs: Vec<&str> = strays.filter(|file| course.languages.is_program(file) || is_archive(file)).collect();
+        let programs: Vec<&str> = strays
+            .filter(|file| course.languages.is_program(file) || is_archive(file))
+            .collect();
         if !programs.is_empty() {
-            doubts.push(format!("in the {} layout these are nobody's: {}", self.layout.name(), some_of(&programs)));
+            doubts.push(format!(
+                "in the {} layout these are nobody's: {}",
+                self.layout.name(),
+                some_of(&programs)
+            ));
         }
-        if let (Layout::Folders, 1, Some((name, files))) = (self.layout, self.files.len(), self.files.first_key_value())
+        if let (Layout::Folders, 1, Some((name, files))) =
+            (self.layout, self.files.len(), self.files.first_key_value())
         {
             let paths: Vec<&str> = files.iter().map(|(claim, _)| claim.path.as_str()).collect();
             if let Some(layout) = exported_from(&paths, course) {
@@ -101,19 +123,42 @@ impl Class {
         });
         let mut students = planned.collect::<Result<Vec<_>>>()?;
         students.par_sort_by(|a, b| natural_order(&a.student.name, &b.student.name));
-        Ok(Plan { layout: self.layout, students, strays: self.strays, warnings: self.warnings })
+        Ok(Plan {
+            layout: self.layout,
+            students,
+            strays: self.strays,
+            warnings: self.warnings,
+        })
     }
 }
 
 /// A platform's download that was put, still packed, in a folder that holds no other work.
 fn lone_export(entries: &[Entry], spill: &Spill, course: &Course) -> Option<Vec<Entry>> {
-    let is_work = |path: &str| path.contains('/') || is_archive(path) || course.languages.is_program(path);
-    let mut work = entries.iter().filter(|entry| is_work(&entry.path) && !listing::is_hidden(&entry.path));
-    let (Entry { content: Content::File(path), path: name }, None) = (work.next()?, work.next()) else { return None };
+    let is_work =
+        |path: &str| path.contains('/') || is_archive(path) || course.languages.is_program(path);
+    let mut work = entries
+        .iter()
+        .filter(|entry| is_work(&entry.path) && !listing::is_hidden(&entry.path));
+    let (
+        Entry {
+            content: Content::File(path),
+            path: name,
+        },
+        None,
+    ) = (work.next()?, work.next())
+    else {
+        return None;
+    };
     if !is_archive(name) || exported_from(&[name], course).is_some() {
         return None;
     }
     let export = listing::of_archive(path, spill, course.encoding).ok()?;
-    exported_from(&export.iter().map(|entry| entry.path.as_str()).collect::<Vec<_>>(), course)?;
+    exported_from(
+        &export
+            .iter()
+            .map(|entry| entry.path.as_str())
+            .collect::<Vec<_>>(),
+        course,
+    )?;
     Some(export)
 }

@@ -51,7 +51,9 @@ impl Content {
             Content::File(path) => {
                 let read = File::open(path).and_then(|file| {
                     let size = file.metadata()?.len();
-                    (size <= limit).then(|| crate::files::read_rest(&file, size)).transpose()
+                    (size <= limit)
+                        .then(|| crate::files::read_rest(&file, size))
+                        .transpose()
                 });
                 read.with_context(|| format!("cannot read {}", path.display()))
             }
@@ -65,7 +67,10 @@ impl Content {
                     .take(zipped.size + 1)
                     .read_to_end(&mut bytes)
                     .context("the archive is damaged")?;
-                ensure!(bytes.len() as u64 == zipped.size, "the archive misstates the size of a file");
+                ensure!(
+                    bytes.len() as u64 == zipped.size,
+                    "the archive misstates the size of a file"
+                );
                 Ok(Some(bytes))
             }
             Content::Unpacked(slice) if slice.length > limit => Ok(None),
@@ -90,14 +95,25 @@ pub struct Slice {
 
 impl Slice {
     pub fn new(file: Arc<File>, start: u64, length: u64) -> Slice {
-        Slice { file, start, length, position: 0 }
+        Slice {
+            file,
+            start,
+            length,
+            position: 0,
+        }
     }
 }
 
 impl Read for Slice {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let wanted = self.length.saturating_sub(self.position).min(buffer.len() as u64) as usize;
-        let count = self.file.read_at(&mut buffer[..wanted], self.start + self.position.min(self.length))?;
+        let wanted = self
+            .length
+            .saturating_sub(self.position)
+            .min(buffer.len() as u64) as usize;
+        let count = self.file.read_at(
+            &mut buffer[..wanted],
+            self.start + self.position.min(self.length),
+        )?;
         self.position += count as u64;
         Ok(count)
     }

@@ -19,7 +19,9 @@ use crate::text::Encoding;
 fn is_junk(path: &str) -> bool {
     let name = base_name(path);
     name.starts_with("._")
-        || [".DS_Store", "Thumbs.db", "desktop.ini"].iter().any(|junk| name.eq_ignore_ascii_case(junk))
+        || [".DS_Store", "Thumbs.db", "desktop.ini"]
+            .iter()
+            .any(|junk| name.eq_ignore_ascii_case(junk))
         || path.split('/').any(|part| part == "__MACOSX")
 }
 
@@ -31,13 +33,25 @@ pub fn is_hidden(name: &str) -> bool {
 pub fn of_archive(path: &Path, spill: &Spill, encoding: &'static Encoding) -> Result<Vec<Entry>> {
     let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
     let length = file.metadata()?.len();
-    let opened = Opener { spill, encoding, budget: Budget::CLASS }.open(Slice::new(Arc::new(file), 0, length));
+    let opened = Opener {
+        spill,
+        encoding,
+        budget: Budget::CLASS,
+    }
+    .open(Slice::new(Arc::new(file), 0, length));
     let mut entries = opened.map_err(|failure| match failure {
-        Failure::Host(error) => anyhow!(error).context("cannot write a temporary file (see TMPDIR)"),
-        Failure::Refused(Reason::Damaged) if !is_archive(&files::name_of(path)) => {
-            anyhow!("{} is neither a folder nor an archive; give the folder that holds it", path.display())
+        Failure::Host(error) => {
+            anyhow!(error).context("cannot write a temporary file (see TMPDIR)")
         }
-        Failure::Refused(Reason::PastArchiveLimit) => anyhow!("{} unpacks to more than 16 GiB", path.display()),
+        Failure::Refused(Reason::Damaged) if !is_archive(&files::name_of(path)) => {
+            anyhow!(
+                "{} is neither a folder nor an archive; give the folder that holds it",
+                path.display()
+            )
+        }
+        Failure::Refused(Reason::PastArchiveLimit) => {
+            anyhow!("{} unpacks to more than 16 GiB", path.display())
+        }
         Failure::Refused(reason) => anyhow!("cannot open {}: {reason}", path.display()),
     })?;
     entries.retain(|entry| !is_junk(&entry.path));
@@ -49,9 +63,15 @@ pub fn of_folder(root: &Path) -> Result<Vec<Entry>> {
     if !root.exists() {
         return Ok(Vec::new());
     }
-    let tops = fs::read_dir(root).and_then(|tops| tops.map(|top| Ok(top?.path())).collect::<Result<Vec<_>, _>>());
+    let tops = fs::read_dir(root).and_then(|tops| {
+        tops.map(|top| Ok(top?.path()))
+            .collect::<Result<Vec<_>, _>>()
+    });
     let tops = tops.with_context(|| format!("cannot read {}", root.display()))?;
-    let mut entries: Vec<Entry> = tops.par_iter().flat_map_iter(|top| below(top, root)).collect();
+    let mut entries: Vec<Entry> = tops
+        .par_iter()
+        .flat_map_iter(|top| below(top, root))
+        .collect();
     entries.retain(|entry| !is_junk(&entry.path));
     entries.sort_by(|a, b| a.path.cmp(&b.path));
     Ok(entries)
@@ -59,15 +79,24 @@ pub fn of_folder(root: &Path) -> Result<Vec<Entry>> {
 
 fn below(top: &Path, root: &Path) -> Vec<Entry> {
     let name = |path: &Path| distinct_text(path.strip_prefix(root).unwrap_or(path));
-    let file = |path: &Path| Entry { path: name(path), content: Content::File(path.into()) };
-    let refused = |path: String, reason| Entry { path, content: Content::Refused(reason) };
+    let file = |path: &Path| Entry {
+        path: name(path),
+        content: Content::File(path.into()),
+    };
+    let refused = |path: String, reason| Entry {
+        path,
+        content: Content::Refused(reason),
+    };
     if top.is_file() {
         return vec![file(top)];
     }
     if top.ends_with(".git") || (is_hidden(&name(top)) && !top.is_dir()) {
         return Vec::new();
     }
-    let mut entries = vec![Entry { path: name(top) + "/", ..file(top) }];
+    let mut entries = vec![Entry {
+        path: name(top) + "/",
+        ..file(top)
+    }];
     let walk = WalkDir::new(top.join("")).min_depth(1).into_iter();
     for found in walk.filter_entry(|found| found.file_name() != ".git") {
         entries.push(match found {
@@ -77,7 +106,10 @@ fn below(top: &Path, root: &Path) -> Vec<Entry> {
             Ok(found) => refused(name(found.path()), Reason::NotAPlainFile),
             Err(error) => {
                 let folder = name(error.path().unwrap_or(top));
-                refused(format!("{}/…", folder.trim_end_matches('/')), Reason::Unreadable)
+                refused(
+                    format!("{}/…", folder.trim_end_matches('/')),
+                    Reason::Unreadable,
+                )
             }
         });
     }

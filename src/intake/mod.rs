@@ -47,7 +47,11 @@ pub struct GradedProblem<'a> {
 
 impl<'a> GradedProblem<'a> {
     pub fn new(id: names::ProblemId, problem: &'a Problem) -> Self {
-        GradedProblem { id, problem, cases: answers::CaseNames::new(problem) }
+        GradedProblem {
+            id,
+            problem,
+            cases: answers::CaseNames::new(problem),
+        }
     }
 }
 
@@ -100,6 +104,9 @@ pub enum Work {
 
 impl Submission {
     pub fn of(work: Work) -> Submission {
-        Submission { work, ..Submission::default() }
+        Submission {
+            work,
+            ..Submission::default()
+        }
     }
 }

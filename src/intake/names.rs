@@ -12,7 +12,8 @@ use crate::text::pattern;
 /// What browsers and file managers add to a name that is taken.
 static COPY_MARK: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i)(\s*[(（][0-9]{1,2}[)）]| (- )?(copy|副本)( [0-9])?)+$"));
-static WORD: LazyLock<Regex> = LazyLock::new(|| pattern(r"[\p{Lu}\p{Lo}]*\p{Ll}+|[\p{Lu}\p{Lo}]+|[0-9]+"));
+static WORD: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"[\p{Lu}\p{Lo}]*\p{Ll}+|[\p{Lu}\p{Lo}]+|[0-9]+"));
 
 /// No longer name is looked up, which keeps the work on a path linear in its length.
 const LONGEST_NAME: usize = 255;
@@ -42,7 +43,9 @@ pub struct ProblemNames {
 fn loosened(name: &str) -> String {
     let mut loose = String::new();
     for word in name.split(|c: char| !c.is_alphanumeric()) {
-        if loose.ends_with(|c: char| c.is_ascii_digit()) && word.starts_with(|c: char| c.is_ascii_digit()) {
+        if loose.ends_with(|c: char| c.is_ascii_digit())
+            && word.starts_with(|c: char| c.is_ascii_digit())
+        {
             loose.push('-');
         }
         loose += &word.to_lowercase();
@@ -52,7 +55,9 @@ fn loosened(name: &str) -> String {
 
 pub fn without_copy_mark(stem: &str) -> &str {
     if stem.ends_with([')', '）']) || stem.contains(' ') {
-        return COPY_MARK.find(stem).map_or(stem, |mark| &stem[..mark.start()]);
+        return COPY_MARK
+            .find(stem)
+            .map_or(stem, |mark| &stem[..mark.start()]);
     }
     stem
 }
@@ -72,8 +77,20 @@ impl ProblemNames {
             }
         }
         loose.remove("");
-        let depth = exact.keys().map(|name| name.split('/').count()).max().unwrap_or(1);
-        ProblemNames { names: locations.iter().map(|location| location.name.clone()).collect(), exact, loose, depth }
+        let depth = exact
+            .keys()
+            .map(|name| name.split('/').count())
+            .max()
+            .unwrap_or(1);
+        ProblemNames {
+            names: locations
+                .iter()
+                .map(|location| location.name.clone())
+                .collect(),
+            exact,
+            loose,
+            depth,
+        }
     }
 
     pub fn name(&self, problem: ProblemId) -> &str {
@@ -90,9 +107,19 @@ impl ProblemNames {
         if name.len() > LONGEST_NAME {
             return None;
         }
-        let exact = |name: &str| self.exact.get(name).or_else(|| self.exact.get(&name.to_lowercase())).copied();
+        let exact = |name: &str| {
+            self.exact
+                .get(name)
+                .or_else(|| self.exact.get(&name.to_lowercase()))
+                .copied()
+        };
         let loose = |name: &str| *self.loose.get(&loosened(name))?;
-        let found = |problem: Option<ProblemId>, likeness| Some(Match { problem: problem?, likeness });
+        let found = |problem: Option<ProblemId>, likeness| {
+            Some(Match {
+                problem: problem?,
+                likeness,
+            })
+        };
         let original = without_copy_mark(name);
         if original.len() < name.len() {
             // `hw (1)` is a copy of `hw` before it is a spelling of `hw1`.
@@ -105,7 +132,8 @@ impl ProblemNames {
 
     /// The problem that the last of these parts of a path stand for; the more parts, the better.
     pub fn ending(&self, parts: &[&str]) -> Option<Match> {
-        (parts.len().saturating_sub(self.depth)..parts.len()).find_map(|first| self.find(&parts[first..].join("/")))
+        (parts.len().saturating_sub(self.depth)..parts.len())
+            .find_map(|first| self.find(&parts[first..].join("/")))
     }
 
     /// The one problem whose name is among the words of `name`, as in `ann_maze_final`.
@@ -117,7 +145,9 @@ impl ProblemNames {
         let (mut found, mut first) = (None, 0);
         while first < words.len() {
             let longest = (first..words.len().min(first + 8)).rev().find_map(|last| {
-                let problem = (*self.loose.get(&loosened(&name[words[first].start..words[last].end]))?)?;
+                let problem = (*self
+                    .loose
+                    .get(&loosened(&name[words[first].start..words[last].end]))?)?;
                 // `hw1` is not in `hw12`, nor `maze` in `maze2`.
                 let runs_on = name[words[last].end..].starts_with(|c: char| c.is_ascii_digit());
                 (self.is_telling(problem) && !runs_on).then_some((problem, last))
@@ -128,13 +158,21 @@ impl ProblemNames {
                 None => first += 1,
             }
         }
-        Some(Match { problem: found?, likeness: Likeness::Partial })
+        Some(Match {
+            problem: found?,
+            likeness: Likeness::Partial,
+        })
     }
 }
 
 #[cfg(test)]
 pub fn names_of(problems: &[&str]) -> ProblemNames {
-    ProblemNames::new(&problems.iter().map(|name| Location::at(name.as_ref())).collect::<Vec<_>>())
+    ProblemNames::new(
+        &problems
+            .iter()
+            .map(|name| Location::at(name.as_ref()))
+            .collect::<Vec<_>>(),
+    )
 }
 
 #[cfg(test)]
@@ -143,7 +181,16 @@ mod tests {
 
     #[test]
     fn an_exact_name_beats_a_loose_one() {
-        let names = names_of(&["hw", "hw1", "hw11", "maze", "maze-2", "maze-count", "a", "lab1-2"]);
+        let names = names_of(&[
+            "hw",
+            "hw1",
+            "hw11",
+            "maze",
+            "maze-2",
+            "maze-count",
+            "a",
+            "lab1-2",
+        ]);
         for (name, problem, likeness) in [
             ("HW1", "hw1", Likeness::Exact),
             ("hw_11", "hw11", Likeness::Loose),
@@ -157,10 +204,18 @@ mod tests {
             ("MyMazeSolver", "maze", Likeness::Partial),
         ] {
             let found = names.find(name).or_else(|| names.within(name)).unwrap();
-            assert_eq!((names.name(found.problem), found.likeness), (problem, likeness), "{name}");
+            assert_eq!(
+                (names.name(found.problem), found.likeness),
+                (problem, likeness),
+                "{name}"
+            );
         }
         for name in ["a_star", "hw12", "maze3", "amazed", "maze_and_hw1"] {
-            assert_eq!(names.find(name).or_else(|| names.within(name)), None, "{name}");
+            assert_eq!(
+                names.find(name).or_else(|| names.within(name)),
+                None,
+                "{name}"
+            );
         }
     }
 }

@@ -19,11 +19,26 @@ const COMPANIONS: [&str; 28] = [
 
 pub fn for_student(student: Student, course: &Course) -> StudentPlan {
     let files = matching::place(&student.files, course);
-    let unused = files.iter().map(|file| Some(first_reason(file, course))).collect();
-    let mut planner = Planner { files, unused, course, platform: student.platform };
-    let mut submissions: Vec<Submission> = course.graded.iter().map(|graded| planner.submission(graded)).collect();
+    let unused = files
+        .iter()
+        .map(|file| Some(first_reason(file, course)))
+        .collect();
+    let mut planner = Planner {
+        files,
+        unused,
+        course,
+        platform: student.platform,
+    };
+    let mut submissions: Vec<Submission> = course
+        .graded
+        .iter()
+        .map(|graded| planner.submission(graded))
+        .collect();
     for (submission, graded) in submissions.iter_mut().zip(&course.graded) {
-        submission.review = submission.review.take().or_else(|| planner.review(submission, graded));
+        submission.review = submission
+            .review
+            .take()
+            .or_else(|| planner.review(submission, graded));
     }
     let ungraded = planner.left_over().map(|(file, reason)| Ungraded {
         contestant: student.name.clone(),
@@ -31,7 +46,11 @@ pub fn for_student(student: Student, course: &Course) -> StudentPlan {
         reason: reason.to_string(),
     });
     let ungraded = ungraded.collect();
-    StudentPlan { student, submissions, ungraded }
+    StudentPlan {
+        student,
+        submissions,
+        ungraded,
+    }
 }
 
 /// Why a file is not graded, unless a submission takes it.
@@ -39,8 +58,12 @@ fn first_reason(file: &Placed, course: &Course) -> Reason {
     let path = &file.file.path;
     match (file.file.refusal(), file.problem) {
         (Some(reason), _) => reason.clone(),
-        (_, None) if course.languages.is_program(path) || has_answer_extension(path) => Reason::NoProblem,
-        (_, Some(problem)) if !course.grades(problem) => Reason::OtherProblem(course.names.name(problem).to_owned()),
+        (_, None) if course.languages.is_program(path) || has_answer_extension(path) => {
+            Reason::NoProblem
+        }
+        (_, Some(problem)) if !course.grades(problem) => {
+            Reason::OtherProblem(course.names.name(problem).to_owned())
+        }
         _ if course.languages.is_code(path) => Reason::NotUsed,
         _ if has_answer_extension(path) => Reason::NoCase,
         _ => Reason::NotWork,
@@ -61,12 +84,18 @@ impl Planner<'_> {
     }
 
     fn left_over(&self) -> impl Iterator<Item = (&Placed<'_>, &Reason)> {
-        self.files.iter().zip(&self.unused).filter_map(|(file, reason)| Some((file, reason.as_ref()?)))
+        self.files
+            .iter()
+            .zip(&self.unused)
+            .filter_map(|(file, reason)| Some((file, reason.as_ref()?)))
     }
 
     fn submission(&mut self, graded: &GradedProblem) -> Submission {
-        let is_own = |file: &Placed| file.problem == Some(graded.id) && file.file.refusal().is_none();
-        let own: Vec<usize> = (0..self.files.len()).filter(|&place| is_own(&self.files[place])).collect();
+        let is_own =
+            |file: &Placed| file.problem == Some(graded.id) && file.file.refusal().is_none();
+        let own: Vec<usize> = (0..self.files.len())
+            .filter(|&place| is_own(&self.files[place]))
+            .collect();
         let chosen = self.choose(&own, graded).unwrap_or_else(|cause| Chosen {
             submission: Submission::of(Work::Settled(Verdict::Je, format!("{cause:#}"))),
             used: own,
@@ -86,74 +115,138 @@ impl Planner<'_> {
 
     /// An `Err` is the host's fault or the problem's.
     fn choose(&self, own: &[usize], graded: &GradedProblem) -> anyhow::Result<Chosen> {
-        if self.files.iter().any(|file| file.file.refusal() == Some(&Reason::Unreadable)) {
+        if self
+            .files
+            .iter()
+            .any(|file| file.file.refusal() == Some(&Reason::Unreadable))
+        {
             anyhow::bail!("the judge cannot read all of this student's files");
         }
         if own.is_empty() {
             return Ok(Chosen::default());
         }
         let problem = graded.problem;
-        if let Some(cause) = problem.broken.as_deref().or(problem.cases.is_empty().then_some("it has no cases")) {
-            anyhow::bail!("the problem cannot be graded: {}", cause.lines().next().unwrap_or(cause));
+        if let Some(cause) = problem
+            .broken
+            .as_deref()
+            .or(problem.cases.is_empty().then_some("it has no cases"))
+        {
+            anyhow::bail!(
+                "the problem cannot be graded: {}",
+                cause.lines().next().unwrap_or(cause)
+            );
         }
-        let may_be_answers: Vec<usize> =
-            own.iter().copied().filter(|&place| !self.is_a_renamed_program(self.path(place))).collect();
-        let answers = answers::find(&self.files, &may_be_answers, graded, self.platform == Some(Platform::Canvas));
+        let may_be_answers: Vec<usize> = own
+            .iter()
+            .copied()
+            .filter(|&place| !self.is_a_renamed_program(self.path(place)))
+            .collect();
+        let answers = answers::find(
+            &self.files,
+            &may_be_answers,
+            graded,
+            self.platform == Some(Platform::Canvas),
+        );
         let answer_places: Vec<usize> = answers.by_case.iter().flatten().copied().collect();
         let languages = self.course.languages;
         let beats_answers = |&place: &usize| {
             let is_named = self.files[place].likeness > Some(Likeness::Partial);
-            languages.of_file(self.path(place)).is_some() && (is_named || !is_auxiliary(self.path(place)))
+            languages.of_file(self.path(place)).is_some()
+                && (is_named || !is_auxiliary(self.path(place)))
         };
         if !answer_places.is_empty() && !own.iter().any(beats_answers) {
             return Ok(self.of_answers(answers));
         }
         let mut chosen = program::choose(&self.files, graded, self.course)?;
-        chosen.unused.extend(answer_places.iter().map(|&place| (place, Reason::PassedOver)));
+        chosen.unused.extend(
+            answer_places
+                .iter()
+                .map(|&place| (place, Reason::PassedOver)),
+        );
         if let (Some(&answer), Some(entry)) = (answer_places.first(), &chosen.submission.file)
-            && !chosen.used.iter().any(|&place| self.files[place].likeness.is_some())
+            && !chosen
+                .used
+                .iter()
+                .any(|&place| self.files[place].likeness.is_some())
         {
-            let doubt = format!("{entry} was graded, but answer files such as {} may be meant", self.path(answer));
-            chosen.submission.review.get_or_insert(Review::new(When::ItFails, doubt));
+            let doubt = format!(
+                "{entry} was graded, but answer files such as {} may be meant",
+                self.path(answer)
+            );
+            chosen
+                .submission
+                .review
+                .get_or_insert(Review::new(When::ItFails, doubt));
         }
         Ok(chosen)
     }
 
     fn of_answers(&self, answers: Answers) -> Chosen {
         let used: Vec<usize> = answers.by_case.iter().flatten().copied().collect();
-        let contents = answers.by_case.iter().map(|place| Some(self.files[(*place)?].file.content.clone()));
+        let contents = answers
+            .by_case
+            .iter()
+            .map(|place| Some(self.files[(*place)?].file.content.clone()));
         let mut submission = Submission::of(Work::Answers(contents.collect()));
-        submission.used = used.iter().map(|&place| self.path(place).to_owned()).collect();
+        submission.used = used
+            .iter()
+            .map(|&place| self.path(place).to_owned())
+            .collect();
         submission.reason = "answer files that are named for cases".to_owned();
         if !answers.passed_over.is_empty() {
-            let (chosen, others): (Vec<&str>, Vec<&str>) =
-                answers.passed_over.iter().map(|rivals| (self.path(rivals.chosen), self.path(rivals.other))).unzip();
-            submission.notes.push(format!("graded {}, not {}", some_of(&chosen), some_of(&others)));
+            let (chosen, others): (Vec<&str>, Vec<&str>) = answers
+                .passed_over
+                .iter()
+                .map(|rivals| (self.path(rivals.chosen), self.path(rivals.other)))
+                .unzip();
+            submission.notes.push(format!(
+                "graded {}, not {}",
+                some_of(&chosen),
+                some_of(&others)
+            ));
         }
         if let Some(rivals) = answers.passed_over.iter().find(|rivals| rivals.is_toss_up) {
-            submission.review =
-                Some(Review::new(When::ItFails, program::toss_up(self.path(rivals.chosen), self.path(rivals.other))));
+            submission.review = Some(Review::new(
+                When::ItFails,
+                program::toss_up(self.path(rivals.chosen), self.path(rivals.other)),
+            ));
         }
-        let unused = answers.passed_over.iter().map(|rivals| (rivals.other, Reason::PassedOver)).collect();
-        Chosen { submission, used, unused }
+        let unused = answers
+            .passed_over
+            .iter()
+            .map(|rivals| (rivals.other, Reason::PassedOver))
+            .collect();
+        Chosen {
+            submission,
+            used,
+            unused,
+        }
     }
 
     /// Whether a file that is left over could have earned marks on this problem.
     fn review(&self, submission: &Submission, graded: &GradedProblem) -> Option<Review> {
-        let mut left = self.left_over().filter(|(file, _)| file.problem.is_none_or(|problem| problem == graded.id));
+        let mut left = self
+            .left_over()
+            .filter(|(file, _)| file.problem.is_none_or(|problem| problem == graded.id));
         match &submission.work {
             Work::Nothing => self.review_of_nothing(graded),
             Work::Answers(answers) if answers.iter().any(Option::is_none) => {
                 let may_be_an_answer = |file: &Placed, reason: &Reason| {
-                    reason.hides_content() || (has_answer_extension(&file.file.path) && !is_companion(&file.file.path))
+                    reason.hides_content()
+                        || (has_answer_extension(&file.file.path) && !is_companion(&file.file.path))
                 };
-                let (file, reason) =
-                    left.find(|(file, reason)| **reason != Reason::PassedOver && may_be_an_answer(file, reason))?;
+                let (file, reason) = left.find(|(file, reason)| {
+                    **reason != Reason::PassedOver && may_be_an_answer(file, reason)
+                })?;
                 Some(program::left_out(&file.file.path, reason))
             }
             Work::Program(_) => {
-                let entry = self.files.iter().find(|file| Some(&file.file.path) == submission.file.as_ref())?;
-                left.filter_map(|(file, reason)| self.doubt(entry, file, reason)).min_by_key(|review| review.when)
+                let entry = self
+                    .files
+                    .iter()
+                    .find(|file| Some(&file.file.path) == submission.file.as_ref())?;
+                left.filter_map(|(file, reason)| self.doubt(entry, file, reason))
+                    .min_by_key(|review| review.when)
             }
             _ => None,
         }
@@ -165,10 +258,17 @@ impl Planner<'_> {
         if is_auxiliary(path) || (is_companion(path) && !self.is_a_renamed_program(path)) {
             return None;
         }
-        let is_a_later_try = self.platform == Some(Platform::Brightspace) && other.file.upload > entry.file.upload;
+        let is_a_later_try =
+            self.platform == Some(Platform::Brightspace) && other.file.upload > entry.file.upload;
         let is_as_well_named = reason.hides_content() && other.likeness >= entry.likeness;
-        let when = if is_a_later_try || is_as_well_named { When::ItFails } else { When::NoCasePasses };
-        let may_be_work = reason.hides_content() || *reason == Reason::PassedOver || self.is_a_renamed_program(path);
+        let when = if is_a_later_try || is_as_well_named {
+            When::ItFails
+        } else {
+            When::NoCasePasses
+        };
+        let may_be_work = reason.hides_content()
+            || *reason == Reason::PassedOver
+            || self.is_a_renamed_program(path);
         may_be_work.then(|| program::may_be_meant(when, &entry.file.path, path))
     }
 
@@ -178,26 +278,45 @@ impl Planner<'_> {
     }
 
     fn review_of_nothing(&self, graded: &GradedProblem) -> Option<Review> {
-        if let Some(file) = self.files.iter().find(|file| file.misfiled_under == Some(graded.id)) {
-            let cause = format!("{} is in this problem's folder, but is named for another", file.file.path);
+        if let Some(file) = self
+            .files
+            .iter()
+            .find(|file| file.misfiled_under == Some(graded.id))
+        {
+            let cause = format!(
+                "{} is in this problem's folder, but is named for another",
+                file.file.path
+            );
             return Some(Review::new(When::Always, cause));
         }
         let has_graded_work = self.unused.iter().any(Option::is_none);
         let may_be_for_it = |file: &Placed| match file.problem {
             Some(problem) if problem == graded.id => true,
-            None => !has_graded_work || !is_companion(&file.file.path) || self.is_a_renamed_program(&file.file.path),
+            None => {
+                !has_graded_work
+                    || !is_companion(&file.file.path)
+                    || self.is_a_renamed_program(&file.file.path)
+            }
             // A platform's download is for one assignment, and `a.py` may be anything.
             Some(other) => {
-                let is_sure = self.platform.is_none() && self.course.names.is_telling(other) && file.is_named();
+                let is_sure = self.platform.is_none()
+                    && self.course.names.is_telling(other)
+                    && file.is_named();
                 !has_graded_work && !self.course.grades(other) && !is_sure
             }
         };
-        let left = self
-            .left_over()
-            .filter(|(file, reason)| may_be_for_it(file) && !(has_graded_work && is_superseded(reason)));
-        let listed: Vec<String> = left.map(|(file, reason)| format!("{} ({reason})", file.file.path)).collect();
-        (!listed.is_empty())
-            .then(|| Review::new(When::Always, format!("handed in but not graded: {}", some_of(&listed))))
+        let left = self.left_over().filter(|(file, reason)| {
+            may_be_for_it(file) && !(has_graded_work && is_superseded(reason))
+        });
+        let listed: Vec<String> = left
+            .map(|(file, reason)| format!("{} ({reason})", file.file.path))
+            .collect();
+        (!listed.is_empty()).then(|| {
+            Review::new(
+                When::Always,
+                format!("handed in but not graded: {}", some_of(&listed)),
+            )
+        })
     }
 }
 
@@ -208,5 +327,7 @@ fn is_superseded(reason: &Reason) -> bool {
 fn is_companion(path: &str) -> bool {
     let name = base_name(path);
     let kind = name.rsplit('.').next().unwrap_or(name);
-    COMPANIONS.iter().any(|known| known.eq_ignore_ascii_case(kind))
+    COMPANIONS
+        .iter()
+        .any(|known| known.eq_ignore_ascii_case(kind))
 }

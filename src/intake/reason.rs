@@ -37,7 +37,10 @@ impl Reason {
     /// Whether the file could hold work that the judge has not seen.
     pub fn hides_content(&self) -> bool {
         use Reason::*;
-        matches!(self, LeavesItsFolder | Password | Damaged | ClosedArchive | NestedTooDeep | PastArchiveLimit)
+        matches!(
+            self,
+            LeavesItsFolder | Password | Damaged | ClosedArchive | NestedTooDeep | PastArchiveLimit
+        )
     }
 }
 
@@ -50,17 +53,27 @@ impl fmt::Display for Reason {
             Reason::LeavesItsFolder => "its path leads out of its folder",
             Reason::Password => "it is protected by a password",
             Reason::Damaged => "the archive is damaged",
-            Reason::ClosedArchive => "this kind of archive cannot be opened; send a zip, 7z or tar.gz instead",
+            Reason::ClosedArchive => {
+                "this kind of archive cannot be opened; send a zip, 7z or tar.gz instead"
+            }
             Reason::NestedTooDeep => "archives are opened only 3 deep",
-            Reason::PastArchiveLimit => "it is past the limit of 256 MiB and 20,000 files for one student's archives",
-            Reason::PastSourceLimit => "it is past the limit of 8 MiB and 300 files for one submission's sources",
+            Reason::PastArchiveLimit => {
+                "it is past the limit of 256 MiB and 20,000 files for one student's archives"
+            }
+            Reason::PastSourceLimit => {
+                "it is past the limit of 8 MiB and 300 files for one submission's sources"
+            }
             Reason::Nobodys => "it is not named as a student's work",
             Reason::Backup => "it is a hidden file or a backup",
             Reason::Library => "it is a folder of installed libraries or build files",
-            Reason::EarlierAttempt(time) => return write!(out, "it is from an earlier attempt, of {time}"),
+            Reason::EarlierAttempt(time) => {
+                return write!(out, "it is from an earlier attempt, of {time}");
+            }
             Reason::Replaced => "a later upload has the same name",
             Reason::NoProblem => "it is not named for a problem, nor in a folder that is",
-            Reason::OtherProblem(name) => return write!(out, "it is named for {name}, which this run does not grade"),
+            Reason::OtherProblem(name) => {
+                return write!(out, "it is named for {name}, which this run does not grade");
+            }
             Reason::NotWork => "it is neither a program nor an answer file",
             Reason::NoCase => "it is not named for a case",
             Reason::NotUsed => "no graded program uses it",

@@ -40,15 +40,27 @@ pub struct HandedIn {
 impl HandedIn {
     fn new(claim: Claim, content: Content) -> HandedIn {
         let telling_path = claim.telling_name.unwrap_or_else(|| claim.path.clone());
-        HandedIn { path: claim.path, telling_path, content, upload: claim.upload }
+        HandedIn {
+            path: claim.path,
+            telling_path,
+            content,
+            upload: claim.upload,
+        }
     }
 
     fn refused(self, reason: Reason) -> HandedIn {
-        HandedIn { content: Content::Refused(reason), ..self }
+        HandedIn {
+            content: Content::Refused(reason),
+            ..self
+        }
     }
 
     pub fn refusal(&self) -> Option<&Reason> {
-        if let Content::Refused(reason) = &self.content { Some(reason) } else { None }
+        if let Content::Refused(reason) = &self.content {
+            Some(reason)
+        } else {
+            None
+        }
     }
 }
 
@@ -67,7 +79,11 @@ impl Student {
             restore_names(&mut claimed, course);
         }
         let mut unpacker = Unpacker {
-            opener: Opener { spill, encoding: course.encoding, budget: Budget::STUDENT },
+            opener: Opener {
+                spill,
+                encoding: course.encoding,
+                budget: Budget::STUDENT,
+            },
             course,
             files: Vec::new(),
             libraries: BTreeSet::new(),
@@ -75,13 +91,23 @@ impl Student {
         unpacker.add_all(latest(claimed), 0)?;
         let mut files = unpacker.files;
         files.sort_by(|a, b| a.path.cmp(&b.path));
-        Ok(Student { name, id, platform: layout.platform(), late, files })
+        Ok(Student {
+            name,
+            id,
+            platform: layout.platform(),
+            late,
+            files,
+        })
     }
 }
 
 /// Refuses the files of earlier attempts, and those that were uploaded again.
 fn latest(mut claimed: Vec<(Claim, Content)>) -> Vec<HandedIn> {
-    let last_attempt = claimed.iter().map(|(claim, _)| claim.attempt.clone()).max().unwrap_or_default();
+    let last_attempt = claimed
+        .iter()
+        .map(|(claim, _)| claim.attempt.clone())
+        .max()
+        .unwrap_or_default();
     claimed.sort_by_key(|(claim, _)| claim.upload);
     let (mut newest, mut outdated) = (BTreeMap::new(), Vec::new());
     for (claim, content) in claimed {
@@ -107,20 +133,35 @@ struct Unpacker<'a> {
 impl Unpacker<'_> {
     fn add_all(&mut self, mut files: Vec<HandedIn>, nesting: usize) -> Result<()> {
         // Small files first, so that a video does not crowd out the source beside it.
-        files.sort_by_key(|file| if let Content::Zipped(zipped) = &file.content { zipped.size } else { 0 });
-        files.into_iter().try_for_each(|file| self.add(file, nesting))
+        files.sort_by_key(|file| {
+            if let Content::Zipped(zipped) = &file.content {
+                zipped.size
+            } else {
+                0
+            }
+        });
+        files
+            .into_iter()
+            .try_for_each(|file| self.add(file, nesting))
     }
 
     fn add(&mut self, mut file: HandedIn, nesting: usize) -> Result<()> {
         let name = base_name(&file.path);
         let folders = &file.path[..file.path.len() - base_name(&file.path).len()];
-        let is_tool_folder = |folder: &str| is_hidden(folder) || ["__pycache__", "__MACOSX"].contains(&folder);
+        let is_tool_folder =
+            |folder: &str| is_hidden(folder) || ["__pycache__", "__MACOSX"].contains(&folder);
         if file.path.ends_with('/') || folders.split('/').any(is_tool_folder) {
             return Ok(());
         }
         if let Some(folder) = library_folder(&file.path) {
             if self.libraries.insert(folder.to_owned()) {
-                self.files.push(HandedIn { path: folder.to_owned(), ..file.clone() }.refused(Reason::Library));
+                self.files.push(
+                    HandedIn {
+                        path: folder.to_owned(),
+                        ..file.clone()
+                    }
+                    .refused(Reason::Library),
+                );
             }
             return Ok(());
         }
@@ -142,7 +183,10 @@ impl Unpacker<'_> {
     /// `maze.py.bak` may be all that a student sent.
     fn hides_a_program(&self, name: &str) -> bool {
         let names = [name.trim_matches(['~', '#']), split_extension(name).0];
-        !name.starts_with("._") && names.iter().any(|name| self.course.languages.is_program(name))
+        !name.starts_with("._")
+            && names
+                .iter()
+                .any(|name| self.course.languages.is_program(name))
     }
 
     fn open(&mut self, archive: HandedIn, nesting: usize) -> Result<()> {
@@ -164,7 +208,9 @@ impl Unpacker<'_> {
                 self.files.push(archive.refused(reason));
                 Ok(())
             }
-            Err(Failure::Host(error)) => Err(error).context("cannot write a temporary file (see TMPDIR)"),
+            Err(Failure::Host(error)) => {
+                Err(error).context("cannot write a temporary file (see TMPDIR)")
+            }
         }
     }
 }
@@ -174,7 +220,10 @@ fn library_folder(path: &str) -> Option<&str> {
     let mut length = 0;
     for part in path.split_inclusive('/') {
         length += part.len();
-        if part.strip_suffix('/').is_some_and(|folder| LIBRARY_FOLDERS.contains(&folder)) {
+        if part
+            .strip_suffix('/')
+            .is_some_and(|folder| LIBRARY_FOLDERS.contains(&folder))
+        {
             return Some(&path[..length]);
         }
     }

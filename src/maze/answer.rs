@@ -27,12 +27,20 @@ pub enum Solution {
 
 impl Solution {
     pub fn paths(&self) -> &[Vec<Dir>] {
-        if let Solution::Paths(paths) = self { paths } else { &[] }
+        if let Solution::Paths(paths) = self {
+            paths
+        } else {
+            &[]
+        }
     }
 
     pub(super) fn from_paths(paths: impl IntoIterator<Item = Vec<Dir>>) -> Solution {
         let paths = Vec::from_iter(paths);
-        if paths.is_empty() { Solution::NoPath } else { Solution::Paths(paths) }
+        if paths.is_empty() {
+            Solution::NoPath
+        } else {
+            Solution::Paths(paths)
+        }
     }
 }
 
@@ -59,7 +67,10 @@ impl Spec {
     }
 
     pub(super) fn solve_within(&self, mazes: Vec<Maze>, budget: u64) -> Result<Solved> {
-        let solutions = mazes.iter().map(|maze| self.solve_one(maze, &self.dirs, budget)).collect::<Result<_>>()?;
+        let solutions = mazes
+            .iter()
+            .map(|maze| self.solve_one(maze, &self.dirs, budget))
+            .collect::<Result<_>>()?;
         Ok(Solved { mazes, solutions })
     }
 
@@ -75,18 +86,23 @@ impl Spec {
             Method::Dfs => Solution::from_paths(first_path(maze, dirs)),
             Method::Regions => Solution::Count(regions(&maze.grid, dirs).to_string()),
             Method::Flood => Solution::Count(flood(&maze.grid, maze.start, dirs).to_string()),
-            Method::Count => Solution::Count(count_paths(maze, dirs, budget).with_context(too_open)?.to_string()),
+            Method::Count => Solution::Count(
+                count_paths(maze, dirs, budget)
+                    .with_context(too_open)?
+                    .to_string(),
+            ),
             Method::All => {
                 let count = count_paths(maze, dirs, budget / 4).with_context(too_open)?;
                 ensure!(
                     count <= MAX_LISTED_PATHS.into(),
                     "the maze has more than {MAX_LISTED_PATHS} simple paths, too many to list"
                 );
-                let listed = usable_part(maze, dirs)
-                    .map_or(Some(Vec::new()), |usable| list_paths(&usable, dirs, Marks::Cleared, budget * 4));
-                Solution::from_paths(
-                    listed.with_context(|| format!("the maze's {count} simple paths take too long to list"))?,
-                )
+                let listed = usable_part(maze, dirs).map_or(Some(Vec::new()), |usable| {
+                    list_paths(&usable, dirs, Marks::Cleared, budget * 4)
+                });
+                Solution::from_paths(listed.with_context(|| {
+                    format!("the maze's {count} simple paths take too long to list")
+                })?)
             }
         })
     }
@@ -101,12 +117,21 @@ impl Spec {
 }
 
 /// `None` if there is too much to list.
-pub(super) fn list_paths(maze: &Maze, dirs: &[Dir], marks: Marks, budget: u64) -> Option<Vec<Vec<Dir>>> {
+pub(super) fn list_paths(
+    maze: &Maze,
+    dirs: &[Dir],
+    marks: Marks,
+    budget: u64,
+) -> Option<Vec<Vec<Dir>>> {
     let (mut paths, mut moves) = (Vec::new(), 0);
     let finished = explore(maze, dirs, marks, budget, |path| {
         paths.push(path.to_vec());
         moves += path.len();
-        if moves > MAX_LISTED_MOVES { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        if moves > MAX_LISTED_MOVES {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
     });
     (finished && moves <= MAX_LISTED_MOVES).then_some(paths)
 }

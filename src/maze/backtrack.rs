@@ -23,7 +23,9 @@ pub fn explore(
     mut budget: u64,
     mut arrive: impl FnMut(&[Dir]) -> ControlFlow<()>,
 ) -> bool {
-    let Some((start, goal)) = maze.open_ends() else { return true };
+    let Some((start, goal)) = maze.open_ends() else {
+        return true;
+    };
     if start == goal {
         let _ = arrive(&[]);
         return true;

@@ -47,7 +47,13 @@ impl State {
 
     /// Draws the edge between two frontier cells.
     fn join(self, a: u8, b: u8) -> Joined {
-        let far_end = |slot| if self.get(slot) == UNUSED { MATE + slot } else { self.get(slot) };
+        let far_end = |slot| {
+            if self.get(slot) == UNUSED {
+                MATE + slot
+            } else {
+                self.get(slot)
+            }
+        };
         let (end_a, end_b) = (far_end(a), far_end(b));
         if end_a == FULL || end_b == FULL || end_a == MATE + b {
             return Joined::Impossible;
@@ -55,7 +61,11 @@ impl State {
         let mut next = self.with(a, FULL).with(b, FULL);
         if end_a == ANCHORED && end_b == ANCHORED {
             let no_loose_ends = (0..SLOTS as u8).all(|slot| next.get(slot) <= FULL);
-            return if no_loose_ends { Joined::WholePath } else { Joined::Impossible };
+            return if no_loose_ends {
+                Joined::WholePath
+            } else {
+                Joined::Impossible
+            };
         }
         for (end, other) in [(end_a, end_b), (end_b, end_a)] {
             if end >= MATE {
@@ -93,20 +103,30 @@ impl Layer {
             return;
         }
         let mut carry = false;
-        for (index, limb) in self.counts[place * self.limbs..][..self.limbs].iter_mut().enumerate() {
+        for (index, limb) in self.counts[place * self.limbs..][..self.limbs]
+            .iter_mut()
+            .enumerate()
+        {
             (*limb, carry) = limb.carrying_add(count.get(index).copied().unwrap_or(0), carry);
         }
     }
 
     /// Words enough for any sum of these counts that one step can form.
     fn limbs_needed(&self) -> usize {
-        self.limbs + usize::from(self.counts.chunks(self.limbs).any(|count| count[self.limbs - 1] >> 32 != 0))
+        self.limbs
+            + usize::from(
+                self.counts
+                    .chunks(self.limbs)
+                    .any(|count| count[self.limbs - 1] >> 32 != 0),
+            )
     }
 }
 
 /// The number of simple paths, or `None` if `budget` is not enough.
 pub fn count_paths(maze: &Maze, dirs: &[Dir], mut budget: u64) -> Option<BigUint> {
-    let Some(maze) = usable_part(maze, dirs) else { return Some(BigUint::ZERO) };
+    let Some(maze) = usable_part(maze, dirs) else {
+        return Some(BigUint::ZERO);
+    };
     let (start, goal) = maze.open_ends()?;
     if start == goal {
         return Some(1u8.into());
@@ -119,21 +139,34 @@ pub fn count_paths(maze: &Maze, dirs: &[Dir], mut budget: u64) -> Option<BigUint
     let (order, mut extension) = (best_order(&maze, dirs)?, budget * EXTENSION);
     for (done, &cell) in order.iter().enumerate() {
         let step = frontier.settle(cell)?;
-        let ends = step.entered.iter().filter(|(cell, _)| [start, goal].contains(cell));
-        let anchors = ends.fold(State::default(), |state, &(_, slot)| state.with(slot, ANCHORED));
-        let cost = layer.states.len() * (1 + step.onward.len().pow(2) / 4) * (32 + layer.limbs) / 32;
+        let ends = step
+            .entered
+            .iter()
+            .filter(|(cell, _)| [start, goal].contains(cell));
+        let anchors = ends.fold(State::default(), |state, &(_, slot)| {
+            state.with(slot, ANCHORED)
+        });
+        let cost =
+            layer.states.len() * (1 + step.onward.len().pow(2) / 4) * (32 + layer.limbs) / 32;
         // Counts grow longer as it goes, so leave room for four times the present pace.
         if budget < cost as u64 && (order.len() - done) as u64 * cost as u64 * 4 <= extension {
             budget += std::mem::take(&mut extension);
         }
-        budget = budget.checked_sub(cost as u64).filter(|_| layer.states.len() <= MAX_STATES)?;
+        budget = budget
+            .checked_sub(cost as u64)
+            .filter(|_| layer.states.len() <= MAX_STATES)?;
         next.reset(layer.limbs_needed());
         for (state, count) in layer.states.iter().zip(layer.counts.chunks(layer.limbs)) {
             let state = State(state.0 | anchors.0);
             let mut keep = |joined| match joined {
                 Joined::Pieces(state) => next.add(state.with(step.slot, UNUSED), count),
                 Joined::WholePath => {
-                    total += BigUint::new(count.iter().flat_map(|&limb| [limb as u32, (limb >> 32) as u32]).collect())
+                    total += BigUint::new(
+                        count
+                            .iter()
+                            .flat_map(|&limb| [limb as u32, (limb >> 32) as u32])
+                            .collect(),
+                    )
                 }
                 Joined::Impossible => {}
             };
@@ -143,9 +176,9 @@ pub fn count_paths(maze: &Maze, dirs: &[Dir], mut budget: u64) -> Option<BigUint
             }
             for (index, &first) in step.onward.iter().enumerate() {
                 match state.join(step.slot, first) {
-                    Joined::Pieces(half) if here == UNUSED => {
-                        step.onward[index + 1..].iter().for_each(|&second| keep(half.join(step.slot, second)))
-                    }
+                    Joined::Pieces(half) if here == UNUSED => step.onward[index + 1..]
+                        .iter()
+                        .for_each(|&second| keep(half.join(step.slot, second))),
                     joined => keep(joined),
                 }
             }
@@ -171,7 +204,11 @@ struct Step {
 
 impl<'a> Frontier<'a> {
     fn new(grid: &Grid, dirs: &'a [Dir]) -> Self {
-        Frontier { unsettled: grid.clone(), dirs, slots: [None; SLOTS] }
+        Frontier {
+            unsettled: grid.clone(),
+            dirs,
+            slots: [None; SLOTS],
+        }
     }
 
     /// `None` if the frontier outgrows its slots.
@@ -187,15 +224,23 @@ impl<'a> Frontier<'a> {
             Some(slot as u8)
         };
         let slot = slot_of(cell)?;
-        let onward = neighbours(&self.unsettled, cell, self.dirs).map(slot_of).collect::<Option<_>>()?;
+        let onward = neighbours(&self.unsettled, cell, self.dirs)
+            .map(slot_of)
+            .collect::<Option<_>>()?;
         self.unsettled.take(cell);
         self.slots[usize::from(slot)] = None;
-        Some(Step { slot, onward, entered })
+        Some(Step {
+            slot,
+            onward,
+            entered,
+        })
     }
 }
 
 fn neighbours(grid: &Grid, cell: usize, dirs: &[Dir]) -> impl Iterator<Item = usize> {
-    dirs.iter().map(move |&dir| grid.neighbour(cell, dir)).filter(|&next| grid.bit(next))
+    dirs.iter()
+        .map(move |&dir| grid.neighbour(cell, dir))
+        .filter(|&next| grid.bit(next))
 }
 
 /// The order of cells that keeps the frontier narrowest: by rows, by columns or along the corridors.
@@ -210,12 +255,19 @@ fn best_order(maze: &Maze, dirs: &[Dir]) -> Option<Vec<usize>> {
     let by_corridors = || along_corridors(maze, dirs).into_iter();
     let cost = |order: &mut dyn Iterator<Item = usize>| {
         let mut frontier = Frontier::new(grid, dirs);
-        let states =
-            order.map(|cell| frontier.settle(cell).map(|_| 3f64.powi(frontier.slots.iter().flatten().count() as i32)));
+        let states = order.map(|cell| {
+            frontier
+                .settle(cell)
+                .map(|_| 3f64.powi(frontier.slots.iter().flatten().count() as i32))
+        });
         states.sum::<Option<f64>>().unwrap_or(f64::INFINITY)
     };
     // A slanting frontier has more states than a straight one of the same length.
-    let (rows, columns, corridors) = (cost(&mut by_rows()), cost(&mut by_columns()), 20.0 * cost(&mut by_corridors()));
+    let (rows, columns, corridors) = (
+        cost(&mut by_rows()),
+        cost(&mut by_columns()),
+        20.0 * cost(&mut by_corridors()),
+    );
     match rows.min(columns).min(corridors) {
         f64::INFINITY => None,
         least if least == rows => Some(by_rows().collect()),
@@ -239,10 +291,19 @@ fn along_corridors(maze: &Maze, dirs: &[Dir]) -> Vec<usize> {
         order.push(cell);
         let entering: Vec<usize> = neighbours(&outside, cell, dirs).collect();
         width = width + entering.len() - 1;
-        entering.iter().for_each(|&next| outside.set_bit(next, false));
-        for changed in entering.iter().flat_map(|&next| neighbours(&unsettled, next, dirs).chain([next])) {
+        entering
+            .iter()
+            .for_each(|&next| outside.set_bit(next, false));
+        for changed in entering
+            .iter()
+            .flat_map(|&next| neighbours(&unsettled, next, dirs).chain([next]))
+        {
             if !outside.bit(changed) {
-                waiting.push(Reverse((neighbours(&outside, changed, dirs).count(), order.len(), changed)));
+                waiting.push(Reverse((
+                    neighbours(&outside, changed, dirs).count(),
+                    order.len(),
+                    changed,
+                )));
             }
         }
     }

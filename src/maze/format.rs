@@ -39,19 +39,33 @@ impl Format {
             Method::All => [&PATH_SLOTS[..], &[Slot::Count]].concat(),
             Method::Count | Method::Regions | Method::Flood => vec![Slot::Count],
         };
-        let lines: Vec<&str> = output.trim_end_matches('\n').split_inclusive('\n').collect();
+        let lines: Vec<&str> = output
+            .trim_end_matches('\n')
+            .split_inclusive('\n')
+            .collect();
         let repeats = |line: &&str| {
-            method != Method::All || PATH_SLOTS.iter().any(|slot| line.to_lowercase().contains(slot.name()))
+            method != Method::All
+                || PATH_SLOTS
+                    .iter()
+                    .any(|slot| line.to_lowercase().contains(slot.name()))
         };
         let first = lines.iter().position(repeats).unwrap_or(lines.len());
-        let end = lines.iter().rposition(repeats).map_or(first, |last| last + 1);
+        let end = lines
+            .iter()
+            .rposition(repeats)
+            .map_or(first, |last| last + 1);
         let parse = |text: &str| template::parse(text, &allowed).map_err(|cause| ("output", cause));
         let body = lines[first..end].concat();
         let format = Format {
             header: parse(&lines[..first].concat())?,
             body: parse(body.trim_end_matches('\n'))?,
-            footer: parse(&if end < lines.len() { format!("\n{}", lines[end..].concat()) } else { String::new() })?,
-            point: template::parse(point, &[Slot::Row, Slot::Col]).map_err(|cause| ("point", cause))?,
+            footer: parse(&if end < lines.len() {
+                format!("\n{}", lines[end..].concat())
+            } else {
+                String::new()
+            })?,
+            point: template::parse(point, &[Slot::Row, Slot::Col])
+                .map_err(|cause| ("point", cause))?,
             join: join.to_owned(),
             no_path: no_path.trim_end_matches('\n').to_owned(),
             base,
@@ -66,27 +80,51 @@ impl Format {
         )?;
         for slot in [Slot::Moves, Slot::Path] {
             require(
-                format.body.iter().filter(|piece| **piece == Piece::Slot(slot)).count() <= 1,
+                format
+                    .body
+                    .iter()
+                    .filter(|piece| **piece == Piece::Slot(slot))
+                    .count()
+                    <= 1,
                 "output",
                 "prints the path twice",
             )?;
         }
         for slot in [Slot::Row, Slot::Col] {
             require(
-                format.point.iter().filter(|piece| **piece == Piece::Slot(slot)).count() == 1,
+                format
+                    .point
+                    .iter()
+                    .filter(|piece| **piece == Piece::Slot(slot))
+                    .count()
+                    == 1,
                 "point",
                 "needs {row} and {col}, once each",
             )?;
         }
-        let two_points = [&format.point[..], &[Piece::Text(format.join.clone())], &format.point].concat();
+        let two_points = [
+            &format.point[..],
+            &[Piece::Text(format.join.clone())],
+            &format.point,
+        ]
+        .concat();
         require(
             numbers_are_parted(&two_points),
             "point",
             "needs something other than a digit around each number, here or in `join`",
         )?;
-        let with_points = format.header.iter().chain(&format.body).chain(&format.footer).flat_map(|piece| {
-            if *piece == Piece::Slot(Slot::Path) { &format.point[..] } else { std::slice::from_ref(piece) }
-        });
+        let with_points = format
+            .header
+            .iter()
+            .chain(&format.body)
+            .chain(&format.footer)
+            .flat_map(|piece| {
+                if *piece == Piece::Slot(Slot::Path) {
+                    &format.point[..]
+                } else {
+                    std::slice::from_ref(piece)
+                }
+            });
         require(
             !lists_paths || numbers_are_parted(&with_points.cloned().collect::<Vec<_>>()),
             "output",
@@ -141,7 +179,8 @@ impl Format {
                     };
                     for run in path.chunks(1 << 16) {
                         out.push_str(
-                            str::from_utf8(&run.iter().map(letter).collect::<Vec<u8>>()).expect("letters are ASCII"),
+                            str::from_utf8(&run.iter().map(letter).collect::<Vec<u8>>())
+                                .expect("letters are ASCII"),
                         );
                     }
                 }
@@ -160,7 +199,9 @@ impl Format {
         for piece in &self.point {
             match piece {
                 Piece::Text(text) => out.push_str(text),
-                Piece::Slot(slot) => push_number(out, self.base + if *slot == Slot::Row { row } else { col }),
+                Piece::Slot(slot) => {
+                    push_number(out, self.base + if *slot == Slot::Row { row } else { col })
+                }
             }
         }
     }
@@ -187,10 +228,12 @@ fn push_number(out: &mut String, number: i64) {
 
 /// Whether a reader can tell where each number ends.
 fn numbers_are_parted(pieces: &[Piece]) -> bool {
-    let may_be_empty = |piece: &Piece| *piece == Piece::Slot(Slot::Moves) || *piece == Piece::Text(String::new());
+    let may_be_empty =
+        |piece: &Piece| *piece == Piece::Slot(Slot::Moves) || *piece == Piece::Text(String::new());
     let pieces: Vec<&Piece> = pieces.iter().filter(|piece| !may_be_empty(piece)).collect();
     let is_number = |piece: &Piece| matches!(piece, Piece::Slot(_));
-    let begins_with_digit =
-        |piece: &Piece| matches!(piece, Piece::Text(text) if text.starts_with(|c: char| c.is_ascii_digit()));
-    !pieces.windows(2).any(|pair| is_number(pair[0]) && (is_number(pair[1]) || begins_with_digit(pair[1])))
+    let begins_with_digit = |piece: &Piece| matches!(piece, Piece::Text(text) if text.starts_with(|c: char| c.is_ascii_digit()));
+    !pieces
+        .windows(2)
+        .any(|pair| is_number(pair[0]) && (is_number(pair[1]) || begins_with_digit(pair[1])))
 }

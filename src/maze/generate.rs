@@ -31,7 +31,15 @@ pub enum Kind {
 
 impl Kind {
     pub fn name(self) -> &'static str {
-        ["open", "random", "perfect", "loops", "corridor", "no-path", "same-ends"][self as usize]
+        [
+            "open",
+            "random",
+            "perfect",
+            "loops",
+            "corridor",
+            "no-path",
+            "same-ends",
+        ][self as usize]
     }
 }
 
@@ -44,11 +52,18 @@ pub struct Generator<'a> {
 
 impl<'a> Generator<'a> {
     pub fn new(spec: &'a Spec, seed: u64) -> Self {
-        Generator { spec, rng: Rng::with_seed(seed) }
+        Generator {
+            spec,
+            rng: Rng::with_seed(seed),
+        }
     }
 
     pub fn largest(&self) -> usize {
-        self.spec.max_size.unwrap_or(DEFAULT_SIZE).max(self.spec.min_size).min(MAX_CELLS.isqrt() as usize)
+        self.spec
+            .max_size
+            .unwrap_or(DEFAULT_SIZE)
+            .max(self.spec.min_size)
+            .min(MAX_CELLS.isqrt() as usize)
     }
 
     fn below(&mut self, end: usize) -> usize {
@@ -79,7 +94,9 @@ impl<'a> Generator<'a> {
         edges
             .into_iter()
             .chain(bodies)
-            .chain([Random, Perfect, Loops, Corridor, Open, NoPath].map(|kind| (kind, (large, large))))
+            .chain(
+                [Random, Perfect, Loops, Corridor, Open, NoPath].map(|kind| (kind, (large, large))),
+            )
             .collect()
     }
 
@@ -87,8 +104,8 @@ impl<'a> Generator<'a> {
     pub fn any_shape(&mut self, side: usize) -> (Kind, Size) {
         use Kind::*;
         const MIX: [Kind; 16] = [
-            Random, Random, Random, Random, Random, Random, Random, Loops, Loops, Loops, Loops, Perfect, Corridor,
-            Open, NoPath, SameEnds,
+            Random, Random, Random, Random, Random, Random, Random, Loops, Loops, Loops, Loops,
+            Perfect, Corridor, Open, NoPath, SameEnds,
         ];
         let side = side.clamp(1, self.largest());
         let mut length = || 1 + self.below(side).max(self.below(side));
@@ -98,7 +115,11 @@ impl<'a> Generator<'a> {
 
     /// A maze for hunting mistakes; they grow slowly as attempts go by.
     pub fn small(&mut self, attempt: usize) -> Option<Solved> {
-        let limit = if matches!(self.spec.method, Method::Count | Method::All) { 4 } else { 19 };
+        let limit = if matches!(self.spec.method, Method::Count | Method::All) {
+            4
+        } else {
+            19
+        };
         let (kind, size) = self.any_shape((5 + attempt / 40).min(limit) + 2 * self.spec.border());
         let maze = self.maze(kind, size)?;
         self.spec.solve_within(vec![maze], BUDGET).ok()
@@ -109,7 +130,11 @@ impl<'a> Generator<'a> {
     pub fn mazes(&mut self, kind: Kind, size: Size) -> Option<Vec<Maze>> {
         let mut mazes = vec![self.maze(kind, size)?];
         if self.spec.cases != Cases::One {
-            mazes.extend((0..2).filter_map(|_| self.small(0)).flat_map(|solved| solved.mazes));
+            mazes.extend(
+                (0..2)
+                    .filter_map(|_| self.small(0))
+                    .flat_map(|solved| solved.mazes),
+            );
         }
         Some(mazes)
     }
@@ -117,17 +142,21 @@ impl<'a> Generator<'a> {
     /// As [`Self::mazes`], but smaller where there would be too many paths to count or list.
     pub fn input(&mut self, kind: Kind, mut size: Size) -> Option<Solved> {
         // Without a stated size, contestants are taken to backtrack.
-        let backtracks = matches!(self.spec.method, Method::Count | Method::All) && self.spec.max_size.is_none();
+        let backtracks =
+            matches!(self.spec.method, Method::Count | Method::All) && self.spec.max_size.is_none();
         let modest = |solution: &Solution| match solution {
             Solution::Count(count) => !backtracks || count.len() <= 4,
             other => other.paths().len() <= 1000,
         };
         loop {
             let mazes = self.mazes(kind, size)?;
-            let open_room =
-                backtracks && matches!(kind, Kind::NoPath | Kind::Random | Kind::SameEnds) && size.0 * size.1 > 36;
+            let open_room = backtracks
+                && matches!(kind, Kind::NoPath | Kind::Random | Kind::SameEnds)
+                && size.0 * size.1 > 36;
             match self.spec.solve_within(mazes, BUDGET) {
-                Ok(solved) if !open_room && solved.solutions.iter().all(modest) => return Some(solved),
+                Ok(solved) if !open_room && solved.solutions.iter().all(modest) => {
+                    return Some(solved);
+                }
                 solved if size.0.max(size.1) <= self.spec.min_size => return solved.ok(),
                 _ => size = ((size.0 * 3 / 4).max(1), (size.1 * 3 / 4).max(1)),
             }
@@ -136,7 +165,11 @@ impl<'a> Generator<'a> {
 
     fn maze(&mut self, kind: Kind, (rows, cols): Size) -> Option<Maze> {
         let (rows, cols) = (rows.max(self.spec.min_size), cols.max(self.spec.min_size));
-        let (rows, cols) = if self.spec.is_square() { (rows.min(cols), rows.min(cols)) } else { (rows, cols) };
+        let (rows, cols) = if self.spec.is_square() {
+            (rows.min(cols), rows.min(cols))
+        } else {
+            (rows, cols)
+        };
         let border = self.spec.border();
         let inner = (
             rows.checked_sub(2 * border).filter(|&rows| rows > 0)?,
@@ -145,7 +178,11 @@ impl<'a> Generator<'a> {
         let mut grid = match kind {
             Kind::Open | Kind::NoPath => Grid::from_fn(inner.0, inner.1, |_| true),
             Kind::Random | Kind::SameEnds => {
-                let walls = if self.spec.has_goal() { 20 + self.below(20) } else { 25 + self.below(30) };
+                let walls = if self.spec.has_goal() {
+                    20 + self.below(20)
+                } else {
+                    25 + self.below(30)
+                };
                 Grid::from_fn(inner.0, inner.1, |_| self.below(100) >= walls)
             }
             Kind::Perfect => self.carve(inner, 0),
@@ -162,22 +199,37 @@ impl<'a> Generator<'a> {
             if far_apart {
                 corner
             } else {
-                ((border + self.below(inner.0)) as i64, (border + self.below(inner.1)) as i64)
+                (
+                    (border + self.below(inner.0)) as i64,
+                    (border + self.below(inner.1)) as i64,
+                )
             }
         };
-        let (start, goal) =
-            (pick((border as i64, border as i64)), pick(((rows - 1 - border) as i64, (cols - 1 - border) as i64)));
-        let mut maze = self.spec.fit(Maze { grid, start, goal: if kind == Kind::SameEnds { start } else { goal } })?;
+        let (start, goal) = (
+            pick((border as i64, border as i64)),
+            pick(((rows - 1 - border) as i64, (cols - 1 - border) as i64)),
+        );
+        let mut maze = self.spec.fit(Maze {
+            grid,
+            start,
+            goal: if kind == Kind::SameEnds { start } else { goal },
+        })?;
         match kind {
             _ if !self.spec.has_goal() => {}
             Kind::SameEnds if maze.start != maze.goal => return None,
             Kind::NoPath => {
-                self.spec.dirs.iter().map(|dir| dir.step(maze.goal)).for_each(|next| {
-                    if maze.grid.contains(next) && next != maze.start {
-                        maze.grid.set(next, false);
-                    }
-                });
-                return shortest_path(&maze, &self.spec.dirs).is_none().then_some(maze);
+                self.spec
+                    .dirs
+                    .iter()
+                    .map(|dir| dir.step(maze.goal))
+                    .for_each(|next| {
+                        if maze.grid.contains(next) && next != maze.start {
+                            maze.grid.set(next, false);
+                        }
+                    });
+                return shortest_path(&maze, &self.spec.dirs)
+                    .is_none()
+                    .then_some(maze);
             }
             _ => self.connect(&mut maze),
         }
@@ -191,8 +243,10 @@ impl<'a> Generator<'a> {
         let mut stack = vec![(0, 0)];
         grid.set((0, 0), true);
         while let Some(&at) = stack.last() {
-            let unvisited =
-                |dir: &Dir| Some(dir.step(dir.step(at))).is_some_and(|next| grid.contains(next) && !grid.is_open(next));
+            let unvisited = |dir: &Dir| {
+                Some(dir.step(dir.step(at)))
+                    .is_some_and(|next| grid.contains(next) && !grid.is_open(next))
+            };
             let choices: Vec<Dir> = Dir::STRAIGHT.into_iter().filter(unvisited).collect();
             if choices.is_empty() {
                 stack.pop();
@@ -234,23 +288,30 @@ impl<'a> Generator<'a> {
 impl Spec {
     /// The width of the wall around the maze, which the ends `[1, 1]` and `[-2, -2]` imply too.
     pub(super) fn border(&self) -> usize {
-        usize::from(self.has_border || (self.start == End::At(1, 1) && self.goal == End::At(-2, -2)))
+        usize::from(
+            self.has_border || (self.start == End::At(1, 1) && self.goal == End::At(-2, -2)),
+        )
     }
 
     /// Puts the ends where this problem has them and opens them. `None` if its format cannot hold the maze.
     pub(super) fn fit(&self, mut maze: Maze) -> Option<Maze> {
         maze.start = self.start.fixed(&maze.grid).unwrap_or(maze.start);
         maze.goal = self.goal.fixed(&maze.grid).unwrap_or(maze.goal);
-        for (point, end, needed) in
-            [(&mut maze.start, self.start, self.has_start()), (&mut maze.goal, self.goal, self.has_goal())]
-        {
+        for (point, end, needed) in [
+            (&mut maze.start, self.start, self.has_start()),
+            (&mut maze.goal, self.goal, self.has_goal()),
+        ] {
             if needed || !matches!(end, End::At(..)) {
-                maze.grid.contains(*point).then(|| maze.grid.set(*point, true))?;
+                maze.grid
+                    .contains(*point)
+                    .then(|| maze.grid.set(*point, true))?;
             } else {
                 *point = (0, 0);
             }
         }
-        let markers_clash = maze.start == maze.goal && self.start.marker().is_some() && self.goal.marker().is_some();
+        let markers_clash = maze.start == maze.goal
+            && self.start.marker().is_some()
+            && self.goal.marker().is_some();
         (!markers_clash && self.check(&maze).is_ok()).then_some(maze)
     }
 }

@@ -22,7 +22,16 @@ pub enum Dir {
 }
 
 impl Dir {
-    pub const ALL: [Dir; 8] = [Dir::D, Dir::L, Dir::R, Dir::U, Dir::DL, Dir::DR, Dir::UL, Dir::UR];
+    pub const ALL: [Dir; 8] = [
+        Dir::D,
+        Dir::L,
+        Dir::R,
+        Dir::U,
+        Dir::DL,
+        Dir::DR,
+        Dir::UL,
+        Dir::UR,
+    ];
     pub const STRAIGHT: [Dir; 4] = [Dir::D, Dir::L, Dir::R, Dir::U];
 
     pub fn name(self) -> &'static str {
@@ -30,7 +39,10 @@ impl Dir {
     }
 
     pub fn from_letter(letter: u8) -> Option<Dir> {
-        b"DLRU".iter().position(|&known| known == letter).map(|index| Dir::ALL[index])
+        b"DLRU"
+            .iter()
+            .position(|&known| known == letter)
+            .map(|index| Dir::ALL[index])
     }
 
     pub fn arrow(self) -> char {
@@ -47,11 +59,29 @@ impl Dir {
     }
 
     pub fn opposite(self) -> Dir {
-        [Dir::U, Dir::R, Dir::L, Dir::D, Dir::UR, Dir::UL, Dir::DR, Dir::DL][self as usize]
+        [
+            Dir::U,
+            Dir::R,
+            Dir::L,
+            Dir::D,
+            Dir::UR,
+            Dir::UL,
+            Dir::DR,
+            Dir::DL,
+        ][self as usize]
     }
 
     pub fn transposed(self) -> Dir {
-        [Dir::R, Dir::U, Dir::D, Dir::L, Dir::UR, Dir::DR, Dir::UL, Dir::DL][self as usize]
+        [
+            Dir::R,
+            Dir::U,
+            Dir::D,
+            Dir::L,
+            Dir::UR,
+            Dir::DR,
+            Dir::UL,
+            Dir::DL,
+        ][self as usize]
     }
 }
 
@@ -78,7 +108,11 @@ pub struct Grid {
 
 impl Grid {
     pub fn walled(rows: usize, cols: usize) -> Grid {
-        Grid { rows, cols, words: vec![0; ((rows + 2) * (cols + 1) + 1) / 64 + 2] }
+        Grid {
+            rows,
+            cols,
+            words: vec![0; ((rows + 2) * (cols + 1) + 1) / 64 + 2],
+        }
     }
 
     pub fn from_fn(rows: usize, cols: usize, mut is_open: impl FnMut(Point) -> bool) -> Grid {
@@ -120,7 +154,10 @@ impl Grid {
     }
 
     pub fn point(&self, index: usize) -> Point {
-        (((index - 1) / (self.cols + 1)) as i64 - 1, ((index - 1) % (self.cols + 1)) as i64)
+        (
+            ((index - 1) / (self.cols + 1)) as i64 - 1,
+            ((index - 1) % (self.cols + 1)) as i64,
+        )
     }
 
     /// One more than the largest index, the border included.
@@ -155,7 +192,8 @@ impl Grid {
 
     /// The 64 cells from `index` on.
     pub fn run(&self, index: usize) -> u64 {
-        ((u128::from(self.words[index / 64 + 1]) << 64 | u128::from(self.words[index / 64])) >> (index % 64)) as u64
+        ((u128::from(self.words[index / 64 + 1]) << 64 | u128::from(self.words[index / 64]))
+            >> (index % 64)) as u64
     }
 
     /// Opens up to 64 cells in a row, from `index`, where `mask` has a bit.

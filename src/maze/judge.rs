@@ -23,13 +23,29 @@ pub struct Fault {
 /// `None` where the problem prints no path, and so has one right text.
 pub fn judge(spec: &Spec, solved: &Solved, output: &[u8]) -> Option<Result<Vec<u8>, Fault>> {
     spec.prints_path().then(|| {
-        let (mut cursor, mut expected) = (Cursor { text: output, at: 0 }, Vec::new());
+        let (mut cursor, mut expected) = (
+            Cursor {
+                text: output,
+                at: 0,
+            },
+            Vec::new(),
+        );
         for (index, (maze, solution)) in solved.iter().enumerate() {
             let is_last = index + 1 == solved.mazes.len();
-            let mut reading = Reading { spec, maze, right: solution.paths(), cursor, expected: &mut expected, is_last };
+            let mut reading = Reading {
+                spec,
+                maze,
+                right: solution.paths(),
+                cursor,
+                expected: &mut expected,
+                is_last,
+            };
             reading.answer().map_err(|fault| match solved.mazes.len() {
                 1 => fault,
-                _ => Fault { message: format!("maze {}: {}", index + 1, fault.message), ..fault },
+                _ => Fault {
+                    message: format!("maze {}: {}", index + 1, fault.message),
+                    ..fault
+                },
             })?;
             cursor = reading.cursor;
             expected.push(b'\n');
@@ -46,8 +62,15 @@ impl Spec {
 
     /// The first maze with a right path on it, for faults that have no path of their own.
     pub fn picture(&self, solved: &Solved) -> Option<Picture> {
-        let [(maze, solution)]: [(&Maze, &Solution); 1] = solved.iter().take(2).collect::<Vec<_>>().try_into().ok()?;
-        Some(draw(self, maze, &[], solution.paths().first().map_or(&[], Vec::as_slice), None))
+        let [(maze, solution)]: [(&Maze, &Solution); 1] =
+            solved.iter().take(2).collect::<Vec<_>>().try_into().ok()?;
+        Some(draw(
+            self,
+            maze,
+            &[],
+            solution.paths().first().map_or(&[], Vec::as_slice),
+            None,
+        ))
     }
 }
 
@@ -73,20 +96,38 @@ type Numbers = Vec<(Slot, i64)>;
 impl Reading<'_, '_> {
     fn fault(&self, message: String, theirs: &[Dir], at: Option<Point>) -> Fault {
         let right = self.right.first().map_or(&[][..], Vec::as_slice);
-        Fault { message, picture: Some(Box::new(draw(self.spec, self.maze, theirs, right, at))) }
+        Fault {
+            message,
+            picture: Some(Box::new(draw(self.spec, self.maze, theirs, right, at))),
+        }
     }
 
     fn unexpected(&self, wanted: &str) -> Fault {
         let mut next = self.cursor;
         next.skip_space();
-        let line = line_at(next.text, if next.is_done() { self.cursor.at } else { next.at });
-        self.fault(format!("line {line}: expected {wanted}, found {}", next.upcoming()), &[], None)
+        let line = line_at(
+            next.text,
+            if next.is_done() {
+                self.cursor.at
+            } else {
+                next.at
+            },
+        );
+        self.fault(
+            format!("line {line}: expected {wanted}, found {}", next.upcoming()),
+            &[],
+            None,
+        )
     }
 
     fn says_no_path(&self, mut cursor: Cursor) -> bool {
         let no_path = &self.spec.format.no_path;
         let ends_there = |cursor: Cursor| cursor.rest().first().is_none_or(|&byte| is_space(byte));
-        if no_path.trim().is_empty() { cursor.is_done() } else { cursor.literal(no_path) && ends_there(cursor) }
+        if no_path.trim().is_empty() {
+            cursor.is_done()
+        } else {
+            cursor.literal(no_path) && ends_there(cursor)
+        }
     }
 
     fn answer(&mut self) -> Result<(), Fault> {
@@ -105,7 +146,10 @@ impl Reading<'_, '_> {
                 ..fault
             },
             [path, ..] if self.says_no_path(began) => self.fault(
-                format!("says that there is no path, but there is one of {}", plural(path.len(), "step")),
+                format!(
+                    "says that there is no path, but there is one of {}",
+                    plural(path.len(), "step")
+                ),
                 &[],
                 None,
             ),
@@ -137,14 +181,24 @@ impl Reading<'_, '_> {
         let mut printed = Printed::default();
         for (index, piece) in pieces.iter().enumerate() {
             match piece {
-                Piece::Text(text) if self.cursor.literal(text) => self.expected.extend(text.bytes()),
+                Piece::Text(text) if self.cursor.literal(text) => {
+                    self.expected.extend(text.bytes())
+                }
                 Piece::Text(text) => return Err(self.unexpected(&quoted(text.trim().as_bytes()))),
                 Piece::Slot(slot @ (Slot::Moves | Slot::Path)) => {
-                    let walk = if *slot == Slot::Moves { self.moves(pieces.get(index + 1))? } else { self.points()? };
+                    let walk = if *slot == Slot::Moves {
+                        self.moves(pieces.get(index + 1))?
+                    } else {
+                        self.points()?
+                    };
                     if let Some((at, why)) = walk.fault {
                         return Err(self.fault(why, &walk.moves, Some(at)));
                     }
-                    if printed.walk.as_ref().is_some_and(|earlier| earlier.moves != walk.moves) {
+                    if printed
+                        .walk
+                        .as_ref()
+                        .is_some_and(|earlier| earlier.moves != walk.moves)
+                    {
                         return Err(self.fault(
                             "the moves and the cells printed are two different paths".into(),
                             &walk.moves,
@@ -154,10 +208,9 @@ impl Reading<'_, '_> {
                     printed.walk = Some(walk);
                 }
                 Piece::Slot(slot) => {
-                    let number = self
-                        .cursor
-                        .number()
-                        .ok_or_else(|| self.unexpected(&format!("the number of {}", noun(*slot))))?;
+                    let number = self.cursor.number().ok_or_else(|| {
+                        self.unexpected(&format!("the number of {}", noun(*slot)))
+                    })?;
                     self.expected.extend(number.to_string().bytes());
                     printed.numbers.push((*slot, number));
                 }
@@ -176,8 +229,11 @@ impl Reading<'_, '_> {
         ahead.skip_space();
         let run = ahead.take_while(is_move);
         // Text that follows directly may itself begin with such letters.
-        let borrowed =
-            if let Some(Piece::Text(text)) = next { text.bytes().take_while(|&byte| is_move(byte)).count() } else { 0 };
+        let borrowed = if let Some(Piece::Text(text)) = next {
+            text.bytes().take_while(|&byte| is_move(byte)).count()
+        } else {
+            0
+        };
         let letters = &run[..run.len().saturating_sub(borrowed)];
         if letters.is_empty() {
             return Err(self.unexpected("moves (the letters D, L, R and U)"));
@@ -191,9 +247,15 @@ impl Reading<'_, '_> {
             walker.step(dir);
         }
         let mut after = self.cursor;
-        let spaced = letters.len() == 1 && after.skip_space() == b" " && after.take_while(is_move).len() == 1;
+        let spaced = letters.len() == 1
+            && after.skip_space() == b" "
+            && after.take_while(is_move).len() == 1;
         if spaced && !walker.has_failed() && !walker.is_at_goal() {
-            return Err(self.fault("the moves must be one word, with no spaces between them".into(), &[], None));
+            return Err(self.fault(
+                "the moves must be one word, with no spaces between them".into(),
+                &[],
+                None,
+            ));
         }
         Ok(walker.finish())
     }
@@ -206,7 +268,10 @@ impl Reading<'_, '_> {
         let Some(first) = format.read_point(&mut ahead, "") else {
             let mut example = String::new();
             format.print_point(&mut example, self.maze.start);
-            return Err(self.unexpected(&format!("a cell written like {}", quoted(example.as_bytes()))));
+            return Err(self.unexpected(&format!(
+                "a cell written like {}",
+                quoted(example.as_bytes())
+            )));
         };
         let mut walker = Walker::new(self.spec, self.maze, first);
         while !walker.has_failed()
@@ -216,8 +281,13 @@ impl Reading<'_, '_> {
             walker.step_to(point);
         }
         self.cursor = ahead;
-        if !walker.has_failed() && !walker.is_at_goal() && format.read_point(&mut ahead, "").is_some() {
-            return Err(self.unexpected(&format!("{} between cells", quoted(format.join.as_bytes()))));
+        if !walker.has_failed()
+            && !walker.is_at_goal()
+            && format.read_point(&mut ahead, "").is_some()
+        {
+            return Err(
+                self.unexpected(&format!("{} between cells", quoted(format.join.as_bytes())))
+            );
         }
         self.expected.extend(&ahead.text[began..ahead.at]);
         Ok(walker.finish())
@@ -226,14 +296,27 @@ impl Reading<'_, '_> {
     /// Whether a valid path is also a right one.
     fn check_choice(&self, path: &[Dir]) -> Result<(), Fault> {
         let right = self.right.first().map_or(&[][..], Vec::as_slice);
-        let agreed = path.iter().zip(right).take_while(|(theirs, right)| theirs == right).count();
+        let agreed = path
+            .iter()
+            .zip(right)
+            .take_while(|(theirs, right)| theirs == right)
+            .count();
         let mut faulty = agreed + 1;
         let message = if self.spec.method == Method::Bfs && path.len() != right.len() {
             faulty = self.first_detour(path, right.len()).unwrap_or(faulty);
-            format!("a valid path of {}, but the shortest has {}", plural(path.len(), "step"), right.len())
+            format!(
+                "a valid path of {}, but the shortest has {}",
+                plural(path.len(), "step"),
+                right.len()
+            )
         } else if self.spec.ordered && path != right {
-            let kind = if self.spec.method == Method::Bfs { "shortest" } else { "valid" };
-            let [theirs, right] = [path, right].map(|moves| moves.get(agreed).map_or("nothing", |dir| dir.name()));
+            let kind = if self.spec.method == Method::Bfs {
+                "shortest"
+            } else {
+                "valid"
+            };
+            let [theirs, right] =
+                [path, right].map(|moves| moves.get(agreed).map_or("nothing", |dir| dir.name()));
             format!(
                 "a {kind} path, but not the first in the order {}: move {} is {theirs} where {right} comes first",
                 self.order(),
@@ -248,19 +331,29 @@ impl Reading<'_, '_> {
     /// The first move after which no shortest path is left, if the maze is small enough to search often.
     fn first_detour(&self, path: &[Dir], shortest: usize) -> Option<usize> {
         (self.maze.grid.area() <= 1 << 20).then_some(())?;
-        let cells: Vec<(usize, Point)> = points(self.maze.start, path).enumerate().take(shortest + 1).collect();
+        let cells: Vec<(usize, Point)> = points(self.maze.start, path)
+            .enumerate()
+            .take(shortest + 1)
+            .collect();
         Some(cells.partition_point(|&(steps, start)| {
-            shortest_path(&Maze { start, ..self.maze.clone() }, &self.spec.dirs)
-                .is_some_and(|rest| steps + rest.len() == shortest)
+            shortest_path(
+                &Maze {
+                    start,
+                    ..self.maze.clone()
+                },
+                &self.spec.dirs,
+            )
+            .is_some_and(|rest| steps + rest.len() == shortest)
         }))
     }
 
     fn order(&self) -> String {
-        self.spec.dirs.iter().map(|dir| dir.name()).collect::<Vec<_>>().join(if self.spec.dirs.len() == 4 {
-            ""
-        } else {
-            " "
-        })
+        self.spec
+            .dirs
+            .iter()
+            .map(|dir| dir.name())
+            .collect::<Vec<_>>()
+            .join(if self.spec.dirs.len() == 4 { "" } else { " " })
     }
 
     fn check_numbers(&self, numbers: &[(Slot, i64)], path: &[Dir]) -> Result<(), Fault> {
@@ -271,7 +364,11 @@ impl Reading<'_, '_> {
                 _ => (self.right.len(), "there are"),
             };
             if said != actual as i64 {
-                return Err(self.fault(format!("says {said} {}, but {subject} {actual}", noun(slot)), path, None));
+                return Err(self.fault(
+                    format!("says {said} {}, but {subject} {actual}", noun(slot)),
+                    path,
+                    None,
+                ));
             }
         }
         Ok(())
@@ -284,22 +381,36 @@ impl Reading<'_, '_> {
         loop {
             let (number, mut ahead) = (seen.len() + 1, self.cursor);
             let gap = ahead.skip_space();
-            let more_expected = seen.len() < self.right.len() || (self.is_last && format.footer.is_empty());
+            let more_expected =
+                seen.len() < self.right.len() || (self.is_last && format.footer.is_empty());
             if !seen.is_empty() && (ahead.is_done() || !more_expected) {
                 break;
             }
             if !seen.is_empty() {
-                self.expected.extend(if format.body == [Piece::Slot(Slot::Moves)] { gap } else { b"\n" });
+                self.expected
+                    .extend(if format.body == [Piece::Slot(Slot::Moves)] {
+                        gap
+                    } else {
+                        b"\n"
+                    });
             }
-            let (path, numbers) =
-                self.path().map_err(|fault| Fault { message: format!("path {number}: {}", fault.message), ..fault })?;
+            let (path, numbers) = self.path().map_err(|fault| Fault {
+                message: format!("path {number}: {}", fault.message),
+                ..fault
+            })?;
             self.check_numbers(&numbers, &path)?;
             if seen.contains(&path) {
                 return Err(self.fault(format!("path {number} was listed before"), &path, None));
             }
-            if self.spec.ordered && out_of_order.is_none() && self.right.get(seen.len()) != Some(&path) {
+            if self.spec.ordered
+                && out_of_order.is_none()
+                && self.right.get(seen.len()) != Some(&path)
+            {
                 out_of_order = Some(self.fault(
-                    format!("every path is there, but path {number} is out of place in the order {}", self.order()),
+                    format!(
+                        "every path is there, but path {number} is out of place in the order {}",
+                        self.order()
+                    ),
                     &path,
                     None,
                 ));
@@ -313,7 +424,10 @@ impl Reading<'_, '_> {
                 self.right.len(),
                 head(spell(missing).as_bytes(), 60)
             );
-            return Err(Fault { message, picture: Some(Box::new(draw(self.spec, self.maze, &[], missing, None))) });
+            return Err(Fault {
+                message,
+                picture: Some(Box::new(draw(self.spec, self.maze, &[], missing, None))),
+            });
         }
         out_of_order.map_or(Ok(()), Err)
     }

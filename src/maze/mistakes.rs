@@ -26,32 +26,55 @@ static MISTAKES: [Mistake; 10] = [
     Mistake {
         name: "dfs-for-bfs",
         advice: "Depth-first search returns the first path that it finds, not the shortest. Explore cells in order of distance, with a queue.",
-        twists: |spec| when(spec.method == Method::Bfs, [Twist::DepthFirst, Twist::StackForQueue]),
+        twists: |spec| {
+            when(
+                spec.method == Method::Bfs,
+                [Twist::DepthFirst, Twist::StackForQueue],
+            )
+        },
     },
     Mistake {
         name: "off-by-one",
         advice: "Your numbers are off by one. A path has one more cell than it has steps; check which is asked for, and where counting begins.",
         twists: |spec| {
-            let counts = spec.format.has(Slot::Steps) || spec.format.has(Slot::Cells) || spec.method == Method::Flood;
+            let counts = spec.format.has(Slot::Steps)
+                || spec.format.has(Slot::Cells)
+                || spec.method == Method::Flood;
             let miscount = Twist::Miscounts(if spec.format.has(Slot::Steps) { 1 } else { -1 });
-            [when(counts, [miscount]), when(spec.format.has(Slot::Path), [Twist::OtherBase])].concat()
+            [
+                when(counts, [miscount]),
+                when(spec.format.has(Slot::Path), [Twist::OtherBase]),
+            ]
+            .concat()
         },
     },
     Mistake {
         name: "wrong-order",
         advice: "Your search is sound, but it tries the directions in another order than the statement asks for.",
-        twists: |spec| when(spec.ordered && (spec.prints_path() || spec.method == Method::Dfs), [Twist::OtherOrder]),
+        twists: |spec| {
+            when(
+                spec.ordered && (spec.prints_path() || spec.method == Method::Dfs),
+                [Twist::OtherOrder],
+            )
+        },
     },
     Mistake {
         name: "right-down-only",
         advice: "Your search only moves right and down. A path may also have to go left or up to get round a wall.",
-        twists: |spec| when(spec.method != Method::Regions && spec.dirs.len() == 4, [Twist::RightDown]),
+        twists: |spec| {
+            when(
+                spec.method != Method::Regions && spec.dirs.len() == 4,
+                [Twist::RightDown],
+            )
+        },
     },
     Mistake {
         name: "swapped-axes",
         advice: "Rows and columns are swapped. Check which comes first when you read sizes and cells, and when you print.",
         twists: |spec| {
-            let sized = [Field::Rows, Field::Cols, Field::Grid].iter().all(|field| spec.fields.contains(field));
+            let sized = [Field::Rows, Field::Cols, Field::Grid]
+                .iter()
+                .all(|field| spec.fields.contains(field));
             let reads_ends = spec.start == End::InInput || spec.goal == End::InInput;
             [
                 when(spec.prints_path(), [Twist::PrintsTransposed]),
@@ -66,19 +89,40 @@ static MISTAKES: [Mistake; 10] = [
         advice: "Your answers are right whenever there is a path. When the goal cannot be reached, print what the statement says for that.",
         twists: |spec| {
             // Otherwise these would be a program that always says yes.
-            let describes_the_path = spec.format.body.iter().any(|piece| matches!(piece, Piece::Slot(_)));
-            let untouched = [0, -1, i32::MAX.into(), 1_000_000_000, 0x3f3f_3f3f, 99_999_999, 999_999]
-                .map(|steps| Twist::WithoutPath(Some(steps)));
+            let describes_the_path = spec
+                .format
+                .body
+                .iter()
+                .any(|piece| matches!(piece, Piece::Slot(_)));
+            let untouched = [
+                0,
+                -1,
+                i32::MAX.into(),
+                1_000_000_000,
+                0x3f3f_3f3f,
+                99_999_999,
+                999_999,
+            ]
+            .map(|steps| Twist::WithoutPath(Some(steps)));
             when(
                 matches!(spec.method, Method::Bfs | Method::Dfs | Method::All),
-                [vec![Twist::WithoutPath(None)], when(describes_the_path, untouched)].concat(),
+                [
+                    vec![Twist::WithoutPath(None)],
+                    when(describes_the_path, untouched),
+                ]
+                .concat(),
             )
         },
     },
     Mistake {
         name: "never-unmarks",
         advice: "Cells stay marked after your search backs out of them, so other paths cannot use them. Clear the mark when you return.",
-        twists: |spec| when(backtracks(spec), [Twist::Backtracks(Marks::Kept), Twist::GoalStaysMarked]),
+        twists: |spec| {
+            when(
+                backtracks(spec),
+                [Twist::Backtracks(Marks::Kept), Twist::GoalStaysMarked],
+            )
+        },
     },
     Mistake {
         name: "start-not-marked",
@@ -88,13 +132,21 @@ static MISTAKES: [Mistake; 10] = [
     Mistake {
         name: "reversed-path",
         advice: "Your path is right but printed backwards. After following the parents from the goal, reverse the list.",
-        twists: |spec| when(spec.prints_path() && spec.method != Method::All, [Twist::Reversed]),
+        twists: |spec| {
+            when(
+                spec.prints_path() && spec.method != Method::All,
+                [Twist::Reversed],
+            )
+        },
     },
     Mistake {
         name: "wrong-neighbours",
         advice: "Your cells have the wrong neighbours. Check whether the statement joins cells that touch only at a corner.",
         twists: |spec| {
-            when(!spec.has_goal() || (spec.dirs.len() == 8 && spec.method == Method::Bfs), [Twist::OtherNeighbours])
+            when(
+                !spec.has_goal() || (spec.dirs.len() == 8 && spec.method == Method::Bfs),
+                [Twist::OtherNeighbours],
+            )
         },
     },
 ];
@@ -141,11 +193,18 @@ pub struct Variation {
 
 /// Every variation that this problem's contestants could be running.
 pub fn variations(spec: &Spec) -> Vec<Variation> {
-    let orders = if spec.dirs.len() == 4 { straight_orders() } else { vec![spec.dirs.clone()] };
+    let orders = if spec.dirs.len() == 4 {
+        straight_orders()
+    } else {
+        vec![spec.dirs.clone()]
+    };
     let mut all = Vec::new();
     for mistake in &MISTAKES {
         for twist in (mistake.twists)(spec) {
-            let searches_otherwise = matches!(twist, Twist::DepthFirst | Twist::StackForQueue | Twist::OtherOrder);
+            let searches_otherwise = matches!(
+                twist,
+                Twist::DepthFirst | Twist::StackForQueue | Twist::OtherOrder
+            );
             let order_shows = matches!(twist, Twist::Backtracks(Marks::Kept)) || spec.prints_path();
             for order in &orders {
                 let is_own = *order == spec.dirs;
@@ -175,9 +234,15 @@ pub fn variations(spec: &Spec) -> Vec<Variation> {
 }
 
 fn straight_orders() -> Vec<Vec<Dir>> {
-    let sequences =
-        (0..256).map(|code| (0..4).rev().map(|place| Dir::STRAIGHT[code >> (2 * place) & 3]).collect::<Vec<_>>());
-    sequences.filter(|order| Dir::STRAIGHT.iter().all(|dir| order.contains(dir))).collect()
+    let sequences = (0..256).map(|code| {
+        (0..4)
+            .rev()
+            .map(|place| Dir::STRAIGHT[code >> (2 * place) & 3])
+            .collect::<Vec<_>>()
+    });
+    sequences
+        .filter(|order| Dir::STRAIGHT.iter().all(|dir| order.contains(dir)))
+        .collect()
 }
 
 /// Stands for an output, whatever its spacing, so that outputs need not be kept.
@@ -193,7 +258,11 @@ pub fn fingerprint(spec: &Spec, output: &[u8]) -> u64 {
 impl Variation {
     /// The direction order, where that is what sets this variation apart.
     pub fn order(&self) -> Option<String> {
-        matches!(self.twist, Twist::OtherOrder | Twist::DepthFirst | Twist::StackForQueue).then(|| spell(&self.order))
+        matches!(
+            self.twist,
+            Twist::OtherOrder | Twist::DepthFirst | Twist::StackForQueue
+        )
+        .then(|| spell(&self.order))
     }
 
     /// What a program with this mistake prints, or `None` if that is too much work to find out.
@@ -211,12 +280,18 @@ impl Variation {
                 (Twist::WithoutPath(None), (_, Solution::NoPath)) => {}
                 (Twist::WithoutPath(Some(length)), (start, Solution::NoPath)) => {
                     let miscount = length - i64::from(!format.has(Slot::Steps));
-                    let body = format.body.iter().filter(|piece| **piece != Piece::Slot(Slot::Path)).cloned().collect();
-                    Format { miscount, body, ..format.clone() }.print(
-                        &mut out,
-                        start,
-                        &Solution::Paths(vec![Vec::new()]),
-                    );
+                    let body = format
+                        .body
+                        .iter()
+                        .filter(|piece| **piece != Piece::Slot(Slot::Path))
+                        .cloned()
+                        .collect();
+                    Format {
+                        miscount,
+                        body,
+                        ..format.clone()
+                    }
+                    .print(&mut out, start, &Solution::Paths(vec![Vec::new()]));
                 }
                 (_, (start, solution)) => format.print(&mut out, start, &solution),
             }
@@ -227,7 +302,13 @@ impl Variation {
     /// The solution that this variation finds, and the cell that it prints first.
     fn solve(&self, spec: &Spec, maze: &Maze, right: &Solution) -> Option<(Point, Solution)> {
         let solve = |maze: &Maze, dirs: &[Dir]| spec.solve_one(maze, dirs, BUDGET).ok();
-        let own = || if self.order == spec.dirs { Some(right.clone()) } else { solve(maze, &self.order) };
+        let own = || {
+            if self.order == spec.dirs {
+                Some(right.clone())
+            } else {
+                solve(maze, &self.order)
+            }
+        };
         let listed = |paths: Vec<Vec<Dir>>| {
             if spec.method == Method::Count {
                 Solution::Count(paths.len().to_string())
@@ -236,17 +317,26 @@ impl Variation {
             }
         };
         let transposed = |(row, col): Point| (col, row);
-        let redrawn = |redraw: fn(&Vec<Dir>) -> Vec<Dir>| Some(Solution::from_paths(own()?.paths().iter().map(redraw)));
+        let redrawn = |redraw: fn(&Vec<Dir>) -> Vec<Dir>| {
+            Some(Solution::from_paths(own()?.paths().iter().map(redraw)))
+        };
         let solution = match self.twist {
             Twist::DepthFirst => Solution::from_paths(first_path(maze, &self.order)),
             Twist::StackForQueue => Solution::from_paths(stack_path(maze, &self.order)),
             Twist::Miscounts(by) => match own()? {
-                Solution::Count(count) => Solution::Count((count.parse::<i64>().ok()? + by).to_string()),
+                Solution::Count(count) => {
+                    Solution::Count((count.parse::<i64>().ok()? + by).to_string())
+                }
                 other => other,
             },
             Twist::OtherBase | Twist::OtherOrder | Twist::WithoutPath(_) | Twist::Silent => own()?,
             Twist::RightDown => {
-                let dirs: Vec<Dir> = self.order.iter().copied().filter(|dir| matches!(dir, Dir::D | Dir::R)).collect();
+                let dirs: Vec<Dir> = self
+                    .order
+                    .iter()
+                    .copied()
+                    .filter(|dir| matches!(dir, Dir::D | Dir::R))
+                    .collect();
                 match spec.method {
                     Method::Count => Solution::Count(count_right_down(maze).to_string()),
                     Method::All => listed(list_paths(maze, &dirs, Marks::Cleared, BUDGET)?),
@@ -260,11 +350,20 @@ impl Variation {
                 ));
             }
             Twist::Reversed if spec.format.has(Slot::Path) => {
-                return Some((maze.goal, redrawn(|path| path.iter().rev().map(|dir| dir.opposite()).collect())?));
+                return Some((
+                    maze.goal,
+                    redrawn(|path| path.iter().rev().map(|dir| dir.opposite()).collect())?,
+                ));
             }
             Twist::Reversed => redrawn(|path| path.iter().rev().copied().collect())?,
             Twist::EndsTransposed => {
-                let read = |end: End, point| if end == End::InInput { transposed(point) } else { point };
+                let read = |end: End, point| {
+                    if end == End::InInput {
+                        transposed(point)
+                    } else {
+                        point
+                    }
+                };
                 let misread = Maze {
                     grid: maze.grid.clone(),
                     start: read(spec.start, maze.start),
@@ -279,7 +378,9 @@ impl Variation {
             Twist::Backtracks(marks) => listed(list_paths(maze, &self.order, marks, BUDGET)?),
             Twist::GoalStaysMarked => listed(Vec::from_iter(first_path(maze, &self.order))),
             Twist::OtherNeighbours => solve(maze, &Dir::ALL[..12 - spec.dirs.len()])?,
-            Twist::AlwaysNoPath if matches!(right, Solution::Count(_)) => Solution::Count("0".into()),
+            Twist::AlwaysNoPath if matches!(right, Solution::Count(_)) => {
+                Solution::Count("0".into())
+            }
             Twist::AlwaysNoPath => Solution::NoPath,
         };
         Some((maze.start, solution))
@@ -289,12 +390,23 @@ impl Variation {
 /// The same cells in file order, poured into `cols` rows of `rows`.
 fn with_sizes_swapped(spec: &Spec, maze: &Maze) -> Maze {
     let (rows, cols) = (maze.grid.rows as i64, maze.grid.cols as i64);
-    let refold = |(row, col): Point, from: i64, to: i64| ((row * from + col) / to, (row * from + col) % to);
-    let grid = Grid::from_fn(cols as usize, rows as usize, |point| maze.grid.is_open(refold(point, rows, cols)));
+    let refold =
+        |(row, col): Point, from: i64, to: i64| ((row * from + col) / to, (row * from + col) % to);
+    let grid = Grid::from_fn(cols as usize, rows as usize, |point| {
+        maze.grid.is_open(refold(point, rows, cols))
+    });
     let place = |end: End, point| {
-        end.fixed(&grid).unwrap_or(if end == End::InInput { point } else { refold(point, cols, rows) })
+        end.fixed(&grid).unwrap_or(if end == End::InInput {
+            point
+        } else {
+            refold(point, cols, rows)
+        })
     };
-    Maze { start: place(spec.start, maze.start), goal: place(spec.goal, maze.goal), grid }
+    Maze {
+        start: place(spec.start, maze.start),
+        goal: place(spec.goal, maze.goal),
+        grid,
+    }
 }
 
 fn count_right_down(maze: &Maze) -> BigUint {

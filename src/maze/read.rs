@@ -21,9 +21,24 @@ impl fmt::Display for ReadError {
 type Result<T> = std::result::Result<T, ReadError>;
 
 pub fn read(spec: &Spec, text: &str) -> Result<Vec<Maze>> {
-    let is_plain = |cell: &&char| cell.is_ascii() && ![spec.start.marker(), spec.goal.marker()].contains(&Some(**cell));
-    let plain = [&spec.open, &spec.wall].map(|cells| cells.iter().filter(is_plain).map(|&cell| cell as u8).collect());
-    let mut reader = Reader { spec, plain, text, at: 0, markers: [None; 2], listed_cells: 0 };
+    let is_plain = |cell: &&char| {
+        cell.is_ascii() && ![spec.start.marker(), spec.goal.marker()].contains(&Some(**cell))
+    };
+    let plain = [&spec.open, &spec.wall].map(|cells| {
+        cells
+            .iter()
+            .filter(is_plain)
+            .map(|&cell| cell as u8)
+            .collect()
+    });
+    let mut reader = Reader {
+        spec,
+        plain,
+        text,
+        at: 0,
+        markers: [None; 2],
+        listed_cells: 0,
+    };
     let mut mazes = Vec::new();
     match spec.cases {
         Cases::One => mazes.push(reader.maze()?),
@@ -39,9 +54,10 @@ pub fn read(spec: &Spec, text: &str) -> Result<Vec<Maze>> {
         }
     }
     match reader.token() {
-        Some(extra) => {
-            reader.fail(format!("{} follows the last maze; check the sizes and `input`", quoted(extra.as_bytes())))
-        }
+        Some(extra) => reader.fail(format!(
+            "{} follows the last maze; check the sizes and `input`",
+            quoted(extra.as_bytes())
+        )),
         None => Ok(mazes),
     }
 }
@@ -61,7 +77,10 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn fail<T>(&self, cause: String) -> Result<T> {
         let last = self.text.trim_end().len();
-        Err(ReadError { line: line_at(self.text.as_bytes(), self.at.min(last)), cause })
+        Err(ReadError {
+            line: line_at(self.text.as_bytes(), self.at.min(last)),
+            cause,
+        })
     }
 
     fn rest(&self) -> &'a str {
@@ -80,13 +99,22 @@ impl<'a> Reader<'a> {
     }
 
     fn number(&mut self, what: &str) -> Result<i64> {
-        let Some(token) = self.token() else { return self.fail(format!("the file ends where {what} should be")) };
-        token.parse().or_else(|_| self.fail(format!("expected {what}, found {}", quoted(token.as_bytes()))))
+        let Some(token) = self.token() else {
+            return self.fail(format!("the file ends where {what} should be"));
+        };
+        token.parse().or_else(|_| {
+            self.fail(format!(
+                "expected {what}, found {}",
+                quoted(token.as_bytes())
+            ))
+        })
     }
 
     fn count(&mut self, what: &str, least: i64) -> Result<usize> {
         match self.number(what)? {
-            count if count < least => self.fail(format!("{what} is {count}; it must be at least {least}")),
+            count if count < least => {
+                self.fail(format!("{what} is {count}; it must be at least {least}"))
+            }
             count => Ok(count as usize),
         }
     }
@@ -95,7 +123,10 @@ impl<'a> Reader<'a> {
         let base = self.spec.format.base;
         let row = self.number(&format!("the row of {what}"))?;
         let col = self.number(&format!("the column of {what}"))?;
-        Ok(((row.saturating_sub(base), col.saturating_sub(base)), self.at))
+        Ok((
+            (row.saturating_sub(base), col.saturating_sub(base)),
+            self.at,
+        ))
     }
 
     fn closing_zeros(&mut self) -> bool {
@@ -121,17 +152,26 @@ impl<'a> Reader<'a> {
                 Field::WallCount => wall_count = self.count("the number of walls", 0)?,
                 Field::Start => given[0] = Some(self.point("the start")?),
                 Field::Goal => given[1] = Some(self.point("the goal")?),
-                Field::Grid => grid = Some(self.grid(rows, cols, 2 * (self.spec.fields.len() - index - 1))?),
-                Field::Walls => grid = Some(self.walls(rows.unwrap_or(1), cols.unwrap_or(1), wall_count)?),
+                Field::Grid => {
+                    grid = Some(self.grid(rows, cols, 2 * (self.spec.fields.len() - index - 1))?)
+                }
+                Field::Walls => {
+                    grid = Some(self.walls(rows.unwrap_or(1), cols.unwrap_or(1), wall_count)?)
+                }
             }
         }
         let grid = grid.expect("settings always have `grid` or `walls`");
         let spec = self.spec;
-        let mut end = |index: usize, what, end: End, needed: bool| match (given[index], end.marker(), end.fixed(&grid))
-        {
+        let mut end = |index: usize, what, end: End, needed: bool| match (
+            given[index],
+            end.marker(),
+            end.fixed(&grid),
+        ) {
             (Some(given), ..) => self.inside(&grid, given, what),
             (_, Some(marker), _) => match self.markers[index] {
-                None if needed => self.fail(format!("the maze that ends here has no {marker:?} to mark {what}")),
+                None if needed => self.fail(format!(
+                    "the maze that ends here has no {marker:?} to mark {what}"
+                )),
                 seen => Ok(seen.unwrap_or_default()),
             },
             (.., Some(fixed)) if needed => self.inside(&grid, (fixed, self.at), what),
@@ -142,7 +182,12 @@ impl<'a> Reader<'a> {
         Ok(Maze { grid, start, goal })
     }
 
-    fn inside(&mut self, grid: &Grid, (point, read_at): (Point, usize), what: &str) -> Result<Point> {
+    fn inside(
+        &mut self,
+        grid: &Grid,
+        (point, read_at): (Point, usize),
+        what: &str,
+    ) -> Result<Point> {
         if grid.contains(point) {
             return Ok(point);
         }
@@ -156,9 +201,14 @@ impl<'a> Reader<'a> {
     }
 
     fn check_size(&self, rows: usize, cols: usize) -> Result<()> {
-        if (rows as u64).saturating_mul(cols as u64).saturating_add(self.listed_cells) > MAX_CELLS {
-            return self
-                .fail(format!("a {rows} x {cols} maze is past the limit of {MAX_CELLS} cells (10,000 x 10,000)"));
+        if (rows as u64)
+            .saturating_mul(cols as u64)
+            .saturating_add(self.listed_cells)
+            > MAX_CELLS
+        {
+            return self.fail(format!(
+                "a {rows} x {cols} maze is past the limit of {MAX_CELLS} cells (10,000 x 10,000)"
+            ));
         }
         Ok(())
     }
@@ -183,14 +233,21 @@ impl<'a> Reader<'a> {
     }
 
     fn cells_on_line(&self, from: usize) -> usize {
-        self.text[from..].chars().take_while(|&c| c != '\n').filter(|&c| !self.is_gap(c)).count()
+        self.text[from..]
+            .chars()
+            .take_while(|&c| c != '\n')
+            .filter(|&c| !self.is_gap(c))
+            .count()
     }
 
     /// The lines of a grid without a stated height: up to the end of the file, or to a blank line
     /// where several mazes share it, less the `numbers_after` that belong to later fields.
     fn count_rows(&self, numbers_after: usize) -> usize {
         let is_blank = |line: &str| line.chars().all(|c| self.is_gap(c));
-        let lines = self.rest().lines().take_while(|line| self.spec.cases == Cases::One || !is_blank(line));
+        let lines = self
+            .rest()
+            .lines()
+            .take_while(|line| self.spec.cases == Cases::One || !is_blank(line));
         let mut lines: Vec<&str> = lines.filter(|line| !is_blank(line)).collect();
         let mut numbers = 0;
         while numbers < numbers_after
@@ -201,9 +258,21 @@ impl<'a> Reader<'a> {
         lines.len()
     }
 
-    fn grid(&mut self, rows: Option<usize>, cols: Option<usize>, numbers_after: usize) -> Result<Grid> {
+    fn grid(
+        &mut self,
+        rows: Option<usize>,
+        cols: Option<usize>,
+        numbers_after: usize,
+    ) -> Result<Grid> {
         self.check_size(rows.unwrap_or(1), cols.unwrap_or(1))?;
-        if !self.is_gap(' ') && self.at > 0 && self.rest().lines().next().is_some_and(|line| line.trim().is_empty()) {
+        if !self.is_gap(' ')
+            && self.at > 0
+            && self
+                .rest()
+                .lines()
+                .next()
+                .is_some_and(|line| line.trim().is_empty())
+        {
             self.at += self.rest().find('\n').unwrap_or(0);
         }
         self.skip_gaps();
@@ -219,7 +288,10 @@ impl<'a> Reader<'a> {
             let previous_end = self.at;
             self.skip_gaps();
             if self.rest().is_empty() {
-                return self.fail(format!("the file ends after {} of {rows}", plural(row, "row")));
+                return self.fail(format!(
+                    "the file ends after {} of {rows}",
+                    plural(row, "row")
+                ));
             }
             if self.text[previous_end..self.at].contains('\n') {
                 line_start = self.at;
@@ -240,7 +312,11 @@ impl<'a> Reader<'a> {
         let mut col = 0;
         while col < grid.cols {
             if grid.cols - col >= 64
-                && let Some(mask) = self.rest().as_bytes().first_chunk().and_then(|run| self.open_mask(run))
+                && let Some(mask) = self
+                    .rest()
+                    .as_bytes()
+                    .first_chunk()
+                    .and_then(|run| self.open_mask(run))
             {
                 grid.open_run(grid.index((row, col as i64)), mask);
                 (col, self.at) = (col + 64, self.at + 64);
@@ -248,7 +324,9 @@ impl<'a> Reader<'a> {
             }
             let stop = grid.cols.min(col + 64);
             while col < stop {
-                let Some(c) = self.rest().chars().next().filter(|&c| c != '\n') else { return Ok(false) };
+                let Some(c) = self.rest().chars().next().filter(|&c| c != '\n') else {
+                    return Ok(false);
+                };
                 if !self.is_gap(c) {
                     let point = (row, col as i64);
                     grid.set(point, self.cell(c, point)?);
@@ -261,7 +339,10 @@ impl<'a> Reader<'a> {
     }
 
     fn cell(&mut self, c: char, point: Point) -> Result<bool> {
-        if let Some(index) = [self.spec.start, self.spec.goal].iter().position(|end| end.marker() == Some(c)) {
+        if let Some(index) = [self.spec.start, self.spec.goal]
+            .iter()
+            .position(|end| end.marker() == Some(c))
+        {
             if self.markers[index].replace(point).is_some() {
                 return self.fail(format!("a second {c:?}: a maze has one start and one goal"));
             }
@@ -270,7 +351,9 @@ impl<'a> Reader<'a> {
         let open = self.spec.open.contains(&c);
         if !open && !self.spec.wall.contains(&c) {
             let [open, wall] = [&self.spec.open, &self.spec.wall].map(String::from_iter);
-            return self.fail(format!("{c:?} is neither open ({open:?}) nor a wall ({wall:?})"));
+            return self.fail(format!(
+                "{c:?} is neither open ({open:?}) nor a wall ({wall:?})"
+            ));
         }
         Ok(open)
     }
@@ -288,8 +371,19 @@ impl<'a> Reader<'a> {
         };
         let (open, wall) = (matching(&self.plain[0]), matching(&self.plain[1]));
         // The multiplication gathers the low bits of eight bytes into one.
-        let gather = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-        let all_plain = open.iter().zip(&wall).fold(1, |all, (open, wall)| all & (open | wall)) == 1;
-        all_plain.then(|| open.as_chunks().0.iter().rev().fold(0, |mask, eight| mask << 8 | gather(eight)))
+        let gather =
+            |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+        let all_plain = open
+            .iter()
+            .zip(&wall)
+            .fold(1, |all, (open, wall)| all & (open | wall))
+            == 1;
+        all_plain.then(|| {
+            open.as_chunks()
+                .0
+                .iter()
+                .rev()
+                .fold(0, |mask, eight| mask << 8 | gather(eight))
+        })
     }
 }

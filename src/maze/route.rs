@@ -10,7 +10,10 @@ pub fn usable_part(maze: &Maze, dirs: &[Dir]) -> Option<Maze> {
     let (start, goal) = maze.open_ends()?;
     let grid = &maze.grid;
     if start == goal {
-        return Some(Maze { grid: Grid::from_fn(grid.rows, grid.cols, |point| point == maze.start), ..*maze });
+        return Some(Maze {
+            grid: Grid::from_fn(grid.rows, grid.cols, |point| point == maze.start),
+            ..*maze
+        });
     }
     struct Frame {
         cell: u32,
@@ -20,7 +23,11 @@ pub fn usable_part(maze: &Maze, dirs: &[Dir]) -> Option<Maze> {
     let mut found_at = vec![0u32; grid.span()];
     (found_at[goal], found_at[start]) = (1, 2);
     let (mut clock, mut kept) = (2, vec![goal as u32, start as u32]);
-    let mut stack = vec![Frame { cell: start as u32, lowest: 2, tried: 0 }];
+    let mut stack = vec![Frame {
+        cell: start as u32,
+        lowest: 2,
+        tried: 0,
+    }];
     loop {
         let top = stack.last_mut()?;
         if let Some(&dir) = dirs.get(usize::from(top.tried)) {
@@ -32,7 +39,11 @@ pub fn usable_part(maze: &Maze, dirs: &[Dir]) -> Option<Maze> {
                 clock += 1;
                 found_at[next] = clock;
                 kept.push(next as u32);
-                stack.push(Frame { cell: next as u32, lowest: clock, tried: 0 });
+                stack.push(Frame {
+                    cell: next as u32,
+                    lowest: clock,
+                    tried: 0,
+                });
             }
             continue;
         }
@@ -50,5 +61,8 @@ pub fn usable_part(maze: &Maze, dirs: &[Dir]) -> Option<Maze> {
     for cell in kept {
         usable.set_bit(cell as usize, true);
     }
-    Some(Maze { grid: usable, ..*maze })
+    Some(Maze {
+        grid: usable,
+        ..*maze
+    })
 }

@@ -47,10 +47,16 @@ fn fill(unseen: &mut Grid, from: usize, dirs: &[Dir]) -> usize {
 }
 
 pub fn flood(grid: &Grid, from: Point, dirs: &[Dir]) -> usize {
-    if grid.is_open(from) { fill(&mut grid.clone(), grid.index(from), dirs) } else { 0 }
+    if grid.is_open(from) {
+        fill(&mut grid.clone(), grid.index(from), dirs)
+    } else {
+        0
+    }
 }
 
 pub fn regions(grid: &Grid, dirs: &[Dir]) -> usize {
     let mut unseen = grid.clone();
-    (0..grid.span()).filter(|&cell| unseen.bit(cell) && fill(&mut unseen, cell, dirs) > 0).count()
+    (0..grid.span())
+        .filter(|&cell| unseen.bit(cell) && fill(&mut unseen, cell, dirs) > 0)
+        .count()
 }

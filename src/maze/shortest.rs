@@ -10,7 +10,10 @@ pub fn shortest_path(maze: &Maze, order: &[Dir]) -> Option<Vec<Dir>> {
         return tiles::shortest_path(maze, order);
     }
     let mut trail = Trail::new(maze);
-    let moves: Vec<(Dir, isize)> = order.iter().map(|&dir| (dir, maze.grid.offset(dir))).collect();
+    let moves: Vec<(Dir, isize)> = order
+        .iter()
+        .map(|&dir| (dir, maze.grid.offset(dir)))
+        .collect();
     match moves[..] {
         // A fixed count lets the compiler unroll the loop over the moves.
         [a, b, c, d] => search(&mut trail, start, goal, [a, b, c, d]),
@@ -33,8 +36,13 @@ fn search(trail: &mut Trail, start: usize, goal: usize, moves: impl AsRef<[(Dir,
         } else {
             // Several turn at random, so the way on is computed instead.
             for &cell in &level {
-                let is_way = |&(_, offset): &(Dir, isize)| u32::from(trail.is_unseen(cell.wrapping_add_signed(offset)));
-                let mut ways = moves.iter().rev().fold(0, |ways, way| ways << 1 | is_way(way));
+                let is_way = |&(_, offset): &(Dir, isize)| {
+                    u32::from(trail.is_unseen(cell.wrapping_add_signed(offset)))
+                };
+                let mut ways = moves
+                    .iter()
+                    .rev()
+                    .fold(0, |ways, way| ways << 1 | is_way(way));
                 while ways != 0 {
                     let (dir, offset) = moves[ways.trailing_zeros() as usize];
                     trail.mark(cell.wrapping_add_signed(offset), dir);
@@ -60,7 +68,10 @@ impl Trail {
     pub fn new(maze: &Maze) -> Trail {
         let mut unseen = maze.grid.clone();
         unseen.set(maze.start, false);
-        Trail { moves: vec![0; unseen.span() / 2], unseen }
+        Trail {
+            moves: vec![0; unseen.span() / 2],
+            unseen,
+        }
     }
 
     pub fn is_unseen(&self, cell: usize) -> bool {
@@ -86,8 +97,13 @@ impl Trail {
     }
 
     pub fn back_from_goal(&self, maze: &Maze) -> Option<Vec<Dir>> {
-        let (start, mut at) = maze.open_ends().filter(|(_, goal)| !self.is_unseen(*goal))?;
-        let (offsets, mut path) = (Dir::ALL.map(|dir| maze.grid.offset(dir) as usize), Vec::new());
+        let (start, mut at) = maze
+            .open_ends()
+            .filter(|(_, goal)| !self.is_unseen(*goal))?;
+        let (offsets, mut path) = (
+            Dir::ALL.map(|dir| maze.grid.offset(dir) as usize),
+            Vec::new(),
+        );
         while at != start {
             // In a straight run the next cell is known before this one has been read.
             let dir = self.entered_by(at);

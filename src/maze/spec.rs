@@ -73,7 +73,10 @@ pub enum Method {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(untagged, expecting = "expected one marker character such as \"A\", or [row, col]")]
+#[serde(
+    untagged,
+    expecting = "expected one marker character such as \"A\", or [row, col]"
+)]
 pub enum End {
     Marker(char),
     At(i64, i64),
@@ -85,12 +88,22 @@ impl End {
     /// Where a fixed end lies; negative numbers count from the far side.
     pub fn fixed(self, grid: &Grid) -> Option<Point> {
         let End::At(row, col) = self else { return None };
-        let wrap = |index: i64, size: usize| if index < 0 { index + size as i64 } else { index };
+        let wrap = |index: i64, size: usize| {
+            if index < 0 {
+                index + size as i64
+            } else {
+                index
+            }
+        };
         Some((wrap(row, grid.rows), wrap(col, grid.cols)))
     }
 
     pub fn marker(self) -> Option<char> {
-        if let End::Marker(marker) = self { Some(marker) } else { None }
+        if let End::Marker(marker) = self {
+            Some(marker)
+        } else {
+            None
+        }
     }
 }
 
@@ -141,7 +154,11 @@ pub struct Spec {
 pub type SettingError = (&'static str, String);
 
 pub(super) fn require(holds: bool, key: &'static str, cause: &str) -> Result<(), SettingError> {
-    if holds { Ok(()) } else { Err((key, cause.to_owned())) }
+    if holds {
+        Ok(())
+    } else {
+        Err((key, cause.to_owned()))
+    }
 }
 
 impl Spec {
@@ -159,7 +176,11 @@ impl Spec {
                 key,
                 "a marker needs `grid` in `input`",
             )?;
-            Ok::<_, SettingError>(if fields.contains(&field) { End::InInput } else { given.unwrap_or(default) })
+            Ok::<_, SettingError>(if fields.contains(&field) {
+                End::InInput
+            } else {
+                given.unwrap_or(default)
+            })
         };
         let default_output = match (method, settings.moves) {
             (Method::Bfs, 4) => "{steps}\n{moves}",
@@ -209,7 +230,8 @@ impl Spec {
             "\"until-zeros\" needs `input` to begin with a size",
         )?;
         require(
-            spec.max_size.is_none_or(|side| (1..=MAX_CELLS as usize).contains(&side)),
+            spec.max_size
+                .is_none_or(|side| (1..=MAX_CELLS as usize).contains(&side)),
             "max_size",
             "must be from 1 to 100000000",
         )?;
@@ -219,8 +241,8 @@ impl Spec {
             "must be from 1 to `max_size`",
         )?;
         let is_on_edge = |end| matches!(end, End::At(0 | -1, _) | End::At(_, 0 | -1));
-        let has_end_on_edge =
-            (spec.has_start() && is_on_edge(spec.start)) || (spec.has_goal() && is_on_edge(spec.goal));
+        let has_end_on_edge = (spec.has_start() && is_on_edge(spec.start))
+            || (spec.has_goal() && is_on_edge(spec.goal));
         require(
             !spec.has_border || !has_end_on_edge,
             "border",
@@ -230,17 +252,28 @@ impl Spec {
     }
 
     fn check_cells(&self) -> Result<(), SettingError> {
-        require(!self.open.is_empty(), "open", "needs at least one character")?;
-        require(!self.wall.is_empty(), "wall", "needs at least one character")?;
+        require(
+            !self.open.is_empty(),
+            "open",
+            "needs at least one character",
+        )?;
+        require(
+            !self.wall.is_empty(),
+            "wall",
+            "needs at least one character",
+        )?;
         if let Some(both) = self.open.iter().find(|cell| self.wall.contains(cell)) {
             return Err((
                 "open",
-                format!("{both:?} is both open and a wall; set `open` and `wall` so that they do not overlap"),
+                format!(
+                    "{both:?} is both open and a wall; set `open` and `wall` so that they do not overlap"
+                ),
             ));
         }
         for (key, end) in [("start", self.start), ("goal", self.goal)] {
             require(
-                end.marker().is_none_or(|marker| !self.wall.contains(&marker)),
+                end.marker()
+                    .is_none_or(|marker| !self.wall.contains(&marker)),
                 key,
                 "this marker is also a wall character",
             )?;
@@ -258,13 +291,22 @@ impl Spec {
 
     /// Whether a maze of this size may be a case of the problem.
     pub fn check_size(&self, (rows, cols): (usize, usize)) -> anyhow::Result<()> {
-        anyhow::ensure!((rows as u64).saturating_mul(cols as u64) <= MAX_CELLS, "a maze has at most {MAX_CELLS} cells");
+        anyhow::ensure!(
+            (rows as u64).saturating_mul(cols as u64) <= MAX_CELLS,
+            "a maze has at most {MAX_CELLS} cells"
+        );
         anyhow::ensure!(
             self.max_size.is_none_or(|side| rows.max(cols) <= side),
             "{rows} x {cols} is past the problem's `max_size`"
         );
-        anyhow::ensure!(rows.min(cols) >= self.min_size, "{rows} x {cols} is below the problem's `min_size`");
-        anyhow::ensure!(rows == cols || !self.is_square(), "this problem's mazes are square");
+        anyhow::ensure!(
+            rows.min(cols) >= self.min_size,
+            "{rows} x {cols} is below the problem's `min_size`"
+        );
+        anyhow::ensure!(
+            rows == cols || !self.is_square(),
+            "this problem's mazes are square"
+        );
         Ok(())
     }
 
@@ -273,7 +315,10 @@ impl Spec {
         let grid = &maze.grid;
         self.check_size((grid.rows, grid.cols))?;
         anyhow::ensure!(
-            !self.has_border || grid.points().all(|point| grid.is_inner(point) || !grid.is_open(point)),
+            !self.has_border
+                || grid
+                    .points()
+                    .all(|point| grid.is_inner(point) || !grid.is_open(point)),
             "its border is not all walls"
         );
         Ok(())
@@ -299,43 +344,84 @@ impl Spec {
 fn parse_fields(input: &str) -> Result<Vec<Field>, SettingError> {
     let mut fields = Vec::new();
     for word in input.split_whitespace() {
-        let Some(&(_, field)) = FIELDS.iter().find(|(name, _)| name.eq_ignore_ascii_case(word)) else {
+        let Some(&(_, field)) = FIELDS
+            .iter()
+            .find(|(name, _)| name.eq_ignore_ascii_case(word))
+        else {
             let nearest = nearest(word, FIELDS.map(|(name, _)| name)).unwrap_or_default();
-            return Err(("input", format!("unknown field `{word}`; the nearest known field is `{nearest}`")));
+            return Err((
+                "input",
+                format!("unknown field `{word}`; the nearest known field is `{nearest}`"),
+            ));
         };
-        require(!fields.contains(&field), "input", &format!("`{word}` appears twice"))?;
+        require(
+            !fields.contains(&field),
+            "input",
+            &format!("`{word}` appears twice"),
+        )?;
         fields.push(field);
     }
     let place = |field| fields.iter().position(|&listed| listed == field);
     let has = |field| place(field).is_some();
     let sized = has(Field::Size) || (has(Field::Rows) && has(Field::Cols));
-    require(has(Field::Grid) != has(Field::Walls), "input", "needs either `grid` or `walls`")?;
+    require(
+        has(Field::Grid) != has(Field::Walls),
+        "input",
+        "needs either `grid` or `walls`",
+    )?;
     require(
         !has(Field::Size) || !(has(Field::Rows) || has(Field::Cols)),
         "input",
         "`size` stands for both `rows` and `cols`",
     )?;
-    require(has(Field::Grid) || sized, "input", "`walls` needs `size`, or `rows` and `cols`")?;
-    require(has(Field::Walls) == has(Field::WallCount), "input", "`wall_count` and `walls` go together")?;
+    require(
+        has(Field::Grid) || sized,
+        "input",
+        "`walls` needs `size`, or `rows` and `cols`",
+    )?;
+    require(
+        has(Field::Walls) == has(Field::WallCount),
+        "input",
+        "`wall_count` and `walls` go together",
+    )?;
     let cells = place(Field::Grid).or(place(Field::Walls));
-    let counts_first =
-        [Field::Rows, Field::Cols, Field::Size, Field::WallCount].iter().all(|&field| place(field) < cells);
-    require(counts_first, "input", "sizes and `wall_count` must come before `grid` or `walls`")?;
+    let counts_first = [Field::Rows, Field::Cols, Field::Size, Field::WallCount]
+        .iter()
+        .all(|&field| place(field) < cells);
+    require(
+        counts_first,
+        "input",
+        "sizes and `wall_count` must come before `grid` or `walls`",
+    )?;
     Ok(fields)
 }
 
 fn parse_order(order: Option<&str>, moves: &[Dir]) -> Result<Vec<Dir>, SettingError> {
-    let Some(order) = order.map(str::to_uppercase) else { return Ok(moves.to_vec()) };
+    let Some(order) = order.map(str::to_uppercase) else {
+        return Ok(moves.to_vec());
+    };
     let words = order.split([' ', ',', '<']).filter(|word| !word.is_empty());
     let names: Vec<&str> = if moves.len() == 4 {
-        words.flat_map(|word| word.split_inclusive(|_| true)).collect()
+        words
+            .flat_map(|word| word.split_inclusive(|_| true))
+            .collect()
     } else {
         words.collect()
     };
-    let dirs: Vec<Dir> =
-        names.iter().filter_map(|name| moves.iter().copied().find(|dir| dir.name() == *name)).collect();
-    let example = if moves.len() == 4 { "DLRU" } else { "U UR R DR D DL L UL" };
+    let dirs: Vec<Dir> = names
+        .iter()
+        .filter_map(|name| moves.iter().copied().find(|dir| dir.name() == *name))
+        .collect();
+    let example = if moves.len() == 4 {
+        "DLRU"
+    } else {
+        "U UR R DR D DL L UL"
+    };
     let complete = names.len() == moves.len() && moves.iter().all(|dir| dirs.contains(dir));
-    require(complete, "order", &format!("must name each move once, such as \"{example}\""))?;
+    require(
+        complete,
+        "order",
+        &format!("must name each move once, such as \"{example}\""),
+    )?;
     Ok(dirs)
 }

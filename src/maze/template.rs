@@ -17,7 +17,9 @@ pub enum Slot {
 
 impl Slot {
     pub fn name(self) -> &'static str {
-        ["{steps}", "{cells}", "{moves}", "{path}", "{count}", "{row}", "{col}"][self as usize]
+        [
+            "{steps}", "{cells}", "{moves}", "{path}", "{count}", "{row}", "{col}",
+        ][self as usize]
     }
 }
 
@@ -31,18 +33,30 @@ pub enum Piece {
 pub fn parse(template: &str, allowed: &[Slot]) -> Result<Vec<Piece>, String> {
     let (mut pieces, mut text, mut rest) = (Vec::new(), String::new(), template);
     while let Some(first) = rest.chars().next() {
-        let word = rest.strip_prefix('{').and_then(|inside| inside.split_once('}')).map(|(word, _)| word);
-        let Some(word) =
-            word.filter(|word| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'_'))
-        else {
+        let word = rest
+            .strip_prefix('{')
+            .and_then(|inside| inside.split_once('}'))
+            .map(|(word, _)| word);
+        let Some(word) = word.filter(|word| {
+            !word.is_empty()
+                && word
+                    .bytes()
+                    .all(|byte| byte.is_ascii_alphabetic() || byte == b'_')
+        }) else {
             text.push(first);
             rest = &rest[first.len_utf8()..];
             continue;
         };
         let (name, after) = rest.split_at(word.len() + 2);
-        let Some(&slot) = allowed.iter().find(|slot| slot.name().eq_ignore_ascii_case(name)) else {
+        let Some(&slot) = allowed
+            .iter()
+            .find(|slot| slot.name().eq_ignore_ascii_case(name))
+        else {
             let names: Vec<&str> = allowed.iter().map(|slot| slot.name()).collect();
-            return Err(format!("{name} is not available here; use {}", names.join(" ")));
+            return Err(format!(
+                "{name} is not available here; use {}",
+                names.join(" ")
+            ));
         };
         if !text.is_empty() {
             pieces.push(Piece::Text(std::mem::take(&mut text)));
@@ -69,7 +83,10 @@ impl<'a> Cursor<'a> {
 
     pub fn take_while(&mut self, wanted: impl Fn(u8) -> bool) -> &'a [u8] {
         let rest = self.rest();
-        let length = rest.iter().position(|&byte| !wanted(byte)).unwrap_or(rest.len());
+        let length = rest
+            .iter()
+            .position(|&byte| !wanted(byte))
+            .unwrap_or(rest.len());
         self.at += length;
         &rest[..length]
     }
@@ -103,15 +120,24 @@ impl<'a> Cursor<'a> {
         let sign = if ahead.literal("-") { -1 } else { 1 };
         let digits = ahead.take_while(|byte| byte.is_ascii_digit());
         // `07` and `-0` are other tokens than `7` and `0`.
-        if digits.is_empty() || digits.len() > 15 || (digits[0] == b'0' && (digits.len() > 1 || sign < 0)) {
+        if digits.is_empty()
+            || digits.len() > 15
+            || (digits[0] == b'0' && (digits.len() > 1 || sign < 0))
+        {
             return None;
         }
         *self = ahead;
-        Some(sign * digits.iter().fold(0, |value, digit| value * 10 + i64::from(digit - b'0')))
+        Some(
+            sign * digits
+                .iter()
+                .fold(0, |value, digit| value * 10 + i64::from(digit - b'0')),
+        )
     }
 
     /// The next token, for a message.
     pub fn upcoming(&self) -> String {
-        tokens(self.rest()).next().map_or("the end of the output".into(), quoted)
+        tokens(self.rest())
+            .next()
+            .map_or("the end of the output".into(), quoted)
     }
 }

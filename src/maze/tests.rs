@@ -47,7 +47,11 @@ fn answer(settings: &str, input: &str) -> String {
 fn complaint(settings: &str, input: &str, output: &str) -> String {
     let spec = spec(settings);
     let solved = spec.solve(read(&spec, input).unwrap()).unwrap();
-    judge(&spec, &solved, output.as_bytes()).unwrap().err().map(|fault| fault.message).unwrap_or_default()
+    judge(&spec, &solved, output.as_bytes())
+        .unwrap()
+        .err()
+        .map(|fault| fault.message)
+        .unwrap_or_default()
 }
 
 fn open_square(side: usize) -> String {
@@ -57,26 +61,52 @@ fn open_square(side: usize) -> String {
 #[test]
 fn the_tutorials_programs() {
     assert_eq!(answer("order = 'DLRU'", TUTORIAL), "10\nDRRURRDDDR\n");
-    assert_eq!(answer("solve = 'dfs'\norder = 'DLUR'", TUTORIAL), "DDRURURRDDDR\n");
+    assert_eq!(
+        answer("solve = 'dfs'\norder = 'DLUR'", TUTORIAL),
+        "DDRURURRDDDR\n"
+    );
     let rescue = "5 4\n0010\n0000\n0010\n0100\n0001\n1 1 4 3\n";
-    assert_eq!(answer("input = 'rows cols grid start goal'\nbase = 1\noutput = '{steps}'", rescue), "7\n");
-    assert_eq!(answer("solve = 'all'\norder = 'RDLU'", &open_square(2)), "RD\nDR\n");
+    assert_eq!(
+        answer(
+            "input = 'rows cols grid start goal'\nbase = 1\noutput = '{steps}'",
+            rescue
+        ),
+        "7\n"
+    );
+    assert_eq!(
+        answer("solve = 'all'\norder = 'RDLU'", &open_square(2)),
+        "RD\nDR\n"
+    );
     assert_eq!(answer("solve = 'regions'", "2 3\n010\n101\n"), "3\n");
-    assert_eq!(answer("solve = 'regions'\nmoves = 8", "2 3\n010\n101\n"), "1\n");
+    assert_eq!(
+        answer("solve = 'regions'\nmoves = 8", "2 3\n010\n101\n"),
+        "1\n"
+    );
 }
 
 #[test]
 fn counts_outgrow_machine_words() {
-    assert_eq!(answer("solve = 'count'", &open_square(10)), "41044208702632496804\n");
+    assert_eq!(
+        answer("solve = 'count'", &open_square(10)),
+        "41044208702632496804\n"
+    );
     let ladder = format!("2 301\n{0}\n{0}\n", "0".repeat(301));
-    assert_eq!(answer("solve = 'count'", &ladder).trim(), (num_bigint::BigUint::from(1u8) << 300u32).to_string());
+    assert_eq!(
+        answer("solve = 'count'", &ladder).trim(),
+        (num_bigint::BigUint::from(1u8) << 300u32).to_string()
+    );
 }
 
 #[test]
 fn hopeless_work_is_refused() {
     for method in ["count", "all"] {
         let spec = spec(&format!("solve = '{method}'"));
-        assert!(spec.solve(read(&spec, &open_square(50)).unwrap()).unwrap_err().to_string().contains("too wide"));
+        assert!(
+            spec.solve(read(&spec, &open_square(50)).unwrap())
+                .unwrap_err()
+                .to_string()
+                .contains("too wide")
+        );
     }
 }
 
@@ -88,24 +118,64 @@ fn a_wrong_path_is_told_why() {
         ("", "5 RRDDR", ""),
         ("", "5 RDDRR", "move 2 (D) walks into a wall at (1,1)"),
         ("base = 1", "5 LDDRR", "move 1 (L) leaves the maze at (1,0)"),
-        ("", "7 DDRRURD", "a valid path of 7 steps, but the shortest has 5"),
-        ("", "4 DDRR", "the path ends at (2,2) after 4 steps, but the goal is (2,3)"),
+        (
+            "",
+            "7 DDRRURD",
+            "a valid path of 7 steps, but the shortest has 5",
+        ),
+        (
+            "",
+            "4 DDRR",
+            "the path ends at (2,2) after 4 steps, but the goal is (2,3)",
+        ),
         ("", "6 DDRRR", "says 6 steps, but the path printed has 5"),
-        ("", "-1", "says that there is no path, but there is one of 5 steps"),
-        ("", "5\nddrrr", "line 2: expected moves (the letters D, L, R and U), found \"ddrrr\""),
-        ("", "5 D D R R R", "the moves must be one word, with no spaces between them"),
+        (
+            "",
+            "-1",
+            "says that there is no path, but there is one of 5 steps",
+        ),
+        (
+            "",
+            "5\nddrrr",
+            "line 2: expected moves (the letters D, L, R and U), found \"ddrrr\"",
+        ),
+        (
+            "",
+            "5 D D R R R",
+            "the moves must be one word, with no spaces between them",
+        ),
         (
             "order = 'DLRU'",
             "5 RRDDR",
             "a shortest path, but not the first in the order DLRU: move 1 is R where D comes first",
         ),
         (path, "( 0, 0) -> (0,1)->(0,2)->(1,2)->(1,3)->(2,3)", ""),
-        (path, "(0,-0)->(0,01)", "line 1: expected a cell written like \"(0,0)\", found \"(0,-0)->(0,01)\""),
-        (path, "(0,0)->(1,1)", "move 1 jumps from (0,0) to (1,1), which is not a neighbour"),
-        (path, "(0,0)->(0,1)->(0,0)", "move 2 (L) visits a cell again at (0,0)"),
-        (path, "(1,1)->(1,2)", "the path begins at (1,1), but the start is (0,0)"),
+        (
+            path,
+            "(0,-0)->(0,01)",
+            "line 1: expected a cell written like \"(0,0)\", found \"(0,-0)->(0,01)\"",
+        ),
+        (
+            path,
+            "(0,0)->(1,1)",
+            "move 1 jumps from (0,0) to (1,1), which is not a neighbour",
+        ),
+        (
+            path,
+            "(0,0)->(0,1)->(0,0)",
+            "move 2 (L) visits a cell again at (0,0)",
+        ),
+        (
+            path,
+            "(1,1)->(1,2)",
+            "the path begins at (1,1), but the start is (0,0)",
+        ),
         ("solve = 'all'", "DDRRR DDRRR", "path 2 was listed before"),
-        ("solve = 'all'", "DDRRR", "lists 1 of 7 paths; one that is missing is DDRRURD"),
+        (
+            "solve = 'all'",
+            "DDRRR",
+            "lists 1 of 7 paths; one that is missing is DDRRURD",
+        ),
     ] {
         assert_eq!(complaint(settings, maze, output), message, "{output}");
     }
@@ -123,17 +193,30 @@ fn the_step_marked_is_the_first_that_loses_ground() {
 fn a_broken_input_gives_its_line_and_cause() {
     for (settings, input, line, cause) in [
         ("", "2 3\n000\n0x0\n", 3, "'x' is neither open"),
-        ("", "2 3\n00\n0000\n", 2, "this line has 2 cells, but the maze has 3 columns"),
+        (
+            "",
+            "2 3\n00\n0000\n",
+            2,
+            "this line has 2 cells, but the maze has 3 columns",
+        ),
         ("", "2 3\n0 0 0 0\n0 0\n", 2, "this line has 4 cells"),
         ("", "3 3\n000\n000\n", 3, "ends after 2 rows of 3"),
         ("", "1 3\n000\n000\n", 3, "follows the last maze"),
         ("", "2000000000 2000000000\n00\n", 1, "past the limit"),
         ("", "", 1, "ends where the number of rows should be"),
         ("start = 'A'", "1 2\nAA\n", 2, "a second 'A'"),
-        ("input = 'size start goal grid'", "2\n0 0\n2 2\n00\n00\n", 3, "the goal (2,2) is outside"),
+        (
+            "input = 'size start goal grid'",
+            "2\n0 0\n2 2\n00\n00\n",
+            3,
+            "the goal (2,2) is outside",
+        ),
     ] {
         let error = read(&spec(settings), input).unwrap_err();
-        assert!(error.line == line && error.cause.contains(cause), "{input:?}: {error}");
+        assert!(
+            error.line == line && error.cause.contains(cause),
+            "{input:?}: {error}"
+        );
     }
 }
 
@@ -160,10 +243,20 @@ fn closing_the_gaps_leaves_none() {
     for settings in FORMATS {
         let spec = spec(settings);
         let inputs = coverage::closing_inputs(&spec, &[]);
-        assert!(!inputs.is_empty() && coverage::gaps(&spec, &Vec::from_iter(&inputs)).is_empty(), "{settings}");
+        assert!(
+            !inputs.is_empty() && coverage::gaps(&spec, &Vec::from_iter(&inputs)).is_empty(),
+            "{settings}"
+        );
     }
-    let caught = coverage::gaps(&spec("order = 'DLRU'"), &[]).into_iter().flat_map(|gap| gap.caught);
-    assert_eq!(caught.filter(|variation| variation.mistake.unwrap().name == "wrong-order").count(), 23);
+    let caught = coverage::gaps(&spec("order = 'DLRU'"), &[])
+        .into_iter()
+        .flat_map(|gap| gap.caught);
+    assert_eq!(
+        caught
+            .filter(|variation| variation.mistake.unwrap().name == "wrong-order")
+            .count(),
+        23
+    );
 }
 
 fn any_maze(side: usize) -> impl Strategy<Value = Maze> {
@@ -189,7 +282,11 @@ fn plain_bfs(maze: &Maze, order: &[Dir]) -> Option<String> {
             if at == maze.goal {
                 return Some(path);
             }
-            queue.extend(order.iter().map(|dir| (dir.step(at), path.clone() + dir.name())));
+            queue.extend(
+                order
+                    .iter()
+                    .map(|dir| (dir.step(at), path.clone() + dir.name())),
+            );
         }
     }
     None

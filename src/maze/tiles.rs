@@ -26,9 +26,16 @@ struct Tiles {
 
 /// Whether fronts will be broad enough for tiles to pay. In corridors they hold one cell each.
 pub fn suit(grid: &Grid) -> bool {
-    let samples = (0..256).map(|sample| ((sample * grid.rows / 256) as i64, (sample * 7919 % grid.cols) as i64));
+    let samples = (0..256).map(|sample| {
+        (
+            (sample * grid.rows / 256) as i64,
+            (sample * 7919 % grid.cols) as i64,
+        )
+    });
     let is_room = |&(row, col): &Point| {
-        [(0, 0), (0, 1), (1, 0), (1, 1)].iter().all(|(down, across)| grid.is_open((row + down, col + across)))
+        [(0, 0), (0, 1), (1, 0), (1, 1)]
+            .iter()
+            .all(|(down, across)| grid.is_open((row + down, col + across)))
     };
     grid.rows.min(grid.cols) >= 64 && samples.filter(is_room).count() >= 12
 }
@@ -39,7 +46,9 @@ pub fn shortest_path(maze: &Maze, order: &[Dir]) -> Option<Vec<Dir>> {
     let (mut path, mut at, mut label) = (Vec::new(), maze.start, tiles.label(maze.start));
     while at != maze.goal {
         label = (label + 1) % 3 + 1;
-        let dir = *order.iter().find(|dir| tiles.label(dir.step(at)) == label)?;
+        let dir = *order
+            .iter()
+            .find(|dir| tiles.label(dir.step(at)) == label)?;
         path.push(dir);
         at = dir.step(at);
     }
@@ -72,7 +81,9 @@ impl Tiles {
 
     fn label(&self, point: Point) -> u32 {
         let (tile, bit) = self.locate(point);
-        let [low, high] = self.tiles[tile].label.map(|plane| u32::from(plane & bit != 0));
+        let [low, high] = self.tiles[tile]
+            .label
+            .map(|plane| u32::from(plane & bit != 0));
         low + 2 * high
     }
 
@@ -82,7 +93,10 @@ impl Tiles {
         let ((first, bit), width) = (board.locate(goal), board.width);
         board.tiles[first].arriving = bit;
         let (mut frontier, mut reached, mut count) = (Vec::new(), vec![first], 1);
-        for label in [[u64::MAX, 0], [0, u64::MAX], [u64::MAX; 2]].into_iter().cycle() {
+        for label in [[u64::MAX, 0], [0, u64::MAX], [u64::MAX; 2]]
+            .into_iter()
+            .cycle()
+        {
             frontier.clear();
             frontier.extend(reached[..count].iter().map(|&at| {
                 let tile = &mut board.tiles[at];
@@ -102,7 +116,12 @@ impl Tiles {
 }
 
 /// Moves the frontier one step. Lists the tiles that it arrives in, and returns their number.
-fn spread(tiles: &mut [Tile], width: usize, frontier: &[(usize, u64)], reached: &mut [usize]) -> usize {
+fn spread(
+    tiles: &mut [Tile],
+    width: usize,
+    frontier: &[(usize, u64)],
+    reached: &mut [usize],
+) -> usize {
     let mut count = 0;
     for &(at, cells) in frontier {
         let mut arrive = |next: usize, cells: u64| {
@@ -115,7 +134,10 @@ fn spread(tiles: &mut [Tile], width: usize, frontier: &[(usize, u64)], reached: 
         };
         arrive(at + width, cells >> 56);
         arrive(at - 1, (cells & LEFT_COLUMN) << 7);
-        arrive(at, cells << 8 | cells >> 8 | (cells & !RIGHT_COLUMN) << 1 | (cells & !LEFT_COLUMN) >> 1);
+        arrive(
+            at,
+            cells << 8 | cells >> 8 | (cells & !RIGHT_COLUMN) << 1 | (cells & !LEFT_COLUMN) >> 1,
+        );
         arrive(at + 1, (cells & RIGHT_COLUMN) >> 7);
         arrive(at - width, cells << 56);
     }

@@ -24,10 +24,23 @@ pub struct Walker<'a> {
 
 impl<'a> Walker<'a> {
     pub fn new(spec: &'a Spec, maze: &'a Maze, first: Point) -> Self {
-        let mut walker = Walker { spec, maze, at: maze.start, visited: FxHashSet::default(), walk: Walk::default() };
+        let mut walker = Walker {
+            spec,
+            maze,
+            at: maze.start,
+            visited: FxHashSet::default(),
+            walk: Walk::default(),
+        };
         let name = |point| spec.format.name(point);
         if first != maze.start {
-            walker.stop(first, format!("the path begins at {}, but the start is {}", name(first), name(maze.start)));
+            walker.stop(
+                first,
+                format!(
+                    "the path begins at {}, but the start is {}",
+                    name(first),
+                    name(maze.start)
+                ),
+            );
         } else if !maze.grid.is_open(first) {
             walker.stop(first, format!("the start {} is a wall", name(first)));
         }
@@ -59,12 +72,18 @@ impl<'a> Walker<'a> {
         } else if !grid.is_open(next) {
             Some("walks into a wall at")
         } else {
-            (simple && self.visited.contains(&(next.0 as u32, next.1 as u32))).then_some("visits a cell again at")
+            (simple && self.visited.contains(&(next.0 as u32, next.1 as u32)))
+                .then_some("visits a cell again at")
         };
         match fault {
             Some(fault) => self.stop(
                 next,
-                format!("move {} ({}) {fault} {}", self.walk.moves.len(), dir.name(), self.spec.format.name(next)),
+                format!(
+                    "move {} ({}) {fault} {}",
+                    self.walk.moves.len(),
+                    dir.name(),
+                    self.spec.format.name(next)
+                ),
             ),
             None => self.at = next,
         }
@@ -77,7 +96,10 @@ impl<'a> Walker<'a> {
                 let [from, to] = [self.at, next].map(|point| self.spec.format.name(point));
                 self.stop(
                     next,
-                    format!("move {} jumps from {from} to {to}, which is not a neighbour", self.walk.moves.len() + 1),
+                    format!(
+                        "move {} jumps from {from} to {to}, which is not a neighbour",
+                        self.walk.moves.len() + 1
+                    ),
                 );
             }
         }

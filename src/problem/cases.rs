@@ -22,7 +22,10 @@ impl Problem {
     }
 
     fn inner_names(&self, paths: &[PathBuf]) -> Vec<String> {
-        paths.iter().map(|path| files::relative(path, &self.folder)).collect()
+        paths
+            .iter()
+            .map(|path| files::relative(path, &self.folder))
+            .collect()
     }
 
     /// The cases among `paths`, in the order given, each named by its path from the problem's folder.
@@ -42,7 +45,9 @@ impl Problem {
             if self.maze.is_some() && pair.kind == Kind::Own && !pair.is_in_own_style() {
                 case.answer = None;
             } else if case.answer.is_none() {
-                case.place_for_answer = pair.answer_path(&names[pair.input]).map(|path| self.folder.join(path));
+                case.place_for_answer = pair
+                    .answer_path(&names[pair.input])
+                    .map(|path| self.folder.join(path));
             }
             case
         };
@@ -50,17 +55,28 @@ impl Problem {
     }
 
     fn report_leftovers(&mut self, paths: &[PathBuf], pairing: &Pairing) {
-        let left_out: Vec<String> =
-            pairing.left_out.iter().map(|pair| files::relative(&paths[pair.input], &self.folder)).collect();
+        let left_out: Vec<String> = pairing
+            .left_out
+            .iter()
+            .map(|pair| files::relative(&paths[pair.input], &self.folder))
+            .collect();
         if !left_out.is_empty() {
-            self.caveat(format!("not used as cases, being named unlike the others: {}", some_of(&left_out)));
+            self.caveat(format!(
+                "not used as cases, being named unlike the others: {}",
+                some_of(&left_out)
+            ));
         }
         let stem = |path: &Path| path.with_extension("").to_string_lossy().to_lowercase();
-        let answers = pairing.cases.iter().chain(&pairing.left_out).filter_map(|pair| pair.answer);
+        let answers = pairing
+            .cases
+            .iter()
+            .chain(&pairing.left_out)
+            .filter_map(|pair| pair.answer);
         let answered: FxHashSet<String> = answers.map(|place| stem(&paths[place])).collect();
         for path in paths {
             let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-            let is_answer = (extension == "ans" || extension == "out") && files::name_of(path) != "a.out";
+            let is_answer =
+                (extension == "ans" || extension == "out") && files::name_of(path) != "a.out";
             if is_answer && !answered.contains(&stem(path)) {
                 self.caveat(format!("{} has no input beside it", path.display()));
             }
@@ -69,9 +85,15 @@ impl Problem {
 
     /// Unused paths for `count` more secret cases, named like the old ones.
     pub fn place_new_cases(&self, count: usize) -> Result<Vec<NewCase<PathBuf>>> {
-        let new = name_new_cases(&self.inner_names(&self.own_files()?), self.needs_answers(), count)?;
-        let place =
-            |new: NewCase<String>| NewCase { input: self.folder.join(new.input), answer: self.folder.join(new.answer) };
+        let new = name_new_cases(
+            &self.inner_names(&self.own_files()?),
+            self.needs_answers(),
+            count,
+        )?;
+        let place = |new: NewCase<String>| NewCase {
+            input: self.folder.join(new.input),
+            answer: self.folder.join(new.answer),
+        };
         Ok(new.into_iter().map(place).collect())
     }
 }

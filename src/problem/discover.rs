@@ -28,12 +28,22 @@ impl Location {
             .filter(|whole| whole.file_name().is_some())
             .or(path.canonicalize().ok())
             .unwrap_or_default();
-        let name = files::name_of(&if path.is_file() { whole.with_extension("") } else { whole });
+        let name = files::name_of(&if path.is_file() {
+            whole.with_extension("")
+        } else {
+            whole
+        });
         // Polygon calls its downloads `name-7$linux.zip`.
-        let revision_free =
-            name.split_once('$').and_then(|(stem, _)| stem.rsplit_once('-')).map(|(stem, _)| stem.to_owned());
+        let revision_free = name
+            .split_once('$')
+            .and_then(|(stem, _)| stem.rsplit_once('-'))
+            .map(|(stem, _)| stem.to_owned());
         let name = revision_free.unwrap_or(name);
-        Location { long_name: name.clone(), name, path: path.to_owned() }
+        Location {
+            long_name: name.clone(),
+            name,
+            path: path.to_owned(),
+        }
     }
 }
 
@@ -45,14 +55,25 @@ pub struct Discovery {
 }
 
 pub fn discover(root: &Path) -> Result<Discovery> {
-    ensure!(root.exists(), "there are no problems: {} does not exist", root.display());
+    ensure!(
+        root.exists(),
+        "there are no problems: {} does not exist",
+        root.display()
+    );
     let found = survey(root)?;
-    let mut locations: Vec<Location> = found.problems.iter().map(|path| Location::at(path)).collect();
+    let mut locations: Vec<Location> = found
+        .problems
+        .iter()
+        .map(|path| Location::at(path))
+        .collect();
     let mut namesakes = FxHashMap::<String, usize>::default();
     for location in &locations {
         *namesakes.entry(location.name.to_lowercase()).or_default() += 1;
     }
-    for location in locations.iter_mut().filter(|location| location.path != root) {
+    for location in locations
+        .iter_mut()
+        .filter(|location| location.path != root)
+    {
         location.long_name = files::relative(&location.path.with_file_name(&location.name), root);
         if namesakes[&location.name.to_lowercase()] > 1 {
             location.name = files::relative(&location.path, root);
@@ -64,14 +85,18 @@ pub fn discover(root: &Path) -> Result<Discovery> {
         "there are no problems in {}; `mazejudge new problems/first` makes one",
         root.display()
     );
-    Ok(Discovery { locations, warnings: found.warnings })
+    Ok(Discovery {
+        locations,
+        warnings: found.warnings,
+    })
 }
 
 /// The temporary folder, and the problem's own folder in it.
 pub(super) fn unpack(archive: &Path) -> Result<(TempDir, PathBuf)> {
     let mut zip = zip::ZipArchive::new(File::open(archive)?)?;
     ensure!(
-        zip.decompressed_size().is_none_or(|size| size <= MAX_UNPACKED),
+        zip.decompressed_size()
+            .is_none_or(|size| size <= MAX_UNPACKED),
         "it unpacks to more than {} GiB",
         MAX_UNPACKED >> 30
     );

@@ -39,7 +39,10 @@ pub struct Rule {
 
 impl Rule {
     pub fn overall(verdicts: &[Verdict]) -> Rule {
-        Rule { overall: Some(verdicts.to_vec()), ..Rule::default() }
+        Rule {
+            overall: Some(verdicts.to_vec()),
+            ..Rule::default()
+        }
     }
 
     pub fn admits(verdicts: &[Verdict], verdict: Verdict) -> bool {
@@ -48,26 +51,35 @@ impl Rule {
             Verdict::Ole => &[Verdict::Wa, Verdict::Rte],
             _ => &[],
         };
-        verdicts.iter().any(|listed| *listed == verdict || stand_ins.contains(listed))
+        verdicts
+            .iter()
+            .any(|listed| *listed == verdict || stand_ins.contains(listed))
     }
 
     /// By the names of folders, DOMjudge's tags and Polygon's tags.
     pub(super) fn named(name: &str) -> Option<Rule> {
         use Verdict::*;
-        Some(Rule::overall(match name.trim().to_lowercase().replace('-', "_").as_str() {
-            "accepted" | "correct" | "main" => &[Ac],
-            "wrong_answer" | "no_output" | "presentation_error" => &[Wa],
-            "time_limit_exceeded" | "timelimit" => &[Tle],
-            "run_time_error" | "run_error" => &[Rte],
-            "memory_limit_exceeded" => &[Mle],
-            "output_limit" | "output_limit_exceeded" => &[Ole],
-            "compiler_error" | "compile_error" => &[Ce],
-            "time_limit_exceeded_or_accepted" => &[Tle, Ac],
-            "time_limit_exceeded_or_memory_limit_exceeded" => &[Tle, Mle],
-            "rejected" => &FAILURES,
-            "partially_accepted" => return Some(Rule { is_partial: true, ..Rule::default() }),
-            _ => return None,
-        }))
+        Some(Rule::overall(
+            match name.trim().to_lowercase().replace('-', "_").as_str() {
+                "accepted" | "correct" | "main" => &[Ac],
+                "wrong_answer" | "no_output" | "presentation_error" => &[Wa],
+                "time_limit_exceeded" | "timelimit" => &[Tle],
+                "run_time_error" | "run_error" => &[Rte],
+                "memory_limit_exceeded" => &[Mle],
+                "output_limit" | "output_limit_exceeded" => &[Ole],
+                "compiler_error" | "compile_error" => &[Ce],
+                "time_limit_exceeded_or_accepted" => &[Tle, Ac],
+                "time_limit_exceeded_or_memory_limit_exceeded" => &[Tle, Mle],
+                "rejected" => &FAILURES,
+                "partially_accepted" => {
+                    return Some(Rule {
+                        is_partial: true,
+                        ..Rule::default()
+                    });
+                }
+                _ => return None,
+            },
+        ))
     }
 
     /// From DOMjudge's `@EXPECTED_RESULTS@` and `@EXPECTED_SCORE@` in a source.
@@ -78,19 +90,29 @@ impl Rule {
             .find_map(|tag| source.split_once(tag)?.1.lines().next())?;
         let value = value.trim().trim_end_matches(['*', '/', ' ']);
         if let Ok(score) = value.parse() {
-            return Some(Rule { score: Some((score, score)), ..Rule::default() });
+            return Some(Rule {
+                score: Some((score, score)),
+                ..Rule::default()
+            });
         }
         Some(Rule::overall(
-            &value.split(',').map(|name| Rule::named(name)?.overall).collect::<Option<Vec<_>>>()?.concat(),
+            &value
+                .split(',')
+                .map(|name| Rule::named(name)?.overall)
+                .collect::<Option<Vec<_>>>()?
+                .concat(),
         ))
     }
 }
 
 impl Solution {
     pub fn is_accepted(&self) -> bool {
-        let only_accepted = |verdicts: &Option<Vec<Verdict>>| verdicts.as_deref() == Some(&[Verdict::Ac]);
+        let only_accepted =
+            |verdicts: &Option<Vec<Verdict>>| verdicts.as_deref() == Some(&[Verdict::Ac]);
         self.rules.iter().any(|rule| {
-            rule.scope.is_none() && !rule.is_partial && (only_accepted(&rule.overall) || only_accepted(&rule.permitted))
+            rule.scope.is_none()
+                && !rule.is_partial
+                && (only_accepted(&rule.overall) || only_accepted(&rule.permitted))
         })
     }
 }
@@ -98,10 +120,16 @@ impl Solution {
 impl Problem {
     /// Each file or folder in each folder of `submissions/`, without rules.
     pub(super) fn solution_files(&self) -> Result<Vec<Solution>> {
-        let Some(root) = files::child(&self.folder, "submissions") else { return Ok(Vec::new()) };
+        let Some(root) = files::child(&self.folder, "submissions") else {
+            return Ok(Vec::new());
+        };
         let mut solutions = Vec::new();
         for category in files::children(&root)? {
-            let paths = if category.is_dir() { files::children(&category)? } else { vec![category] };
+            let paths = if category.is_dir() {
+                files::children(&category)?
+            } else {
+                vec![category]
+            };
             solutions.extend(paths.into_iter().map(|path| Solution {
                 name: files::relative(&path, &root),
                 path,
@@ -110,9 +138,12 @@ impl Problem {
         }
         let is_leftover = |path: &Path| {
             path.extension().is_none_or(|end| {
-                ["yaml", "json", "md", "txt", "class", "exe", "bin", "o", "out", "pyc", "h", "hpp", "desc"]
-                    .iter()
-                    .any(|known| end == *known)
+                [
+                    "yaml", "json", "md", "txt", "class", "exe", "bin", "o", "out", "pyc", "h",
+                    "hpp", "desc",
+                ]
+                .iter()
+                .any(|known| end == *known)
             })
         };
         solutions.retain(|solution| solution.path.is_dir() || !is_leftover(&solution.path));
@@ -123,10 +154,21 @@ impl Problem {
     pub(super) fn read_solutions(&mut self) -> Result<()> {
         let mut unplaced = Vec::new();
         for mut solution in self.solution_files()? {
-            let folder = solution.name.split_once('/').and_then(|(folder, _)| Rule::named(folder));
-            let tag = || files::files_below(&solution.path).ok()?.iter().find_map(|file| Rule::tagged(file));
+            let folder = solution
+                .name
+                .split_once('/')
+                .and_then(|(folder, _)| Rule::named(folder));
+            let tag = || {
+                files::files_below(&solution.path)
+                    .ok()?
+                    .iter()
+                    .find_map(|file| Rule::tagged(file))
+            };
             solution.rules = match folder {
-                Some(rule) => [Some(rule), tag().filter(|tag| tag.score.is_some())].into_iter().flatten().collect(),
+                Some(rule) => [Some(rule), tag().filter(|tag| tag.score.is_some())]
+                    .into_iter()
+                    .flatten()
+                    .collect(),
                 None => Vec::from_iter(tag()),
             };
             if solution.rules.is_empty() {
@@ -138,14 +180,21 @@ impl Problem {
         if !unplaced.is_empty() {
             self.note(
                 Severity::Warning,
-                format!("not run, because no folder or tag says what they must get: {}", some_of(&unplaced)),
+                format!(
+                    "not run, because no folder or tag says what they must get: {}",
+                    some_of(&unplaced)
+                ),
             );
         }
         Ok(())
     }
 
     pub(super) fn add_solution(&mut self, solution: Solution) {
-        let timed = if solution.is_accepted() { (0..self.cases.len()).collect() } else { Vec::new() };
+        let timed = if solution.is_accepted() {
+            (0..self.cases.len()).collect()
+        } else {
+            Vec::new()
+        };
         self.solutions.push(Solution { timed, ..solution });
     }
 }

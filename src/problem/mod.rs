@@ -122,7 +122,9 @@ pub struct ValidatorArguments {
 impl ValidatorArguments {
     pub fn is_for(&self, validator: &Path) -> bool {
         let file_name = files::name_of(validator);
-        self.validator.as_deref().is_none_or(|name| name == file_name || name == files::split_extension(&file_name).0)
+        self.validator
+            .as_deref()
+            .is_none_or(|name| name == file_name || name == files::split_extension(&file_name).0)
     }
 }
 
@@ -149,7 +151,10 @@ pub struct Scale {
 
 impl Default for Scale {
     fn default() -> Scale {
-        Scale { points: 1.0, partial: 100.0 }
+        Scale {
+            points: 1.0,
+            partial: 100.0,
+        }
     }
 }
 
@@ -214,38 +219,71 @@ pub struct SourceRules {
 
 impl SourceRules {
     fn substitute(&self, text: String) -> String {
-        self.constants.iter().fold(text, |text, (name, value)| text.replace(&format!("{{{{{name}}}}}"), value))
+        self.constants.iter().fold(text, |text, (name, value)| {
+            text.replace(&format!("{{{{{name}}}}}"), value)
+        })
     }
 
     /// Why the problem does not take this source, if it does not.
     pub fn refusal(&self, source: &Source) -> Option<String> {
         let size: usize = source.files.iter().map(|file| file.text.len()).sum();
-        let is_allowed =
-            |allowed: &[String]| allowed.iter().any(|code| icpc::language_name(code) == source.language.name);
+        let is_allowed = |allowed: &[String]| {
+            allowed
+                .iter()
+                .any(|code| icpc::language_name(code) == source.language.name)
+        };
         match (&self.allowed_languages, self.size_limit) {
             (Some(allowed), _) if !is_allowed(allowed) => {
                 Some(format!("this problem takes only {}", allowed.join(", ")))
             }
-            (_, Some(limit)) if size > limit => {
-                Some(format!("the source is past this problem's limit of {} KiB", limit / 1024))
-            }
+            (_, Some(limit)) if size > limit => Some(format!(
+                "the source is past this problem's limit of {} KiB",
+                limit / 1024
+            )),
             _ => None,
         }
     }
 
     /// A submission with the package's included files laid over it.
-    pub fn complete(&self, source: Source, languages: &Languages, encoding: &'static Encoding) -> Result<Source> {
-        let folders =
-            self.include.iter().map(|include| files::children(include)).next().transpose()?.unwrap_or_default();
-        let named = |name: &str| folders.iter().find(|folder| icpc::language_name(&files::name_of(folder)) == name);
-        let Some(folder) = named(&source.language.name).or(named("default")) else { return Ok(source) };
+    pub fn complete(
+        &self,
+        source: Source,
+        languages: &Languages,
+        encoding: &'static Encoding,
+    ) -> Result<Source> {
+        let folders = self
+            .include
+            .iter()
+            .map(|include| files::children(include))
+            .next()
+            .transpose()?
+            .unwrap_or_default();
+        let named = |name: &str| {
+            folders
+                .iter()
+                .find(|folder| icpc::language_name(&files::name_of(folder)) == name)
+        };
+        let Some(folder) = named(&source.language.name).or(named("default")) else {
+            return Ok(source);
+        };
         let included = self.read(folder, languages, encoding)?;
         source.with_included(languages, included)
     }
 
-    fn read(&self, path: &Path, languages: &Languages, encoding: &'static Encoding) -> Result<Vec<SourceFile>> {
+    fn read(
+        &self,
+        path: &Path,
+        languages: &Languages,
+        encoding: &'static Encoding,
+    ) -> Result<Vec<SourceFile>> {
         let files = Source::read_around(languages, path, encoding)?;
-        Ok(files.into_iter().map(|file| SourceFile { text: self.substitute(file.text), ..file }).collect())
+        Ok(files
+            .into_iter()
+            .map(|file| SourceFile {
+                text: self.substitute(file.text),
+                ..file
+            })
+            .collect())
     }
 
     /// One of the author's own programs.
@@ -257,7 +295,11 @@ impl SourceRules {
         encoding: &'static Encoding,
     ) -> Result<Source> {
         let own_name = path.is_file().then(|| files::name_of(path));
-        Source::from_files(languages, self.read(path, languages, encoding)?, own_name.as_deref().or(entry))
+        Source::from_files(
+            languages,
+            self.read(path, languages, encoding)?,
+            own_name.as_deref().or(entry),
+        )
     }
 
     pub fn load_solution(
@@ -266,10 +308,22 @@ impl SourceRules {
         languages: &Languages,
         encoding: &'static Encoding,
     ) -> Result<Source> {
-        if let Some(name) = solution.language.as_deref().filter(|name| languages.named(name).is_none()) {
-            return Err(Unavailable(format!("no language `{name}` is set up; add it in mazejudge.toml")).into());
+        if let Some(name) = solution
+            .language
+            .as_deref()
+            .filter(|name| languages.named(name).is_none())
+        {
+            return Err(Unavailable(format!(
+                "no language `{name}` is set up; add it in mazejudge.toml"
+            ))
+            .into());
         }
-        self.load(&solution.path, solution.entry.as_deref(), languages, encoding)
+        self.load(
+            &solution.path,
+            solution.entry.as_deref(),
+            languages,
+            encoding,
+        )
     }
 }
 
@@ -284,19 +338,22 @@ impl Problem {
         };
         problem.max_score = 100.0;
         if let Err(error) = problem.read(encoding) {
-            (problem.broken, problem.cases, problem.solutions) = (Some(format!("{error:#}")), Vec::new(), Vec::new());
+            (problem.broken, problem.cases, problem.solutions) =
+                (Some(format!("{error:#}")), Vec::new(), Vec::new());
         }
         problem
     }
 
     fn read(&mut self, encoding: &'static Encoding) -> Result<()> {
         if self.folder.is_file() {
-            let (unpacked, folder) =
-                discover::unpack(&self.folder).with_context(|| format!("cannot open {}", self.folder.display()))?;
+            let (unpacked, folder) = discover::unpack(&self.folder)
+                .with_context(|| format!("cannot open {}", self.folder.display()))?;
             (self.unpacked, self.folder) = (Some(unpacked), folder);
         }
-        let [toml, yaml, xml] = settings_files::MARKERS.map(|name| files::child(&self.folder, name));
-        self.is_package = self.unpacked.is_some() || (toml.is_none() && (yaml.is_some() || xml.is_some()));
+        let [toml, yaml, xml] =
+            settings_files::MARKERS.map(|name| files::child(&self.folder, name));
+        self.is_package =
+            self.unpacked.is_some() || (toml.is_none() && (yaml.is_some() || xml.is_some()));
         if toml.is_none()
             && let Some(read) = yaml.as_ref().or(xml.as_ref())
         {
@@ -309,7 +366,11 @@ impl Problem {
             (None, Some(yaml), _) => {
                 let package = icpc::read(&self.name, &self.folder, &yaml, encoding)?;
                 let caveats = [&self.caveats[..], &package.caveats].concat();
-                *self = Problem { caveats, unpacked: self.unpacked.take(), ..package };
+                *self = Problem {
+                    caveats,
+                    unpacked: self.unpacked.take(),
+                    ..package
+                };
                 Ok(())
             }
             (None, None, Some(xml)) => polygon::read(self, &xml, encoding),
@@ -318,15 +379,19 @@ impl Problem {
     }
 
     fn note(&mut self, severity: Severity, message: impl Into<String>) {
-        self.findings.push(Finding::new(severity, &self.name, message));
+        self.findings
+            .push(Finding::new(severity, &self.name, message));
     }
 
     fn caveat(&mut self, message: impl Into<String>) {
-        self.caveats.push(Finding::new(Severity::Warning, &self.name, message));
+        self.caveats
+            .push(Finding::new(Severity::Warning, &self.name, message));
     }
 
     fn add_caveats(&mut self, messages: Vec<String>) {
-        messages.into_iter().for_each(|message| self.caveat(message));
+        messages
+            .into_iter()
+            .for_each(|message| self.caveat(message));
     }
 
     pub fn is_zipped(&self) -> bool {
@@ -341,7 +406,9 @@ impl Problem {
 
 /// A file or folder that the settings name.
 fn existing(folder: &Path, name: &str) -> Result<PathBuf> {
-    let path = name.split(['/', '\\']).try_fold(folder.to_owned(), |path, part| files::child(&path, part));
+    let path = name
+        .split(['/', '\\'])
+        .try_fold(folder.to_owned(), |path, part| files::child(&path, part));
     path.with_context(|| format!("{} does not exist", folder.join(name).display()))
 }
 
@@ -349,7 +416,8 @@ fn existing(folder: &Path, name: &str) -> Result<PathBuf> {
 fn plain_file_name(name: Option<String>) -> Result<Option<String>> {
     let name = name.filter(|name| !["", "stdin", "stdout"].contains(&name.as_str()));
     ensure!(
-        name.as_ref().is_none_or(|name| !name.contains(['/', '\0']) && !name.starts_with('.')),
+        name.as_ref()
+            .is_none_or(|name| !name.contains(['/', '\0']) && !name.starts_with('.')),
         "must be a plain file name, without a folder"
     );
     Ok(name)

@@ -82,10 +82,16 @@ static SCHEMES: [Scheme; 10] = [
 ];
 
 const INPUT_FOLDERS: [&str; 3] = ["in", "input", "inputs"];
-const ANSWER_FOLDERS: [&str; 8] = ["output", "out", "outputs", "ans", "answer", "answers", "expected", "sol"];
+const ANSWER_FOLDERS: [&str; 8] = [
+    "output", "out", "outputs", "ans", "answer", "answers", "expected", "sol",
+];
 
-static PATTERNS: LazyLock<Vec<Regex>> =
-    LazyLock::new(|| SCHEMES.iter().map(|scheme| pattern(&format!("(?is)^(?:{})$", scheme.input))).collect());
+static PATTERNS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
+    SCHEMES
+        .iter()
+        .map(|scheme| pattern(&format!("(?is)^(?:{})$", scheme.input)))
+        .collect()
+});
 
 /// One of the ways to place an answer.
 #[derive(Clone, Copy, Debug)]
@@ -108,9 +114,17 @@ pub struct Reading<'a> {
 pub fn readings(path: &str) -> Vec<Reading<'_>> {
     let file = base_name(path);
     let folder = &path[..path.len() - file.len()];
-    let read = |(scheme, regex): (usize, &Regex)| Some(Reading { scheme, folder, parts: regex.captures(file)? });
+    let read = |(scheme, regex): (usize, &Regex)| {
+        Some(Reading {
+            scheme,
+            folder,
+            parts: regex.captures(file)?,
+        })
+    };
     let mut found: Vec<Reading> = PATTERNS.iter().enumerate().filter_map(read).collect();
-    found.retain(|reading| reading.kind() != Kind::InInputFolder || reading.input_folder().is_some());
+    found.retain(|reading| {
+        reading.kind() != Kind::InInputFolder || reading.input_folder().is_some()
+    });
     // `X.in` stays what it is, whatever else its name could be read as.
     if found.iter().any(|reading| reading.kind() == Kind::Own) {
         found.retain(|reading| reading.kind() == Kind::Own);
@@ -127,7 +141,10 @@ impl Reading<'_> {
     fn input_folder(&self) -> Option<Range<usize>> {
         let (mut start, mut found) = (0, None);
         for name in self.folder.split('/') {
-            if INPUT_FOLDERS.iter().any(|word| word.eq_ignore_ascii_case(name)) {
+            if INPUT_FOLDERS
+                .iter()
+                .any(|word| word.eq_ignore_ascii_case(name))
+            {
                 found = Some(start..start + name.len());
             }
             start += name.len() + 1;
@@ -145,7 +162,13 @@ impl Reading<'_> {
             folders.extend(ANSWER_FOLDERS.map(Some));
         }
         let scheme = self.scheme;
-        let in_folder = |folder| (0..SCHEMES[scheme].answers.len()).map(move |answer| Style { folder, scheme, answer });
+        let in_folder = |folder| {
+            (0..SCHEMES[scheme].answers.len()).map(move |answer| Style {
+                folder,
+                scheme,
+                answer,
+            })
+        };
         folders.into_iter().flat_map(in_folder).collect()
     }
 
@@ -156,7 +179,8 @@ impl Reading<'_> {
         {
             path.replace_range(range, name);
         }
-        self.parts.expand(SCHEMES[self.scheme].answers[style.answer], &mut path);
+        self.parts
+            .expand(SCHEMES[self.scheme].answers[style.answer], &mut path);
         path
     }
 
@@ -179,14 +203,23 @@ impl Reading<'_> {
 
     /// The number that the case's own part of the name begins with.
     pub fn number(&self) -> Option<u32> {
-        let id = self.parts.name("id").map_or(base_name(self.folder.trim_end_matches('/')), |id| id.as_str());
+        let id = self
+            .parts
+            .name("id")
+            .map_or(base_name(self.folder.trim_end_matches('/')), |id| {
+                id.as_str()
+            });
         id.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
     }
 
     /// The path of another input of this scheme, which says nothing of samples.
     pub fn sibling(&self, number: u64) -> String {
         let mut file = self.parts[0].to_owned();
-        let mut folders: Vec<String> = self.folder.split_terminator('/').map(str::to_owned).collect();
+        let mut folders: Vec<String> = self
+            .folder
+            .split_terminator('/')
+            .map(str::to_owned)
+            .collect();
         match self.parts.name("id") {
             Some(id) => file.replace_range(id.range(), &format!("{number:02}")),
             // Each case has a folder of its own.
@@ -196,10 +229,17 @@ impl Reading<'_> {
             }
         }
         if is_public(&self.case_path()) {
-            if let Some(pre) = self.parts.name("pre").filter(|pre| says_sample(pre.as_str())) {
+            if let Some(pre) = self
+                .parts
+                .name("pre")
+                .filter(|pre| says_sample(pre.as_str()))
+            {
                 file.replace_range(pre.range(), "case.");
             }
-            folders.iter_mut().filter(|name| says_sample(name)).for_each(|name| *name = "secret".to_owned());
+            folders
+                .iter_mut()
+                .filter(|name| says_sample(name))
+                .for_each(|name| *name = "secret".to_owned());
         }
         folders.push(file);
         folders.join("/")
@@ -212,10 +252,14 @@ fn says_sample(name: &str) -> bool {
 
 /// Goes by the case's own path alone, so that no other case can change the outcome.
 pub fn is_public(case_path: &str) -> bool {
-    static PLAIN_FOLDER: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"(?i)^(?:(?:test|case|data|input|in|io|file|set|public|example)s?[-_ ]?)+$"));
-    static SECRET: LazyLock<Regex> = LazyLock::new(|| pattern("(?i)/(?:secret|hidden|private)[^/]*/"));
-    let first_telling = case_path.split('/').find(|name| !PLAIN_FOLDER.is_match(name));
+    static PLAIN_FOLDER: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"(?i)^(?:(?:test|case|data|input|in|io|file|set|public|example)s?[-_ ]?)+$")
+    });
+    static SECRET: LazyLock<Regex> =
+        LazyLock::new(|| pattern("(?i)/(?:secret|hidden|private)[^/]*/"));
+    let first_telling = case_path
+        .split('/')
+        .find(|name| !PLAIN_FOLDER.is_match(name));
     first_telling.is_some_and(says_sample) && !SECRET.is_match(case_path)
 }
 
@@ -225,10 +269,21 @@ mod tests {
 
     #[test]
     fn only_its_own_path_makes_a_case_public() {
-        for path in ["sample", "cases/Sample2", "data/sample/1", "test_data/samples/a/b"] {
+        for path in [
+            "sample",
+            "cases/Sample2",
+            "data/sample/1",
+            "test_data/samples/a/b",
+        ] {
             assert!(is_public(path), "{path}");
         }
-        for path in ["1", "data/secret/sample", "big/sample1", "samples/hidden/1", "cases/example"] {
+        for path in [
+            "1",
+            "data/secret/sample",
+            "big/sample1",
+            "samples/hidden/1",
+            "cases/example",
+        ] {
             assert!(!is_public(path), "{path}");
         }
     }

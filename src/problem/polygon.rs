@@ -7,8 +7,8 @@ use roxmltree::{Document, Node};
 
 use super::scoring::resolve_requirements;
 use super::{
-    Case, Group, Jury, Member, Problem, Rule, Running, Scale, ScoreRule, Solution, TimeLimit, ValidatorArguments,
-    existing, plain_file_name,
+    Case, Group, Jury, Member, Problem, Rule, Running, Scale, ScoreRule, Solution, TimeLimit,
+    ValidatorArguments, existing, plain_file_name,
 };
 use crate::files;
 use crate::outcome::Severity;
@@ -23,8 +23,14 @@ pub fn read(problem: &mut Problem, path: &Path, encoding: &'static Encoding) -> 
         let document = Document::parse(&source)?;
         let root = document.root_element();
         let names = all(root, "names/name");
-        let title = names.iter().find(|name| name.attribute("language") == Some("english")).or(names.first());
-        problem.title = title.and_then(|name| name.attribute("value")).unwrap_or(&problem.name).to_owned();
+        let title = names
+            .iter()
+            .find(|name| name.attribute("language") == Some("english"))
+            .or(names.first());
+        problem.title = title
+            .and_then(|name| name.attribute("value"))
+            .unwrap_or(&problem.name)
+            .to_owned();
         read_jury(problem, root)?;
         read_tests(problem, root)?;
         read_solutions(problem, root)
@@ -34,7 +40,11 @@ pub fn read(problem: &mut Problem, path: &Path, encoding: &'static Encoding) -> 
 
 fn all<'a, 'b>(node: Node<'a, 'b>, path: &str) -> Vec<Node<'a, 'b>> {
     path.split('/').fold(vec![node], |nodes, tag| {
-        nodes.iter().flat_map(Node::children).filter(|child| child.has_tag_name(tag)).collect()
+        nodes
+            .iter()
+            .flat_map(Node::children)
+            .filter(|child| child.has_tag_name(tag))
+            .collect()
     })
 }
 
@@ -46,12 +56,18 @@ fn value<T: std::str::FromStr>(node: Node, tag: &str) -> Result<T> {
 }
 
 fn source_path(folder: &Path, source: Node) -> Result<PathBuf> {
-    existing(folder, source.attribute("path").context("a <source> has no path")?)
+    existing(
+        folder,
+        source.attribute("path").context("a <source> has no path")?,
+    )
 }
 
 fn read_jury(problem: &mut Problem, root: Node) -> Result<()> {
     let sources = |path| {
-        all(root, path).into_iter().map(|source| source_path(&problem.folder, source)).collect::<Result<Vec<_>>>()
+        all(root, path)
+            .into_iter()
+            .map(|source| source_path(&problem.folder, source))
+            .collect::<Result<Vec<_>>>()
     };
     if let Some(kind) = all(root, "assets/checker")
         .iter()
@@ -60,16 +76,27 @@ fn read_jury(problem: &mut Problem, root: Node) -> Result<()> {
         bail!("a checker of type `{kind}` is not supported");
     }
     ensure!(
-        all(root, "files/resources/file/assets/asset").iter().all(|asset| asset.attribute("name") != Some("solution")),
+        all(root, "files/resources/file/assets/asset")
+            .iter()
+            .all(|asset| asset.attribute("name") != Some("solution")),
         "graders that are compiled with the solution are not supported"
     );
     problem.jury = Jury {
         checkers: sources("assets/checker/source")?,
         interactor: sources("assets/interactor/source")?.pop(),
-        validators: [sources("assets/validators/validator/source")?, sources("assets/validator/source")?].concat(),
+        validators: [
+            sources("assets/validators/validator/source")?,
+            sources("assets/validator/source")?,
+        ]
+        .concat(),
         ..Jury::default()
     };
-    if problem.jury.interactor.as_deref().is_some_and(asks_testlib_for_group) {
+    if problem
+        .jury
+        .interactor
+        .as_deref()
+        .is_some_and(asks_testlib_for_group)
+    {
         problem
             .caveat("the interactor asks for its group, but testlib's interactors refuse `--group`, so it gets none");
     }
@@ -77,30 +104,50 @@ fn read_jury(problem: &mut Problem, root: Node) -> Result<()> {
 }
 
 fn asks_testlib_for_group(source: &Path) -> bool {
-    text::read(source, text::UTF_8).is_ok_and(|file| file.text.contains("testlib.h") && file.text.contains("getGroup("))
+    text::read(source, text::UTF_8)
+        .is_ok_and(|file| file.text.contains("testlib.h") && file.text.contains("getGroup("))
 }
 
 /// Fills a pattern such as `tests/%02d`.
 fn numbered(pattern: &str, number: usize) -> Result<String> {
-    let parts = pattern.split_once('%').and_then(|(before, rest)| Some((before, rest.split_once('d')?)));
-    let (before, (width, after)) = parts.with_context(|| format!("the pattern `{pattern}` has no number"))?;
-    Ok(format!("{before}{number:0width$}{after}", width = width.parse().unwrap_or(0)))
+    let parts = pattern
+        .split_once('%')
+        .and_then(|(before, rest)| Some((before, rest.split_once('d')?)));
+    let (before, (width, after)) =
+        parts.with_context(|| format!("the pattern `{pattern}` has no number"))?;
+    Ok(format!(
+        "{before}{number:0width$}{after}",
+        width = width.parse().unwrap_or(0)
+    ))
 }
 
 fn read_tests(problem: &mut Problem, root: Node) -> Result<()> {
-    let judging = *all(root, "judging").first().context("there is no <judging>")?;
+    let judging = *all(root, "judging")
+        .first()
+        .context("there is no <judging>")?;
     ensure!(
-        judging.attribute("run-count").is_none_or(|count| count == "1"),
+        judging
+            .attribute("run-count")
+            .is_none_or(|count| count == "1"),
         "problems that run a solution twice are not supported"
     );
-    let (testsets, others): (Vec<Node>, Vec<Node>) =
-        all(judging, "testset").into_iter().partition(|set| set.attribute("name") == Some("tests"));
-    let testset = *testsets.first().context("there is no testset named `tests`")?;
+    let (testsets, others): (Vec<Node>, Vec<Node>) = all(judging, "testset")
+        .into_iter()
+        .partition(|set| set.attribute("name") == Some("tests"));
+    let testset = *testsets
+        .first()
+        .context("there is no testset named `tests`")?;
     for other in others {
-        problem.caveat(format!("the testset `{}` is not used", other.attribute("name").unwrap_or_default()));
+        problem.caveat(format!(
+            "the testset `{}` is not used",
+            other.attribute("name").unwrap_or_default()
+        ));
     }
-    problem.time_limit = TimeLimit::Seconds(f64::from(value::<u32>(testset, "time-limit")?) / 1000.0);
-    let file = |attribute| plain_file_name(judging.attribute(attribute).map(str::to_owned)).context(attribute);
+    problem.time_limit =
+        TimeLimit::Seconds(f64::from(value::<u32>(testset, "time-limit")?) / 1000.0);
+    let file = |attribute| {
+        plain_file_name(judging.attribute(attribute).map(str::to_owned)).context(attribute)
+    };
     problem.running = Running {
         memory_mib: value::<u64>(testset, "memory-limit")? >> 20,
         output_mib: 256,
@@ -110,7 +157,10 @@ fn read_tests(problem: &mut Problem, root: Node) -> Result<()> {
     let tests = all(testset, "tests/test");
     for number in 1..=value(testset, "test-count")? {
         let [input, answer] = ["input-path-pattern", "answer-path-pattern"].map(|tag| {
-            let found = existing(&problem.folder, &numbered(&value::<String>(testset, tag)?, number)?);
+            let found = existing(
+                &problem.folder,
+                &numbered(&value::<String>(testset, tag)?, number)?,
+            );
             found.context("only full packages are supported; download one with its generated tests")
         });
         let attribute = |name| tests.get(number - 1).and_then(|test| test.attribute(name));
@@ -126,14 +176,24 @@ fn read_tests(problem: &mut Problem, root: Node) -> Result<()> {
         if attribute("group").is_some() {
             case.rules.checker_arguments = options.clone();
         }
-        case.validator_arguments = vec![ValidatorArguments { validator: None, words: options }];
+        case.validator_arguments = vec![ValidatorArguments {
+            validator: None,
+            words: options,
+        }];
         problem.cases.push(case);
     }
     read_groups(problem, testset, &tests)?;
     let is_percent = judging.attribute("treat-points-from-checker-as-percent") == Some("true");
     for (index, case) in problem.cases.iter_mut().enumerate() {
-        let points = if is_percent { 100.0 } else { points_at_stake(index, case, &problem.scoring) };
-        case.rules.scale = Scale { points, partial: FULL_PARTIAL };
+        let points = if is_percent {
+            100.0
+        } else {
+            points_at_stake(index, case, &problem.scoring)
+        };
+        case.rules.scale = Scale {
+            points,
+            partial: FULL_PARTIAL,
+        };
     }
     Ok(())
 }
@@ -141,7 +201,11 @@ fn read_tests(problem: &mut Problem, root: Node) -> Result<()> {
 /// Tells a testlib program where a test stands.
 fn placing_options(group: Option<&str>) -> Vec<String> {
     let group = group.into_iter().flat_map(|group| ["--group", group]);
-    ["--testset", "tests"].into_iter().chain(group).map(str::to_owned).collect()
+    ["--testset", "tests"]
+        .into_iter()
+        .chain(group)
+        .map(str::to_owned)
+        .collect()
 }
 
 /// A test's own points or, if it has none, those of the all-or-nothing group that it is in.
@@ -162,11 +226,14 @@ fn points_at_stake(index: usize, case: &Case, scoring: &Group) -> f64 {
 
 fn read_groups(problem: &mut Problem, testset: Node, tests: &[Node]) -> Result<()> {
     let count = problem.cases.len();
-    let (mut groups, mut required, mut loose, mut total) = (Vec::new(), Vec::new(), Vec::from_iter(0..count), 0.0);
+    let (mut groups, mut required, mut loose, mut total) =
+        (Vec::new(), Vec::new(), Vec::from_iter(0..count), 0.0);
     for group in all(testset, "groups/group") {
         let name = group.attribute("name").unwrap_or_default();
         let cases: Vec<usize> = loose
-            .extract_if(.., |case| tests.get(*case).and_then(|test| test.attribute("group")) == Some(name))
+            .extract_if(.., |case| {
+                tests.get(*case).and_then(|test| test.attribute("group")) == Some(name)
+            })
             .collect();
         let of_cases: f64 = cases.iter().map(|&case| problem.cases[case].worth).sum();
         let (rule, points) = match group.attribute("points-policy") {
@@ -188,30 +255,48 @@ fn read_groups(problem: &mut Problem, testset: Node, tests: &[Node]) -> Result<(
         );
     }
     resolve_requirements(&mut groups, &required)?;
-    total += loose.iter().map(|&case| problem.cases[case].worth).sum::<f64>();
+    total += loose
+        .iter()
+        .map(|&case| problem.cases[case].worth)
+        .sum::<f64>();
     groups.push(Group::of_cases("", loose, ScoreRule::Sum));
     (problem.scoring, problem.max_score) = if total > 0.0 {
         (Group::of_groups(groups), total)
     } else {
-        (Group::of_cases("", 0..count, ScoreRule::AllOrNothing(100.0)), 100.0)
+        (
+            Group::of_cases("", 0..count, ScoreRule::AllOrNothing(100.0)),
+            100.0,
+        )
     };
     Ok(())
 }
 
 fn read_solutions(problem: &mut Problem, root: Node) -> Result<()> {
     for solution in all(root, "assets/solutions/solution") {
-        let source = *all(solution, "source").first().context("a <solution> has no <source>")?;
-        let (path, tag) = (source_path(&problem.folder, source)?, solution.attribute("tag").unwrap_or_default());
+        let source = *all(solution, "source")
+            .first()
+            .context("a <solution> has no <source>")?;
+        let (path, tag) = (
+            source_path(&problem.folder, source)?,
+            solution.attribute("tag").unwrap_or_default(),
+        );
         let name = format!("{tag}/{}", files::name_of(&path));
         let language = source
             .attribute("type")
             .filter(|kind| ["python.2", "python.pypy2"].contains(kind))
             .map(|_| "python2".to_owned());
         match Rule::named(tag) {
-            Some(rule) => {
-                problem.add_solution(Solution { name, path, language, rules: vec![rule], ..Solution::default() })
-            }
-            None => problem.note(Severity::Warning, format!("{name} is not run: the tag `{tag}` is not supported")),
+            Some(rule) => problem.add_solution(Solution {
+                name,
+                path,
+                language,
+                rules: vec![rule],
+                ..Solution::default()
+            }),
+            None => problem.note(
+                Severity::Warning,
+                format!("{name} is not run: the tag `{tag}` is not supported"),
+            ),
         }
     }
     Ok(())

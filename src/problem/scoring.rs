@@ -71,7 +71,10 @@ impl Group {
     }
 
     pub fn of_groups(groups: impl IntoIterator<Item = Group>) -> Group {
-        Group { members: groups.into_iter().map(Member::Group).collect(), ..Group::default() }
+        Group {
+            members: groups.into_iter().map(Member::Group).collect(),
+            ..Group::default()
+        }
     }
 
     pub fn cases(&self) -> Vec<usize> {
@@ -84,11 +87,19 @@ impl Group {
 
     pub fn find(&self, name: &str) -> Option<&Group> {
         let below = || {
-            self.members
-                .iter()
-                .find_map(|member| if let Member::Group(group) = member { group.find(name) } else { None })
+            self.members.iter().find_map(|member| {
+                if let Member::Group(group) = member {
+                    group.find(name)
+                } else {
+                    None
+                }
+            })
         };
-        if self.name == name { Some(self) } else { below() }
+        if self.name == name {
+            Some(self)
+        } else {
+            below()
+        }
     }
 
     pub fn evaluate(
@@ -107,11 +118,21 @@ impl Group {
                 break;
             }
         }
-        let mut errors = members.iter().map(|(verdict, _)| *verdict).filter(|verdict| *verdict != Verdict::Ac);
+        let mut errors = members
+            .iter()
+            .map(|(verdict, _)| *verdict)
+            .filter(|verdict| *verdict != Verdict::Ac);
         let rank = |verdict: &Verdict| {
-            [Verdict::Wa, Verdict::Ole, Verdict::Tle, Verdict::Mle, Verdict::Rte, Verdict::Ce]
-                .iter()
-                .position(|known| known == verdict)
+            [
+                Verdict::Wa,
+                Verdict::Ole,
+                Verdict::Tle,
+                Verdict::Mle,
+                Verdict::Rte,
+                Verdict::Ce,
+            ]
+            .iter()
+            .position(|known| known == verdict)
         };
         let verdict = match self.verdict {
             _ if errors.clone().any(|verdict| verdict == Verdict::Je) => Some(Verdict::Je),
@@ -122,7 +143,14 @@ impl Group {
         };
         let scores = members.iter().map(|(_, score)| *score);
         let score = match &self.score {
-            _ if members.is_empty() || self.requires.iter().any(|&case| cases[case].0 != Verdict::Ac) => 0.0,
+            _ if members.is_empty()
+                || self
+                    .requires
+                    .iter()
+                    .any(|&case| cases[case].0 != Verdict::Ac) =>
+            {
+                0.0
+            }
             ScoreRule::Sum => scores.sum(),
             ScoreRule::Average => scores.sum::<f64>() / members.len() as f64,
             ScoreRule::Min => scores.fold(f64::INFINITY, f64::min),
@@ -157,18 +185,29 @@ pub fn resolve_requirements(groups: &mut [Group], names: &[Vec<String>]) -> Resu
         let (mut waiting, mut reached) = (vec![index], Vec::new());
         while let Some(group) = waiting.pop() {
             for name in &names[group] {
-                let required = groups.iter().position(|group| group.name.eq_ignore_ascii_case(name));
+                let required = groups
+                    .iter()
+                    .position(|group| group.name.eq_ignore_ascii_case(name));
                 let required = required.ok_or_else(|| {
-                    anyhow::anyhow!("group `{}` requires `{name}`, which is not a group", groups[group].name)
+                    anyhow::anyhow!(
+                        "group `{}` requires `{name}`, which is not a group",
+                        groups[group].name
+                    )
                 })?;
-                ensure!(required != index, "group `{name}` requires itself, directly or through others");
+                ensure!(
+                    required != index,
+                    "group `{name}` requires itself, directly or through others"
+                );
                 if !reached.contains(&required) {
                     reached.push(required);
                     waiting.push(required);
                 }
             }
         }
-        groups[index].requires = reached.iter().flat_map(|&required| groups[required].cases()).collect();
+        groups[index].requires = reached
+            .iter()
+            .flat_map(|&required| groups[required].cases())
+            .collect();
     }
     Ok(())
 }

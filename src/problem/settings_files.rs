@@ -13,7 +13,9 @@ use crate::text::pattern;
 pub const MARKERS: [&str; 3] = ["problem.toml", "problem.yaml", "problem.xml"];
 
 pub fn is_marker(name: &str) -> bool {
-    MARKERS.iter().any(|marker| marker.eq_ignore_ascii_case(name))
+    MARKERS
+        .iter()
+        .any(|marker| marker.eq_ignore_ascii_case(name))
 }
 
 /// Ours, a misspelling of ours, or another judge's.
@@ -39,7 +41,10 @@ impl Problem {
             }
             let cause = match read {
                 Some(read) => format!("the settings come from {} alone", read.display()),
-                None => format!("the defaults apply; settings belong in {}", self.folder.join(MARKERS[0]).display()),
+                None => format!(
+                    "the defaults apply; settings belong in {}",
+                    self.folder.join(MARKERS[0]).display()
+                ),
             };
             self.caveat(format!("{} is not read: {cause}", path.display()));
         }
@@ -52,10 +57,23 @@ mod tests {
 
     #[test]
     fn settings_are_told_from_other_files() {
-        for name in ["problem.toml.txt", "Problem.yml", "porblem.toml", "problem (1).toml", "config.yaml", "init.yml"] {
+        for name in [
+            "problem.toml.txt",
+            "Problem.yml",
+            "porblem.toml",
+            "problem (1).toml",
+            "config.yaml",
+            "init.yml",
+        ] {
             assert!(looks_like_settings(name), "{name}");
         }
-        for name in ["problem.md", "problem.pdf", "Cargo.toml", "config.h", "1.in"] {
+        for name in [
+            "problem.md",
+            "problem.pdf",
+            "Cargo.toml",
+            "config.h",
+            "1.in",
+        ] {
             assert!(!looks_like_settings(name), "{name}");
         }
     }

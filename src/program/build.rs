@@ -45,9 +45,14 @@ impl Program {
             return None;
         }
         let word = |at: usize| Some(u64::from_le_bytes(*elf.get(at..)?.first_chunk()?));
-        let (table, entry_size, entries) =
-            (word(0x20)? as u32 as usize, word(0x36)? as u16 as usize, word(0x38)? as u16 as usize);
-        (0..entries).filter_map(|entry| word(table + entry * entry_size + 0x28)).max()
+        let (table, entry_size, entries) = (
+            word(0x20)? as u32 as usize,
+            word(0x36)? as u16 as usize,
+            word(0x38)? as u16 as usize,
+        );
+        (0..entries)
+            .filter_map(|entry| word(table + entry * entry_size + 0x28))
+            .max()
     }
 }
 
@@ -92,17 +97,21 @@ impl Runner {
         let key = toolchain.build_key(source);
         let output = match self.cache.get(key) {
             Some(output) => output,
-            None => self.compile_despite_host(&toolchain, source).inspect(|output| {
-                if output.certainty == Certainty::Certain {
-                    self.cache.put(key, output);
-                }
-            })?,
+            None => self
+                .compile_despite_host(&toolchain, source)
+                .inspect(|output| {
+                    if output.certainty == Certainty::Certain {
+                        self.cache.put(key, output);
+                    }
+                })?,
         };
         Ok(output.into_built(&toolchain, source))
     }
 
     pub(super) fn compile(&self, toolchain: &Arc<Toolchain>, source: &Source) -> Result<Built> {
-        Ok(self.compile_with(toolchain, source, &toolchain.flags, None)?.into_built(toolchain, source))
+        Ok(self
+            .compile_with(toolchain, source, &toolchain.flags, None)?
+            .into_built(toolchain, source))
     }
 
     /// A failure that looks like the host's stands only if it repeats on a host that is sound.
@@ -113,8 +122,14 @@ impl Runner {
         }
         let second = self.compile_any_units(toolchain, source)?;
         if second.certainty == Certainty::Suspect {
-            ensure!(!self.host_ran_out_of_memory(), "the compiler failed: {OUT_OF_MEMORY}");
-            toolchain.clone().self_test(self).context("the compiler has stopped working on this host")?;
+            ensure!(
+                !self.host_ran_out_of_memory(),
+                "the compiler failed: {OUT_OF_MEMORY}"
+            );
+            toolchain
+                .clone()
+                .self_test(self)
+                .context("the compiler has stopped working on this host")?;
         }
         Ok(second)
     }
@@ -123,7 +138,13 @@ impl Runner {
         let first = self.compile_with_retry(toolchain, source)?;
         if first.is_certain_failure() {
             for units in &source.other_units {
-                let again = self.compile_with_retry(toolchain, &Source { units: units.clone(), ..source.clone() })?;
+                let again = self.compile_with_retry(
+                    toolchain,
+                    &Source {
+                        units: units.clone(),
+                        ..source.clone()
+                    },
+                )?;
                 if !again.files.is_empty() || again.certainty == Certainty::Suspect {
                     return Ok(again);
                 }
@@ -135,23 +156,38 @@ impl Runner {
     /// Each retry adds its flags to those of the last, once at most. If none helps, the first log stands.
     fn compile_with_retry(&self, toolchain: &Toolchain, source: &Source) -> Result<Output> {
         let language = &toolchain.language;
-        let first =
-            self.compile_with(toolchain, source, &toolchain.flags, self.precompiled_header(toolchain, source))?;
+        let first = self.compile_with(
+            toolchain,
+            source,
+            &toolchain.flags,
+            self.precompiled_header(toolchain, source),
+        )?;
         if !first.is_certain_failure() {
             return Ok(first);
         }
-        let mut untried: Vec<&Retry> =
-            language.retries.iter().filter(|retry| !retry.overrides(&language.flags)).collect();
+        let mut untried: Vec<&Retry> = language
+            .retries
+            .iter()
+            .filter(|retry| !retry.overrides(&language.flags))
+            .collect();
         let mut usual_flags = &toolchain.flags;
         let mut added_flags = Vec::new();
         let mut log = first.log.clone();
-        while let Some(next) = untried.iter().position(|retry| retry.on.find(&log).is_some()) {
+        while let Some(next) = untried
+            .iter()
+            .position(|retry| retry.on.find(&log).is_some())
+        {
             let retry = untried.remove(next);
             if retry.without_choice {
                 usual_flags = &language.flags;
             }
             added_flags.extend_from_slice(&retry.flags);
-            let again = self.compile_with(toolchain, source, &[&usual_flags[..], &added_flags].concat(), None)?;
+            let again = self.compile_with(
+                toolchain,
+                source,
+                &[&usual_flags[..], &added_flags].concat(),
+                None,
+            )?;
             if !again.files.is_empty() || again.certainty == Certainty::Suspect {
                 return Ok(again);
             }
@@ -175,7 +211,11 @@ impl Runner {
                 .chain(&source.spare)
                 .map(|file| (file.name.clone(), ByteBuf::from(file.text.as_str())))
                 .collect();
-            return Ok(Output { files, log: String::new(), certainty: Certainty::Certain });
+            return Ok(Output {
+                files,
+                log: String::new(),
+                certainty: Certainty::Certain,
+            });
         }
         let prepared = toolchain.prepared_folder(self)?;
         let trees = [&toolchain.trees, headers.as_slice(), prepared.as_slice()].concat();
@@ -187,7 +227,9 @@ impl Runner {
             .chain(&source.spare)
             .chain(&source.data)
             .try_for_each(|file| cell.put(&file.name, file.text.as_bytes()))?;
-        let search = headers.iter().map(|folder| format!("-I{}", folder.display()));
+        let search = headers
+            .iter()
+            .map(|folder| format!("-I{}", folder.display()));
         let flags: Vec<String> = flags.iter().cloned().chain(search).collect();
         let values = [
             ("tool", &*toolchain.tool),
@@ -202,37 +244,63 @@ impl Runner {
             expand(
                 &language.compile,
                 &values,
-                &[("flags", &flags), ("sources", &source.units), ("header_folders", &source.header_folders())],
+                &[
+                    ("flags", &flags),
+                    ("sources", &source.units),
+                    ("header_folders", &source.header_folders()),
+                ],
             ),
         )?;
         // Cells have random names, and the same source must give the same log.
-        let log = head(usage.stderr.replace(&*cell.work_folder.to_string_lossy(), ".").as_bytes(), 4000);
+        let log = head(
+            usage
+                .stderr
+                .replace(&*cell.work_folder.to_string_lossy(), ".")
+                .as_bytes(),
+            4000,
+        );
         let over = match (usage.stop, usage.exit) {
             (None, Exit::Code(0)) => {
                 let files = if language.makes_an_executable() {
-                    Vec::from_iter(cell.take(EXECUTABLE).map(|content| (EXECUTABLE.to_owned(), content)))
+                    Vec::from_iter(
+                        cell.take(EXECUTABLE)
+                            .map(|content| (EXECUTABLE.to_owned(), content)),
+                    )
                 } else {
                     cell.take_all("")
                 };
-                let log = if files.is_empty() { log + "\nthe compiler made no program" } else { log };
+                let log = if files.is_empty() {
+                    log + "\nthe compiler made no program"
+                } else {
+                    log
+                };
                 return Ok(Output {
-                    files: files.into_iter().map(|(name, content)| (name, content.into())).collect(),
+                    files: files
+                        .into_iter()
+                        .map(|(name, content)| (name, content.into()))
+                        .collect(),
                     log,
                     certainty: Certainty::Certain,
                 });
             }
             (Some(Stop::Cpu | Stop::Idle), _) => format!("{} s", LIMITS.cpu.as_secs()),
-            (Some(Stop::Memory | Stop::Allocation), _) => format!("{} MiB of memory", LIMITS.memory >> 20),
+            (Some(Stop::Memory | Stop::Allocation), _) => {
+                format!("{} MiB of memory", LIMITS.memory >> 20)
+            }
             (Some(Stop::Tasks), _) => "its share of processes".to_owned(),
             (Some(_), _) => format!("{} MiB of files", LIMITS.output >> 20),
             (None, exit) => {
                 self.ensure_host_is_blameless(&usage, &LIMITS, &cell)?;
-                let is_suspect =
-                    matches!(exit, Exit::Signal(_)) || HOST_TROUBLE.iter().any(|sign| usage.stderr.contains(sign));
+                let is_suspect = matches!(exit, Exit::Signal(_))
+                    || HOST_TROUBLE.iter().any(|sign| usage.stderr.contains(sign));
                 return Ok(Output {
                     files: Vec::new(),
                     log,
-                    certainty: if is_suspect { Certainty::Suspect } else { Certainty::Certain },
+                    certainty: if is_suspect {
+                        Certainty::Suspect
+                    } else {
+                        Certainty::Certain
+                    },
                 });
             }
         };
@@ -244,11 +312,20 @@ impl Runner {
     }
 }
 
-pub(super) fn run_compiler(cell: &Cell, toolchain: &Toolchain, command: Vec<String>) -> Result<Usage> {
+pub(super) fn run_compiler(
+    cell: &Cell,
+    toolchain: &Toolchain,
+    command: Vec<String>,
+) -> Result<Usage> {
     run_tool(cell, toolchain, command, LIMITS)
 }
 
-pub(super) fn run_tool(cell: &Cell, toolchain: &Toolchain, command: Vec<String>, limits: Limits) -> Result<Usage> {
+pub(super) fn run_tool(
+    cell: &Cell,
+    toolchain: &Toolchain,
+    command: Vec<String>,
+    limits: Limits,
+) -> Result<Usage> {
     let request = Request {
         command,
         environment: toolchain.environment(&cell.work_folder),
@@ -256,7 +333,10 @@ pub(super) fn run_tool(cell: &Cell, toolchain: &Toolchain, command: Vec<String>,
         merge_output: true,
         partner: None,
     };
-    cell.start(request, &[sealed_file(b"")?.as_fd(), memory_file()?.as_fd()])?;
+    cell.start(
+        request,
+        &[sealed_file(b"")?.as_fd(), memory_file()?.as_fd()],
+    )?;
     cell.wait()
 }
 

@@ -36,11 +36,17 @@ fn opening_header(source: &Source) -> Option<&str> {
     let mut rest = source.files[0].text.trim_start();
     while let Some(end) = [("//", "\n"), ("/*", "*/")]
         .iter()
-        .find_map(|(open, close)| Some(open.len() + rest.strip_prefix(open)?.find(close)? + close.len()))
+        .find_map(|(open, close)| {
+            Some(open.len() + rest.strip_prefix(open)?.find(close)? + close.len())
+        })
     {
         rest = rest[end..].trim_start();
     }
-    let opens_with_it = rest.lines().next()?.replace([' ', '\t'], "").starts_with(&format!("#include<{header}>"));
+    let opens_with_it = rest
+        .lines()
+        .next()?
+        .replace([' ', '\t'], "")
+        .starts_with(&format!("#include<{header}>"));
     (opens_with_it && source.units.len() == 1).then_some(header)
 }
 
@@ -48,24 +54,37 @@ impl Runner {
     /// Says that `source` will be needed, so that shared work can be weighed.
     pub fn announce(&self, source: &Source) {
         let is_unbuilt = || {
-            self.toolchain(&source.language).is_ok_and(|toolchain| !self.cache.contains(toolchain.build_key(source)))
+            self.toolchain(&source.language)
+                .is_ok_and(|toolchain| !self.cache.contains(toolchain.build_key(source)))
         };
         if opening_header(source).is_some() && is_unbuilt() {
             let mut headers = self.headers.lock().expect("no panic while locked");
-            if let Header::Wanted(count) = headers.entry(source.language.name.clone()).or_insert(Header::Wanted(0)) {
+            if let Header::Wanted(count) = headers
+                .entry(source.language.name.clone())
+                .or_insert(Header::Wanted(0))
+            {
                 *count += 1;
             }
         }
     }
 
     /// A folder to search for headers first, if that will speed up `source`.
-    pub(super) fn precompiled_header(&self, toolchain: &Toolchain, source: &Source) -> Option<PathBuf> {
+    pub(super) fn precompiled_header(
+        &self,
+        toolchain: &Toolchain,
+        source: &Source,
+    ) -> Option<PathBuf> {
         let (header, language) = (opening_header(source)?, &source.language.name);
         let key = Key::of(&("header", toolchain.identity));
         let headers = || self.headers.lock().expect("no panic while locked");
-        match headers().entry(language.clone()).or_insert(Header::Wanted(0)) {
+        match headers()
+            .entry(language.clone())
+            .or_insert(Header::Wanted(0))
+        {
             Header::Ready(cell) => return Some(cell.work_folder.clone()),
-            Header::Wanted(count) if *count < WORTHWHILE && !self.cache.contains(key) => return None,
+            Header::Wanted(count) if *count < WORTHWHILE && !self.cache.contains(key) => {
+                return None;
+            }
             Header::Busy => return None,
             wanted => *wanted = Header::Busy,
         }
@@ -76,19 +95,33 @@ impl Runner {
     }
 
     fn make_header(&self, toolchain: &Toolchain, header: &str, key: Key) -> Result<Cell> {
-        let cell = self.sandbox()?.lease(Role::Compiler, &toolchain.trees, None)?.keep();
+        let cell = self
+            .sandbox()?
+            .lease(Role::Compiler, &toolchain.trees, None)?
+            .keep();
         let name = format!("{header}.gch");
         cell.put(&name, b"")?;
         let path = cell.work_folder.join(&name);
         if self.cache.copy_to(key, &mut File::create(&path)?).is_none() {
             cell.put("all.hpp", format!("#include <{header}>\n").as_bytes())?;
-            let values = [("tool", &*toolchain.tool), ("bin", toolchain.bin()), ("program", &name)];
+            let values = [
+                ("tool", &*toolchain.tool),
+                ("bin", toolchain.bin()),
+                ("program", &name),
+            ];
             let command = expand(
                 &toolchain.language.compile,
                 &values,
-                &[("flags", &toolchain.flags), ("header_folders", &[]), ("sources", &["-c".into(), "all.hpp".into()])],
+                &[
+                    ("flags", &toolchain.flags),
+                    ("header_folders", &[]),
+                    ("sources", &["-c".into(), "all.hpp".into()]),
+                ],
             );
-            ensure!(run_compiler(&cell, toolchain, command)?.exit == Exit::Code(0), "the header does not compile");
+            ensure!(
+                run_compiler(&cell, toolchain, command)?.exit == Exit::Code(0),
+                "the header does not compile"
+            );
             self.cache.copy_from(key, File::open(&path)?);
         }
         // For a program that includes the header a second time.

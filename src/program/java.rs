@@ -8,7 +8,9 @@ use regex::Regex;
 use crate::text::pattern;
 
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r#"(?s)//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|[\w$.]+|[{}(;]"#)
+    pattern(
+        r#"(?s)//[^\n]*|/\*.*?\*/|""".*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|[\w$.]+|[{}(;]"#,
+    )
 });
 
 #[derive(Debug, PartialEq)]
@@ -39,7 +41,14 @@ pub fn outline(source: &str) -> Outline {
                     public = public.or(is_public.then_some(name));
                 }
             }
-            ["void", "main", "(", ..] => mains.push(scopes.iter().flatten().copied().collect::<Vec<_>>().join("$")),
+            ["void", "main", "(", ..] => mains.push(
+                scopes
+                    .iter()
+                    .flatten()
+                    .copied()
+                    .collect::<Vec<_>>()
+                    .join("$"),
+            ),
             ["{", ..] => scopes.push(declared.take()),
             ["}", ..] => {
                 scopes.pop();
@@ -50,9 +59,13 @@ pub fn outline(source: &str) -> Outline {
     }
     // Without a class around `main`, newer Java names one after the file.
     let is_implicit = mains.iter().any(String::is_empty);
-    let file =
-        public.or(first).filter(|name| !is_implicit && name.len() < 200 && !name.contains('.')).unwrap_or("Main");
-    let main = mains.iter().min_by_key(|class| (Some(class.as_str()) != public, *class != "Main"));
+    let file = public
+        .or(first)
+        .filter(|name| !is_implicit && name.len() < 200 && !name.contains('.'))
+        .unwrap_or("Main");
+    let main = mains
+        .iter()
+        .min_by_key(|class| (Some(class.as_str()) != public, *class != "Main"));
     let folders: String = package
         .split('.')
         .filter(|part| (1..200).contains(&part.len()))
@@ -87,10 +100,20 @@ mod tests {
                 "Outer.java",
                 Some("Outer$In"),
             ),
-            ("public record Cell(int row, int col) { }", "Cell.java", None),
+            (
+                "public record Cell(int row, int col) { }",
+                "Cell.java",
+                None,
+            ),
             ("package ....etc; class A {}", "etc/A.java", None),
         ] {
-            assert_eq!(outline(source), Outline { path: path.into(), main_class: main_class.map(String::from) });
+            assert_eq!(
+                outline(source),
+                Outline {
+                    path: path.into(),
+                    main_class: main_class.map(String::from)
+                }
+            );
         }
     }
 }

@@ -13,8 +13,8 @@ use crate::text::{self, Encoding};
 
 /// Sources in these are programs that deserve a judge error, not files to pass over.
 const OTHER_LANGUAGES: [&str; 21] = [
-    "ada", "adb", "d", "dart", "f90", "fs", "hs", "jl", "kt", "lisp", "lua", "ml", "nim", "php", "pl", "py2", "rb",
-    "scala", "swift", "ts", "zig",
+    "ada", "adb", "d", "dart", "f90", "fs", "hs", "jl", "kt", "lisp", "lua", "ml", "nim", "php",
+    "pl", "py2", "rb", "scala", "swift", "ts", "zig",
 ];
 
 /// A regular expression that is compiled when first used.
@@ -28,7 +28,13 @@ pub struct Pattern {
 
 impl Pattern {
     fn regex(&self) -> Option<&Regex> {
-        self.compiled.get_or_init(|| Regex::new(&self.source).ok().filter(|_| !self.source.is_empty())).as_ref()
+        self.compiled
+            .get_or_init(|| {
+                Regex::new(&self.source)
+                    .ok()
+                    .filter(|_| !self.source.is_empty())
+            })
+            .as_ref()
     }
 
     /// The first group of the first match, or else the whole match. An empty pattern finds nothing.
@@ -38,8 +44,21 @@ impl Pattern {
 
     /// As [`Pattern::find`], for every match.
     pub fn find_each<'a>(&self, text: &'a str) -> impl Iterator<Item = &'a str> {
-        let matches = self.regex().into_iter().flat_map(move |regex| regex.captures_iter(text));
-        matches.filter_map(|found| Some(found.iter().skip(1).flatten().next().or(found.get(0))?.as_str()))
+        let matches = self
+            .regex()
+            .into_iter()
+            .flat_map(move |regex| regex.captures_iter(text));
+        matches.filter_map(|found| {
+            Some(
+                found
+                    .iter()
+                    .skip(1)
+                    .flatten()
+                    .next()
+                    .or(found.get(0))?
+                    .as_str(),
+            )
+        })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -48,7 +67,12 @@ impl Pattern {
 
     /// Every match, a line each. `None` for an empty pattern.
     pub fn find_all(&self, text: &str) -> Option<String> {
-        Some(self.regex()?.find_iter(text).flat_map(|found| [found.as_str(), "\n"]).collect())
+        Some(
+            self.regex()?
+                .find_iter(text)
+                .flat_map(|found| [found.as_str(), "\n"])
+                .collect(),
+        )
     }
 }
 
@@ -99,7 +123,9 @@ impl Retry {
     /// A retry never overrides what the workspace has chosen, such as a standard.
     pub fn overrides(&self, chosen: &[String]) -> bool {
         let option = |flag: &'_ String| flag.split('=').next().unwrap_or_default().to_owned();
-        self.flags.iter().any(|flag| chosen.iter().any(|other| option(other) == option(flag)))
+        self.flags
+            .iter()
+            .any(|flag| chosen.iter().any(|other| option(other) == option(flag)))
     }
 }
 
@@ -137,7 +163,11 @@ impl Default for Language {
 }
 
 fn has_extension(extensions: &[String], file: &str) -> bool {
-    extensions.iter().any(|extension| extension.trim_start_matches('.').eq_ignore_ascii_case(split_extension(file).1))
+    extensions.iter().any(|extension| {
+        extension
+            .trim_start_matches('.')
+            .eq_ignore_ascii_case(split_extension(file).1)
+    })
 }
 
 impl Language {
@@ -152,7 +182,8 @@ impl Language {
 
     /// Bytes that the runtime may use beyond a limit of `limit` bytes, besides what it needs when idle.
     pub fn headroom(&self, limit: u64) -> u64 {
-        (u64::from(self.memory_headroom) << 20) + limit / 100 * u64::from(self.memory_headroom_percent)
+        (u64::from(self.memory_headroom) << 20)
+            + limit / 100 * u64::from(self.memory_headroom_percent)
     }
 
     pub fn makes_an_executable(&self) -> bool {
@@ -160,12 +191,27 @@ impl Language {
     }
 
     fn check(&self) -> Result<()> {
-        ensure!(!self.tool.is_empty() && !self.run.is_empty(), "needs `tool` and `run`");
-        ensure!(!self.flag_choices.is_empty(), "`flag_choices` needs at least one list");
-        ensure!((0.01..=100.0).contains(&self.time_factor), "`time_factor` must be from 0.01 to 100");
-        let mut patterns = [&self.entry, &self.imports, &self.defines, &self.out_of_memory, &self.uncaught]
-            .into_iter()
-            .chain(self.retries.iter().map(|retry| &retry.on));
+        ensure!(
+            !self.tool.is_empty() && !self.run.is_empty(),
+            "needs `tool` and `run`"
+        );
+        ensure!(
+            !self.flag_choices.is_empty(),
+            "`flag_choices` needs at least one list"
+        );
+        ensure!(
+            (0.01..=100.0).contains(&self.time_factor),
+            "`time_factor` must be from 0.01 to 100"
+        );
+        let mut patterns = [
+            &self.entry,
+            &self.imports,
+            &self.defines,
+            &self.out_of_memory,
+            &self.uncaught,
+        ]
+        .into_iter()
+        .chain(self.retries.iter().map(|retry| &retry.on));
         patterns.try_for_each(|pattern| Ok(Regex::new(&pattern.source).map(drop)?))
     }
 }
@@ -182,8 +228,14 @@ pub struct Languages(Vec<Arc<Language>>);
 
 impl Languages {
     pub fn load(settings: Option<&Path>, encoding: &'static Encoding) -> Result<Languages> {
-        let mut built_in = toml::from_str::<File<toml::Table>>(include_str!("languages.toml"))?.language;
-        let named = |name: String, table: toml::Table| anyhow::Ok(Arc::new(Language { name, ..table.try_into()? }));
+        let mut built_in =
+            toml::from_str::<File<toml::Table>>(include_str!("languages.toml"))?.language;
+        let named = |name: String, table: toml::Table| {
+            anyhow::Ok(Arc::new(Language {
+                name,
+                ..table.try_into()?
+            }))
+        };
         let (mut added, mut changed) = (Vec::new(), Vec::new());
         if let Some(path) = settings {
             let source = text::read(path, encoding)?.text;
@@ -191,13 +243,22 @@ impl Languages {
             text::parse_toml::<File<Language>>(path, &source)?;
             for (name, table) in text::parse_toml::<File<toml::Table>>(path, &source)?.language {
                 let base = built_in.remove(&name);
-                let list = if base.is_some() { &mut changed } else { &mut added };
+                let list = if base.is_some() {
+                    &mut changed
+                } else {
+                    &mut added
+                };
                 let language = named(name, base.into_iter().flatten().chain(table).collect())?;
-                language.check().with_context(|| format!("{}: [language.{}]", path.display(), language.name))?;
+                language
+                    .check()
+                    .with_context(|| format!("{}: [language.{}]", path.display(), language.name))?;
                 list.push(language);
             }
         }
-        let unchanged = built_in.into_iter().map(|(name, table)| named(name, table)).collect::<Result<_>>()?;
+        let unchanged = built_in
+            .into_iter()
+            .map(|(name, table)| named(name, table))
+            .collect::<Result<_>>()?;
         Ok(Languages([added, changed, unchanged].concat()))
     }
 
@@ -220,21 +281,25 @@ impl Languages {
 
     /// Whether this is a source in any language, set up here or not.
     pub fn is_program(&self, file: &str) -> bool {
-        self.of_file(file).is_some() || OTHER_LANGUAGES.contains(&split_extension(file).1.to_lowercase().as_str())
+        self.of_file(file).is_some()
+            || OTHER_LANGUAGES.contains(&split_extension(file).1.to_lowercase().as_str())
     }
 }
 
 /// Fills `{name}` in each word. A word that is only the name of a list becomes that list.
-pub fn expand(template: &[String], values: &[(&str, &str)], lists: &[(&str, &[String])]) -> Vec<String> {
+pub fn expand(
+    template: &[String],
+    values: &[(&str, &str)],
+    lists: &[(&str, &[String])],
+) -> Vec<String> {
     let fill = |word: &str| {
         // One pass, so that a value which looks like a name stays as it is.
         let mut parts = word.split('{');
         let mut filled = parts.next().unwrap_or_default().to_owned();
         for part in parts {
-            match part
-                .split_once('}')
-                .and_then(|(name, rest)| Some((values.iter().find(|(known, _)| *known == name)?.1, rest)))
-            {
+            match part.split_once('}').and_then(|(name, rest)| {
+                Some((values.iter().find(|(known, _)| *known == name)?.1, rest))
+            }) {
                 Some((value, rest)) => filled.extend([value, rest]),
                 None => filled.extend(["{", part]),
             }
@@ -242,9 +307,16 @@ pub fn expand(template: &[String], values: &[(&str, &str)], lists: &[(&str, &[St
         filled
     };
     let list = |word: &str| {
-        lists.iter().find(|(name, _)| word.strip_prefix('{').and_then(|word| word.strip_suffix('}')) == Some(name))
+        lists.iter().find(|(name, _)| {
+            word.strip_prefix('{')
+                .and_then(|word| word.strip_suffix('}'))
+                == Some(name)
+        })
     };
-    template.iter().flat_map(|word| list(word).map_or_else(|| vec![fill(word)], |(_, items)| items.to_vec())).collect()
+    template
+        .iter()
+        .flat_map(|word| list(word).map_or_else(|| vec![fill(word)], |(_, items)| items.to_vec()))
+        .collect()
 }
 
 #[cfg(test)]
@@ -253,14 +325,20 @@ mod tests {
 
     #[test]
     fn built_in_languages_pass_the_checks_that_added_ones_get() {
-        Languages::load(None, text::UTF_8).unwrap().iter().for_each(|language| language.check().unwrap());
+        Languages::load(None, text::UTF_8)
+            .unwrap()
+            .iter()
+            .for_each(|language| language.check().unwrap());
     }
 
     #[test]
     fn a_value_is_never_expanded_again() {
         let template = ["{dir}/{main}", "{sources}", "{ other }"].map(String::from);
-        let expanded =
-            expand(&template, &[("main", "{dir}.py"), ("dir", "/d")], &[("sources", &["a".into(), "{dir}".into()])]);
+        let expanded = expand(
+            &template,
+            &[("main", "{dir}.py"), ("dir", "/d")],
+            &[("sources", &["a".into(), "{dir}".into()])],
+        );
         assert_eq!(expanded, ["/d/{dir}.py", "a", "{dir}", "{ other }"]);
     }
 }

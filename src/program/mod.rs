@@ -48,7 +48,10 @@ pub struct Runner {
 impl Runner {
     /// `hidden` are the folders that no program may see, wherever they lie.
     pub fn new(languages: Languages, cache: Cache, confined: bool, hidden: Vec<PathBuf>) -> Runner {
-        let toolchains = languages.iter().map(|language| (language.name.clone(), OnceLock::new())).collect();
+        let toolchains = languages
+            .iter()
+            .map(|language| (language.name.clone(), OnceLock::new()))
+            .collect();
         Runner {
             languages,
             cache,
@@ -62,14 +65,21 @@ impl Runner {
     }
 
     pub fn sandbox(&self) -> Result<&Sandbox> {
-        self.sandbox
-            .get_or_try(|| if self.confined { Sandbox::confined(&self.hidden) } else { Ok(Sandbox::unconfined()) })
+        self.sandbox.get_or_try(|| {
+            if self.confined {
+                Sandbox::confined(&self.hidden)
+            } else {
+                Ok(Sandbox::unconfined())
+            }
+        })
     }
 
     /// Fails with [`Unavailable`] if the language is not installed or fails its self-test.
     pub fn toolchain(&self, language: &Arc<Language>) -> Result<Arc<Toolchain>> {
         self.sandbox()?;
-        Ok(self.toolchains[&language.name].get_or_init(|| Toolchain::prove(self, language).map(Arc::new)).clone()?)
+        Ok(self.toolchains[&language.name]
+            .get_or_init(|| Toolchain::prove(self, language).map(Arc::new))
+            .clone()?)
     }
 
     fn host_ran_out_of_memory(&self) -> bool {
@@ -78,19 +88,22 @@ impl Runner {
 
     /// For a run that ended badly.
     fn ensure_host_is_blameless(&self, usage: &Usage, limits: &Limits, cell: &Cell) -> Result<()> {
-        let was_killed =
-            usage.stop.is_none() && usage.exit == Exit::Signal(libc::SIGKILL) && usage.memory <= limits.memory;
-        ensure!(!(was_killed && self.host_ran_out_of_memory()), "{OUT_OF_MEMORY}");
+        let was_killed = usage.stop.is_none()
+            && usage.exit == Exit::Signal(libc::SIGKILL)
+            && usage.memory <= limits.memory;
+        ensure!(
+            !(was_killed && self.host_ran_out_of_memory()),
+            "{OUT_OF_MEMORY}"
+        );
         host::ensure_blameless(usage, limits, &cell.work_folder)
     }
 
     /// The sandbox layers and toolchain versions that have been used so far.
     pub fn used(&self) -> (Option<BTreeSet<String>>, BTreeMap<String, String>) {
         let layers = self.sandbox.get().map(|sandbox| sandbox.layers.names());
-        let versions = self
-            .toolchains
-            .iter()
-            .filter_map(|(name, found)| Some((name.clone(), found.get()?.as_ref().ok()?.version.clone())));
+        let versions = self.toolchains.iter().filter_map(|(name, found)| {
+            Some((name.clone(), found.get()?.as_ref().ok()?.version.clone()))
+        });
         (layers, versions.collect())
     }
 }

@@ -12,14 +12,17 @@ use super::symbols::{Symbols, active_code, without_comments};
 use crate::files::{base_name, split_extension};
 use crate::text::pattern;
 
-static OLD_VERSION: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?i)(^|/)((old|backups?|bak|[^/]*\.bak)/|[^/]*[-_.](old|backup|bak)\.\w+$)"));
+static OLD_VERSION: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?i)(^|/)((old|backups?|bak|[^/]*\.bak)/|[^/]*[-_.](old|backup|bak)\.\w+$)")
+});
 
 /// Tests and tools, by the names that people give them.
 static TEST_OR_TOOL: LazyLock<Regex> = LazyLock::new(|| {
     let folders = "tests?|build|target|dist";
     let names = "tests?([-_0-9][^/]*)?|[^/]*[-_.](tests?|spec|config)|[^/]* (copy|副本)|conftest|setup|gen|generator|checker|brute";
-    pattern(&format!(r"(?i:(^|/)(({folders})/|({names})\.\w+$))|[a-z]Tests?\.java$"))
+    pattern(&format!(
+        r"(?i:(^|/)(({folders})/|({names})\.\w+$))|[a-z]Tests?\.java$"
+    ))
 });
 
 pub fn is_old_version(path: &str) -> bool {
@@ -43,7 +46,13 @@ pub struct Part<'a> {
 
 impl<'a> Part<'a> {
     pub fn new(file: &'a SourceFile, language: Option<&'a Language>) -> Self {
-        Part { file, language, has_main: OnceCell::new(), imported: OnceCell::new(), symbols: OnceCell::new() }
+        Part {
+            file,
+            language,
+            has_main: OnceCell::new(),
+            imported: OnceCell::new(),
+            symbols: OnceCell::new(),
+        }
     }
 
     pub fn stem(&self) -> &str {
@@ -64,7 +73,8 @@ impl<'a> Part<'a> {
     }
 
     pub fn is_source(&self) -> bool {
-        self.language.is_some_and(|language| language.is_source(&self.file.name))
+        self.language
+            .is_some_and(|language| language.is_source(&self.file.name))
     }
 
     pub fn links(&self) -> bool {
@@ -73,13 +83,20 @@ impl<'a> Part<'a> {
 
     /// Whether it is in a language where two main functions cannot be in one program.
     pub fn has_headers(&self) -> bool {
-        self.language.is_some_and(|language| !language.headers.is_empty())
+        self.language
+            .is_some_and(|language| !language.headers.is_empty())
     }
 
     pub fn has_main(&self) -> bool {
         *self.has_main.get_or_init(|| {
-            let Some(language) = self.language else { return false };
-            let code = if language.links { active_code(&self.file.text) } else { self.file.text.clone() };
+            let Some(language) = self.language else {
+                return false;
+            };
+            let code = if language.links {
+                active_code(&self.file.text)
+            } else {
+                self.file.text.clone()
+            };
             self.is_source() && language.entry.find(&code).is_some()
         })
     }
@@ -87,19 +104,28 @@ impl<'a> Part<'a> {
     /// Also if that function is compiled only on request.
     pub fn may_have_main(&self) -> bool {
         self.has_main()
-            || self.language.is_some_and(|language| language.entry.find(&without_comments(&self.file.text)).is_some())
+            || self.language.is_some_and(|language| {
+                language
+                    .entry
+                    .find(&without_comments(&self.file.text))
+                    .is_some()
+            })
     }
 
     pub fn symbols(&self) -> &Symbols {
         self.symbols.get_or_init(|| match self.language {
-            Some(language) if language.headers.is_empty() => Symbols::by_pattern(&self.file.text, &language.defines),
+            Some(language) if language.headers.is_empty() => {
+                Symbols::by_pattern(&self.file.text, &language.defines)
+            }
             _ => Symbols::of_functions(&self.file.text),
         })
     }
 
     fn imported(&self) -> &FxHashSet<String> {
         self.imported.get_or_init(|| {
-            let statements = self.language.and_then(|language| language.imports.find_all(&self.file.text));
+            let statements = self
+                .language
+                .and_then(|language| language.imports.find_all(&self.file.text));
             let statements = statements.unwrap_or_else(|| self.file.text.clone());
             let identifiers = statements.split(|c: char| !c.is_alphanumeric() && c != '_');
             // File names may hold hyphens and spaces, which identifiers do not.
@@ -115,13 +141,16 @@ impl<'a> Part<'a> {
     }
 
     pub fn names_folder_of(&self, other: &Part) -> bool {
-        self.imported().contains(&base_name(other.folder().trim_end_matches('/')).to_lowercase())
+        self.imported()
+            .contains(&base_name(other.folder().trim_end_matches('/')).to_lowercase())
     }
 
     /// Whether its text asks for the other file, by an import, an include or a class's name.
     pub fn imports(&self, other: &Part) -> bool {
         let name = base_name(&other.file.name);
-        if self.file.name == other.file.name || self.language.is_none_or(|language| !language.owns(name)) {
+        if self.file.name == other.file.name
+            || self.language.is_none_or(|language| !language.owns(name))
+        {
             return false;
         }
         if self.has_headers() {
@@ -137,6 +166,8 @@ impl<'a> Part<'a> {
         if base_name(&self.file.name) == name && !self.names_folder_of(other) {
             return false;
         }
-        [other.stem(), name].iter().any(|spelling| self.imported().contains(&spelling.to_lowercase()))
+        [other.stem(), name]
+            .iter()
+            .any(|spelling| self.imported().contains(&spelling.to_lowercase()))
     }
 }

@@ -10,7 +10,8 @@ use super::Runner;
 use super::build::{EXECUTABLE, Program};
 use super::language::expand;
 use crate::sandbox::{
-    Exit, Lease, Limits, Partner, Refusal, Request, Role, Stop, Usage, host, memory_file, sealed_file,
+    Exit, Lease, Limits, Partner, Refusal, Request, Role, Stop, Usage, host, memory_file,
+    sealed_file,
 };
 
 const ICPC_ACCEPTED: i32 = 42;
@@ -19,8 +20,13 @@ const ICPC_REJECTED: i32 = 43;
 const CANNOT_LOAD: i32 = 127;
 
 /// How programs word the errors that the sandbox gives.
-const DENIALS: [&str; 5] =
-    ["peration not permitted", "ermission denied", "ead-only file system", "SocketException", "UnauthorizedAccess"];
+const DENIALS: [&str; 5] = [
+    "peration not permitted",
+    "ermission denied",
+    "ead-only file system",
+    "SocketException",
+    "UnauthorizedAccess",
+];
 
 pub struct Invocation<'a> {
     pub role: Role,
@@ -34,8 +40,19 @@ pub struct Invocation<'a> {
 impl Invocation<'_> {
     /// For the author's checkers, validators and generators.
     pub fn jury(cpu: Duration) -> Self {
-        let limits = Limits { cpu, idle: Duration::from_secs(5), memory: 2 << 30, output: 1 << 30, scratch: 4 << 30 };
-        Invocation { role: Role::Jury, limits, arguments: Vec::new(), files: Vec::new() }
+        let limits = Limits {
+            cpu,
+            idle: Duration::from_secs(5),
+            memory: 2 << 30,
+            output: 1 << 30,
+            scratch: 4 << 30,
+        };
+        Invocation {
+            role: Role::Jury,
+            limits,
+            arguments: Vec::new(),
+            files: Vec::new(),
+        }
     }
 }
 
@@ -75,12 +92,30 @@ pub struct Finished<'a> {
 }
 
 impl Runner {
-    pub fn prepare<'a>(&'a self, program: &'a Program, invocation: &Invocation) -> Result<Prepared<'a>> {
+    pub fn prepare<'a>(
+        &'a self,
+        program: &'a Program,
+        invocation: &Invocation,
+    ) -> Result<Prepared<'a>> {
         let (toolchain, language) = (&program.toolchain, &program.toolchain.language);
-        let mut cell = self.sandbox()?.lease(invocation.role, &toolchain.trees, Some(program.key))?;
-        cell.load(program.key, program.files.iter().map(|(name, content)| (name.as_str(), content.as_slice())))?;
-        program.data.iter().try_for_each(|file| cell.put(&file.name, file.text.as_bytes()))?;
-        invocation.files.iter().try_for_each(|(name, content)| cell.put(name, content))?;
+        let mut cell =
+            self.sandbox()?
+                .lease(invocation.role, &toolchain.trees, Some(program.key))?;
+        cell.load(
+            program.key,
+            program
+                .files
+                .iter()
+                .map(|(name, content)| (name.as_str(), content.as_slice())),
+        )?;
+        program
+            .data
+            .iter()
+            .try_for_each(|file| cell.put(&file.name, file.text.as_bytes()))?;
+        invocation
+            .files
+            .iter()
+            .try_for_each(|(name, content)| cell.put(name, content))?;
         let mut limits = invocation.limits;
         let mib = limits.memory >> 20;
         let young = (mib / 16).max(2);
@@ -95,21 +130,44 @@ impl Runner {
         let sizes = sizes.map(|(name, size)| (name, size.to_string()));
         let folder = cell.program_folder.to_string_lossy();
         let executable = format!("{folder}/{EXECUTABLE}");
-        let mut values =
-            vec![("tool", &*toolchain.tool), ("bin", toolchain.bin()), ("dir", &folder), ("program", &executable)];
+        let mut values = vec![
+            ("tool", &*toolchain.tool),
+            ("bin", toolchain.bin()),
+            ("dir", &folder),
+            ("program", &executable),
+        ];
         values.extend([("main", &*program.main), ("class", &program.class)]);
         values.extend(sizes.iter().map(|(name, size)| (*name, size.as_str())));
-        let command =
-            [expand(&language.run, &values, &[("flags", &toolchain.flags)]), invocation.arguments.clone()].concat();
+        let command = [
+            expand(&language.run, &values, &[("flags", &toolchain.flags)]),
+            invocation.arguments.clone(),
+        ]
+        .concat();
         limits.memory += toolchain.idle_memory + language.headroom(limits.memory);
-        limits.scratch += invocation.files.iter().map(|(_, content)| content.len() as u64).sum::<u64>();
+        limits.scratch += invocation
+            .files
+            .iter()
+            .map(|(_, content)| content.len() as u64)
+            .sum::<u64>();
         let mut environment = toolchain.environment(&cell.work_folder);
         if self.refuses_processes(invocation.role)? {
             // LeakSanitizer needs a process of its own, and aborts without one.
             environment.insert(0, "LSAN_OPTIONS=detect_leaks=0".into());
         }
-        let request = Request { command, environment, limits, merge_output: false, partner: None };
-        Ok(Prepared { cell, runner: self, program, role: invocation.role, request })
+        let request = Request {
+            command,
+            environment,
+            limits,
+            merge_output: false,
+            partner: None,
+        };
+        Ok(Prepared {
+            cell,
+            runner: self,
+            program,
+            role: invocation.role,
+            request,
+        })
     }
 
     fn refuses_processes(&self, role: Role) -> Result<bool> {
@@ -117,10 +175,18 @@ impl Runner {
         Ok(role == Role::Contestant && layers.seccomp && !layers.listener)
     }
 
-    pub fn run<'a>(&'a self, program: &'a Program, invocation: &Invocation, stdin: &[u8]) -> Result<Finished<'a>> {
+    pub fn run<'a>(
+        &'a self,
+        program: &'a Program,
+        invocation: &Invocation,
+        stdin: &[u8],
+    ) -> Result<Finished<'a>> {
         let prepared = self.prepare(program, invocation)?;
         let mut output = memory_file()?;
-        prepared.cell.start(prepared.request.clone(), &[sealed_file(stdin)?.as_fd(), output.as_fd()])?;
+        prepared.cell.start(
+            prepared.request.clone(),
+            &[sealed_file(stdin)?.as_fd(), output.as_fd()],
+        )?;
         let (measured, mut stdout) = (prepared.wait()?, Vec::new());
         if measured.usage.stop.is_none() {
             let length = output.metadata()?.len();
@@ -128,29 +194,56 @@ impl Runner {
             output.rewind()?;
             stdout = crate::files::read_rest(&output, length)?;
         }
-        Ok(Finished { measured, stdout, cell: prepared.cell })
+        Ok(Finished {
+            measured,
+            stdout,
+            cell: prepared.cell,
+        })
     }
 }
 
 impl Prepared<'_> {
     /// Starts it as one of two that talk through pipes and share `clock`, an empty memory file.
-    pub fn start_as(&self, partner: Partner, stdin: BorrowedFd, stdout: BorrowedFd, clock: BorrowedFd) -> Result<()> {
-        self.cell.start(Request { partner: Some(partner), ..self.request.clone() }, &[stdin, stdout, clock])
+    pub fn start_as(
+        &self,
+        partner: Partner,
+        stdin: BorrowedFd,
+        stdout: BorrowedFd,
+        clock: BorrowedFd,
+    ) -> Result<()> {
+        self.cell.start(
+            Request {
+                partner: Some(partner),
+                ..self.request.clone()
+            },
+            &[stdin, stdout, clock],
+        )
     }
 
     pub fn wait(&self) -> Result<Measured> {
         let (mut usage, toolchain) = (self.cell.wait()?, &self.program.toolchain);
         let crashed = self.has_crashed(usage.exit);
         if crashed && !self.has_ruled(&usage) {
-            self.runner.ensure_host_is_blameless(&usage, &self.request.limits, &self.cell)?;
+            self.runner
+                .ensure_host_is_blameless(&usage, &self.request.limits, &self.cell)?;
         }
         if !usage.stderr.is_empty() {
-            usage.stderr = usage.stderr.replace(&format!("{}/", self.cell.program_folder.display()), "");
+            usage.stderr = usage
+                .stderr
+                .replace(&format!("{}/", self.cell.program_folder.display()), "");
         }
-        let said_so = crashed && toolchain.language.out_of_memory.find(&usage.stderr).is_some();
+        let said_so = crashed
+            && toolchain
+                .language
+                .out_of_memory
+                .find(&usage.stderr)
+                .is_some();
         // The kernel ends a program whose arrays it cannot map before its first instruction.
         if usage.exit == Exit::Signal(libc::SIGSEGV)
-            && self.program.largest_segment().is_some_and(|size| size > host::total_memory())
+            && self
+                .program
+                .largest_segment()
+                .is_some_and(|size| size > host::total_memory())
         {
             usage.stop = Some(Stop::Allocation);
         }
@@ -180,7 +273,13 @@ impl Prepared<'_> {
     fn has_ruled(&self, usage: &Usage) -> bool {
         self.role == Role::Jury
             && matches!(usage.exit, Exit::Code(code) if code != CANNOT_LOAD)
-            && self.program.toolchain.language.uncaught.find(&usage.stderr).is_none()
+            && self
+                .program
+                .toolchain
+                .language
+                .uncaught
+                .find(&usage.stderr)
+                .is_none()
             && !host::tells_of_shortage(&usage.stderr)
     }
 
@@ -196,7 +295,9 @@ impl Prepared<'_> {
             Some(refusal) if complains => Some(refusal),
             // Runtimes try such things as they start, and do without them.
             Some(refusal) if toolchain.idle_memory == 0 && !named_an_exception() => Some(refusal),
-            None if self.runner.refuses_processes(self.role)? && (complains || gave_up()) => Some(Refusal::Process),
+            None if self.runner.refuses_processes(self.role)? && (complains || gave_up()) => {
+                Some(Refusal::Process)
+            }
             _ => complains.then_some(Refusal::Other),
         })
     }

@@ -10,12 +10,14 @@ use crate::text::pattern;
 
 static COMMENT_OR_LITERAL: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"(?s)//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'"#));
-static ON_REQUEST: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?s)#\s*if(def|\s+0).*?#\s*(else|endif)"));
+static ON_REQUEST: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?s)#\s*if(def|\s+0).*?#\s*(else|endif)"));
 static FUNCTION: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"((?:\w+::)*~?\w+|operator\W+?)\s*\([^;{}]*\)[^;{}()]*\{"));
 static PROTOTYPE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?m)^\w[\w:<>,*& \t]*[ \t*&](\w+|operator\W+?)\s*\([^;{}]*\)\s*;"));
-static SHARED_VARIABLE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b(?:extern|static)\b([^;(){}=]*);"));
+static SHARED_VARIABLE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\b(?:extern|static)\b([^;(){}=]*);"));
 
 /// And without literals.
 pub fn without_comments(text: &str) -> String {
@@ -24,15 +26,21 @@ pub fn without_comments(text: &str) -> String {
 
 /// Nor the blocks that are compiled only on request.
 pub fn active_code(text: &str) -> String {
-    ON_REQUEST.replace_all(&without_comments(text), " ").into_owned()
+    ON_REQUEST
+        .replace_all(&without_comments(text), " ")
+        .into_owned()
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+    text.split(|c: char| !c.is_alphanumeric() && c != '_')
+        .filter(|word| !word.is_empty())
 }
 
 fn captures(pattern: &Regex, code: &str) -> Vec<String> {
-    pattern.captures_iter(code).map(|found| found[1].replace(' ', "")).collect()
+    pattern
+        .captures_iter(code)
+        .map(|found| found[1].replace(' ', ""))
+        .collect()
 }
 
 #[derive(Default)]
@@ -62,7 +70,9 @@ impl Symbols {
         let code = without_comments(text);
         let mut defined = captures(&FUNCTION, &code);
         defined.retain(|name| !KEYWORDS.contains(&name.as_str()));
-        let declarations = SHARED_VARIABLE.captures_iter(&code).filter_map(|found| found.get(1));
+        let declarations = SHARED_VARIABLE
+            .captures_iter(&code)
+            .filter_map(|found| found.get(1));
         let variables = declarations
             .flat_map(|list| list.as_str().split(','))
             .filter_map(|one| words(one.split('[').next()?).last());
@@ -83,7 +93,8 @@ impl Symbols {
 
     /// Whether `other` defines something that is used here and not defined here.
     pub fn needs(&self, other: &Symbols) -> bool {
-        let count = |names: &[String], name: &str| names.iter().filter(|known| *known == name).count();
+        let count =
+            |names: &[String], name: &str| names.iter().filter(|known| *known == name).count();
         let is_missing = |name: &String| {
             let is_mentioned = words(name).all(|word| self.mentioned.contains(word));
             is_mentioned && count(&self.defined, name) < count(&self.declared, name).max(1)
@@ -117,7 +128,11 @@ mod tests {
             ("int x = ;", false),
         ] {
             let symbols = Symbols::of_functions(other);
-            assert_eq!(main.needs(&symbols) || main.may_need_variables_of(&symbols), is_needed, "{other}");
+            assert_eq!(
+                main.needs(&symbols) || main.may_need_variables_of(&symbols),
+                is_needed,
+                "{other}"
+            );
         }
     }
 
@@ -125,9 +140,15 @@ mod tests {
     fn a_class_is_needed_if_it_is_named_outside_comments_and_strings() {
         let languages = crate::program::Languages::load(None, crate::text::UTF_8).unwrap();
         let of_java = |text| Symbols::by_pattern(text, &languages.named("java").unwrap().defines);
-        let main = of_java("class Maze { Graph g; Node n; String s = \"Draft\"; } class Node {} // Old");
-        let needed = ["class Graph {}", "class Node {}", "class Draft {", "class Old {}"]
-            .map(|other| main.needs(&of_java(other)));
+        let main =
+            of_java("class Maze { Graph g; Node n; String s = \"Draft\"; } class Node {} // Old");
+        let needed = [
+            "class Graph {}",
+            "class Node {}",
+            "class Draft {",
+            "class Old {}",
+        ]
+        .map(|other| main.needs(&of_java(other)));
         assert_eq!(needed, [true, false, false, false]);
     }
 }

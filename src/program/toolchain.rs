@@ -52,58 +52,101 @@ pub struct Toolchain {
 }
 
 impl Toolchain {
-    pub(super) fn prove(runner: &Runner, language: &Arc<Language>) -> Result<Toolchain, Unavailable> {
+    pub(super) fn prove(
+        runner: &Runner,
+        language: &Arc<Language>,
+    ) -> Result<Toolchain, Unavailable> {
         let prove = || {
             let found = Toolchain::locate(runner, language)?;
             let key = Key::of(&("self-test", found.identity));
             let (flags, idle_memory) = match runner.cache.get(key) {
                 Some(known) => known,
-                None => found.choose_flags(runner).inspect(|passed| runner.cache.put(key, passed))?,
+                None => found
+                    .choose_flags(runner)
+                    .inspect(|passed| runner.cache.put(key, passed))?,
             };
-            anyhow::Ok(Toolchain { idle_memory, ..found.with_flags(flags) })
+            anyhow::Ok(Toolchain {
+                idle_memory,
+                ..found.with_flags(flags)
+            })
         };
         prove().map_err(|error| Unavailable(format!("{} cannot be used: {error:#}", language.name)))
     }
 
     fn locate(runner: &Runner, language: &Arc<Language>) -> Result<Toolchain> {
-        let on_path = language.tool.iter().find_map(|name| which::which(name).ok());
+        let on_path = language
+            .tool
+            .iter()
+            .find_map(|name| which::which(name).ok());
         let on_path = on_path.with_context(|| {
-            format!("{} is not on PATH; install it, or set `tool` in mazejudge.toml", language.tool[0])
+            format!(
+                "{} is not on PATH; install it, or set `tool` in mazejudge.toml",
+                language.tool[0]
+            )
         })?;
-        let said = language.probes.iter().map(|arguments| probe(&on_path, arguments)).collect::<Result<String>>()?;
-        let places = said.lines().map(|line| line.strip_prefix("    java.home = ").unwrap_or(line)).map(Path::new);
-        let places: Vec<&Path> = places.filter(|path| path.is_absolute() && path.exists()).collect();
+        let said = language
+            .probes
+            .iter()
+            .map(|arguments| probe(&on_path, arguments))
+            .collect::<Result<String>>()?;
+        let places = said
+            .lines()
+            .map(|line| line.strip_prefix("    java.home = ").unwrap_or(line))
+            .map(Path::new);
+        let places: Vec<&Path> = places
+            .filter(|path| path.is_absolute() && path.exists())
+            .collect();
         let tool = match places.first() {
             Some(home) if home.is_dir() => home.canonicalize()?.join("bin").join(name_of(&on_path)),
-            Some(program) => program.parent().unwrap_or(program).canonicalize()?.join(name_of(program)),
+            Some(program) => program
+                .parent()
+                .unwrap_or(program)
+                .canonicalize()?
+                .join(name_of(program)),
             None => behind_links(&on_path)?,
         };
-        let real = tool.canonicalize().with_context(|| format!("cannot find {}", tool.display()))?;
-        let mut trees: Vec<PathBuf> = [&tool, &real].map(|program| own_tree(program, &runner.hidden)).into();
+        let real = tool
+            .canonicalize()
+            .with_context(|| format!("cannot find {}", tool.display()))?;
+        let mut trees: Vec<PathBuf> = [&tool, &real]
+            .map(|program| own_tree(program, &runner.hidden))
+            .into();
         trees.extend(
             places
                 .iter()
                 .skip(1)
                 .filter_map(|tree| tree.canonicalize().ok())
-                .map(|tree| if is_shared(&tree, &runner.hidden) { tree.join("lib") } else { tree }),
+                .map(|tree| {
+                    if is_shared(&tree, &runner.hidden) {
+                        tree.join("lib")
+                    } else {
+                        tree
+                    }
+                }),
         );
         // A venv or Homebrew finds its files by the names that it printed, which may lead through links.
-        let spelled = places
-            .iter()
-            .skip(1)
-            .filter(|tree| tree.canonicalize().is_ok_and(|real| real != **tree && trees.contains(&real)));
+        let spelled = places.iter().skip(1).filter(|tree| {
+            tree.canonicalize()
+                .is_ok_and(|real| real != **tree && trees.contains(&real))
+        });
         let spelled: Vec<PathBuf> = spelled.map(PathBuf::from).collect();
         trees.extend(spelled);
         trees.push(tool.clone());
-        let installed =
-            libraries::fingerprint(language.libraries.iter().chain(&language.reads), &trees, &runner.hidden);
+        let installed = libraries::fingerprint(
+            language.libraries.iter().chain(&language.reads),
+            &trees,
+            &runner.hidden,
+        );
         trees.extend(language.reads.iter().flat_map(|pattern| matching(pattern)));
         let version = said.lines().find(|line| {
             !line.starts_with([' ', '/'])
                 && line.contains(|c: char| c.is_ascii_digit())
                 && !line.starts_with("Picked up")
         });
-        let (version, file) = (version.map_or_else(|| name_of(&real), str::to_owned), real.metadata()?);
+        let (version, file) = (
+            version.map_or_else(|| name_of(&real), str::to_owned),
+            real.metadata()?,
+        );
         let identity = Key::of(&(
             &**language,
             &version,
@@ -129,15 +172,20 @@ impl Toolchain {
 
     fn with_flags(&self, choice: Vec<String>) -> Toolchain {
         let flags = [choice, self.language.flags.clone()].concat();
-        Toolchain { identity: Key::of(&(self.identity, &flags)), flags, ..self.clone() }
+        Toolchain {
+            identity: Key::of(&(self.identity, &flags)),
+            flags,
+            ..self.clone()
+        }
     }
 
     /// The first choice of flags that passes the self-test, and the memory that the test needed.
     fn choose_flags(&self, runner: &Runner) -> Result<(Vec<String>, u64)> {
         let mut outcome = Ok((Vec::new(), 0));
         for choice in &self.language.flag_choices {
-            outcome =
-                Arc::new(self.with_flags(choice.clone())).self_test(runner).map(|memory| (choice.clone(), memory));
+            outcome = Arc::new(self.with_flags(choice.clone()))
+                .self_test(runner)
+                .map(|memory| (choice.clone(), memory));
             if outcome.is_ok() {
                 break;
             }
@@ -149,23 +197,48 @@ impl Toolchain {
 
     pub(super) fn self_test(self: Arc<Self>, runner: &Runner) -> Result<u64> {
         let language = &self.language;
-        let Some(text) = language.self_test.clone() else { return Ok(0) };
-        let name =
-            format!("main.{}", language.extensions.first().map_or("", |extension| extension.trim_start_matches('.')));
-        let source = Source::new(language, Members::only(vec![SourceFile { name, text, guess: None }]));
+        let Some(text) = language.self_test.clone() else {
+            return Ok(0);
+        };
+        let name = format!(
+            "main.{}",
+            language
+                .extensions
+                .first()
+                .map_or("", |extension| extension.trim_start_matches('.'))
+        );
+        let source = Source::new(
+            language,
+            Members::only(vec![SourceFile {
+                name,
+                text,
+                guess: None,
+            }]),
+        );
         let program = match runner.compile(&self, &source)? {
             Built::Ready(program) => program,
             Built::Failed { log } => bail!("{}", head(log.trim().as_bytes(), 400)),
         };
-        let finished = runner.run(&program, &Invocation::jury(Duration::from_secs(20)), b"21\n")?;
+        let finished = runner.run(
+            &program,
+            &Invocation::jury(Duration::from_secs(20)),
+            b"21\n",
+        )?;
         let usage = &finished.measured.usage;
-        let (printed, complaint) = (head(&finished.stdout, 80), head(usage.stderr.as_bytes(), 400));
+        let (printed, complaint) = (
+            head(&finished.stdout, 80),
+            head(usage.stderr.as_bytes(), 400),
+        );
         ensure!(
             finished.measured.succeeded() && printed.trim() == "42",
             "given 21 it printed {printed:?}, not 42 ({}) {complaint}",
             describe_exit(usage.exit)
         );
-        Ok(if language.idle_memory { usage.memory } else { 0 })
+        Ok(if language.idle_memory {
+            usage.memory
+        } else {
+            0
+        })
     }
 
     pub(super) fn bin(&self) -> &str {
@@ -181,7 +254,12 @@ impl Toolchain {
             format!("TMPDIR={work}"),
             "LANG=C.UTF-8".into(),
         ];
-        self.language.environment.iter().cloned().chain(fixed).collect()
+        self.language
+            .environment
+            .iter()
+            .cloned()
+            .chain(fixed)
+            .collect()
     }
 }
 
@@ -207,32 +285,47 @@ fn probe(tool: &Path, arguments: &[String]) -> Result<String> {
 fn behind_links(on_path: &Path) -> Result<PathBuf> {
     let real = on_path.canonicalize()?;
     let same_name = real.with_file_name(name_of(on_path));
-    Ok(if same_name.canonicalize().is_ok_and(|found| found == real) {
-        same_name
-    } else if on_path.starts_with("/usr") {
-        on_path.to_owned()
-    } else {
-        real
-    })
+    Ok(
+        if same_name.canonicalize().is_ok_and(|found| found == real) {
+            same_name
+        } else if on_path.starts_with("/usr") {
+            on_path.to_owned()
+        } else {
+            real
+        },
+    )
 }
 
 /// Whether a folder holds the user's own things as well as a toolchain.
 fn is_shared(folder: &Path, hidden: &[PathBuf]) -> bool {
-    let home = std::env::home_dir().and_then(|home| home.canonicalize().ok()).unwrap_or_else(|| "/".into());
-    let is_general = ["/", "/opt", "/srv", "/var", "/tmp", "/home", "/mnt"].iter().any(|general| folder == *general);
+    let home = std::env::home_dir()
+        .and_then(|home| home.canonicalize().ok())
+        .unwrap_or_else(|| "/".into());
+    let is_general = ["/", "/opt", "/srv", "/var", "/tmp", "/home", "/mnt"]
+        .iter()
+        .any(|general| folder == *general);
     is_general
         || home.starts_with(folder)
         || folder == home.join(".local")
         || folder == home.join(".cargo")
-        || hidden.iter().any(|path| path.canonicalize().is_ok_and(|path| path == folder))
+        || hidden
+            .iter()
+            .any(|path| path.canonicalize().is_ok_and(|path| path == folder))
 }
 
 /// The folder above a program's `bin`, or else just the program. Homebrew's programs use libraries
 /// from all over its prefix.
 fn own_tree(program: &Path, hidden: &[PathBuf]) -> PathBuf {
-    let cellar = program.ancestors().find(|folder| folder.ends_with("Cellar"));
-    let prefix = cellar.or(program.parent().filter(|folder| folder.ends_with("bin"))).and_then(Path::parent);
-    prefix.filter(|prefix| !is_shared(prefix, hidden)).unwrap_or(program).to_owned()
+    let cellar = program
+        .ancestors()
+        .find(|folder| folder.ends_with("Cellar"));
+    let prefix = cellar
+        .or(program.parent().filter(|folder| folder.ends_with("bin")))
+        .and_then(Path::parent);
+    prefix
+        .filter(|prefix| !is_shared(prefix, hidden))
+        .unwrap_or(program)
+        .to_owned()
 }
 
 /// A path that may end in `*`, and what it links to.

@@ -19,12 +19,22 @@ pub struct Changes {
 
 impl Changes {
     /// `was_asked_for` tells the old results that this run should have covered.
-    pub fn between(before: &Report, now: &Report, was_asked_for: impl Fn(&Graded) -> bool) -> Changes {
-        let results: FxHashMap<_, _> =
-            now.results.iter().map(|result| ((&result.contestant, &result.problem), result)).collect();
+    pub fn between(
+        before: &Report,
+        now: &Report,
+        was_asked_for: impl Fn(&Graded) -> bool,
+    ) -> Changes {
+        let results: FxHashMap<_, _> = now
+            .results
+            .iter()
+            .map(|result| ((&result.contestant, &result.problem), result))
+            .collect();
         let mut changes = Changes::default();
         for old in before.results.iter().filter(|old| was_asked_for(old)) {
-            let cases = results.get(&(&old.contestant, &old.problem)).into_iter().flat_map(|result| &result.cases);
+            let cases = results
+                .get(&(&old.contestant, &old.problem))
+                .into_iter()
+                .flat_map(|result| &result.cases);
             let verdicts: FxHashMap<_, _> = cases.map(|case| (&case.name, case.verdict)).collect();
             for case in &old.cases {
                 let now = verdicts.get(&case.name);
@@ -60,11 +70,20 @@ impl std::fmt::Display for Changes {
             ("got better", &self.better),
         ];
         if lists.iter().all(|(_, list)| list.is_empty()) {
-            return writeln!(out, "\nNo case got worse, got better or vanished since the baseline.");
+            return writeln!(
+                out,
+                "\nNo case got worse, got better or vanished since the baseline."
+            );
         }
         for (title, list) in lists.into_iter().filter(|(_, list)| !list.is_empty()) {
-            writeln!(out, "\nSince the baseline, {} {title}:", plural(list.len(), "case"))?;
-            list.iter().take(SHOWN).try_for_each(|change| writeln!(out, "  {change}"))?;
+            writeln!(
+                out,
+                "\nSince the baseline, {} {title}:",
+                plural(list.len(), "case")
+            )?;
+            list.iter()
+                .take(SHOWN)
+                .try_for_each(|change| writeln!(out, "  {change}"))?;
             if list.len() > SHOWN {
                 writeln!(out, "  and {} more", list.len() - SHOWN)?;
             }

@@ -14,7 +14,11 @@ pub fn for_class(contestants: &[&str]) -> Vec<String> {
     }
     let name_of = |contestant: &&str| {
         let name = plain(contestant);
-        if counts[&name.to_lowercase()] == 1 { name } else { suffixed(contestant) }
+        if counts[&name.to_lowercase()] == 1 {
+            name
+        } else {
+            suffixed(contestant)
+        }
     };
     contestants.iter().map(name_of).collect()
 }
@@ -25,9 +29,15 @@ pub fn could_be_of(name: &str, contestant: &str) -> bool {
 }
 
 fn plain(contestant: &str) -> String {
-    let words: Vec<&str> =
-        contestant.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty()).collect();
-    if words.is_empty() { "contestant".into() } else { words.join("-").chars().take(MAX_CHARACTERS).collect() }
+    let words: Vec<&str> = contestant
+        .split(|c: char| !c.is_alphanumeric() && c != '_')
+        .filter(|word| !word.is_empty())
+        .collect();
+    if words.is_empty() {
+        "contestant".into()
+    } else {
+        words.join("-").chars().take(MAX_CHARACTERS).collect()
+    }
 }
 
 fn suffixed(contestant: &str) -> String {

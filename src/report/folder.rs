@@ -35,7 +35,9 @@ impl Kind {
     }
 
     fn stem_of<'a>(&self, path: &'a str) -> Option<&'a str> {
-        path.strip_prefix(self.prefix)?.strip_suffix(self.suffix).filter(|stem| !stem.contains('/'))
+        path.strip_prefix(self.prefix)?
+            .strip_suffix(self.suffix)
+            .filter(|stem| !stem.contains('/'))
     }
 }
 
@@ -60,7 +62,10 @@ struct Record {
 
 impl Record {
     fn new(subject: Subject, content: &[u8]) -> Record {
-        Record { subject, digest: blake3::hash(content).to_string() }
+        Record {
+            subject,
+            digest: blake3::hash(content).to_string(),
+        }
     }
 }
 
@@ -108,18 +113,26 @@ impl Update<'_> {
         let path = self.path_of(&subject).to_owned();
         files::replace(&self.folder.root.join(&path), text)?;
         let record = Record::new(subject, text.as_bytes());
-        self.manifest.lock().expect("no writer panics").insert(path, record);
+        self.manifest
+            .lock()
+            .expect("no writer panics")
+            .insert(path, record);
         Ok(())
     }
 
     pub fn finish(self) -> Result<()> {
-        self.folder.save(&self.manifest.lock().expect("no writer panics"))
+        self.folder
+            .save(&self.manifest.lock().expect("no writer panics"))
     }
 }
 
 impl Folder {
     pub fn new(root: &Path, kind: &'static Kind, coverage: Coverage) -> Folder {
-        Folder { root: root.to_owned(), kind, keeps_others: coverage.is_shard || coverage.omits_contestants }
+        Folder {
+            root: root.to_owned(),
+            kind,
+            keeps_others: coverage.is_shard || coverage.omits_contestants,
+        }
     }
 
     pub fn root(&self) -> &Path {
@@ -138,13 +151,19 @@ impl Folder {
 
     /// Makes room for a report on these contestants.
     pub fn begin(&self, contestants: &[&str]) -> Result<Update<'_>> {
-        fs::create_dir_all(&self.root).with_context(|| format!("cannot write {}", self.root.display()))?;
+        fs::create_dir_all(&self.root)
+            .with_context(|| format!("cannot write {}", self.root.display()))?;
         let turn = self.wait_for_turn();
         let plan = self.plan(contestants)?;
         let manifest = self.clear(&plan)?;
         // If this run is cut short, old digests must not make its files look edited.
         self.save(&manifest)?;
-        Ok(Update { folder: self, paths: plan.paths, manifest: Mutex::new(manifest), _turn: turn })
+        Ok(Update {
+            folder: self,
+            paths: plan.paths,
+            manifest: Mutex::new(manifest),
+            _turn: turn,
+        })
     }
 
     /// Shards may share a folder. Where the file system has no locks, they go on without.
@@ -161,31 +180,51 @@ impl Folder {
         let mut everyone = in_run.clone();
         for (path, record) in &survey.ours {
             match &record.subject {
-                Subject::Contestant(name) if self.keeps_others && !in_run.contains(name.as_str()) => {
+                Subject::Contestant(name)
+                    if self.keeps_others && !in_run.contains(name.as_str()) =>
+                {
                     everyone.insert(name);
                     kept.insert(path.clone(), record.clone());
                 }
-                _ if survey.edited.contains(path) => bail!(self.refusal(path, "was edited after mazejudge wrote it")),
+                _ if survey.edited.contains(path) => {
+                    bail!(self.refusal(path, "was edited after mazejudge wrote it"))
+                }
                 _ => outdated.push(path.clone()),
             }
         }
         let paths = self.paths(&Vec::from_iter(everyone));
         for path in paths.values() {
-            let is_free = survey.ours.contains_key(path) || self.root.join(path).symlink_metadata().is_err();
+            let is_free =
+                survey.ours.contains_key(path) || self.root.join(path).symlink_metadata().is_err();
             ensure!(is_free, self.refusal(path, "was not written by mazejudge"));
         }
-        Ok(Plan { paths, kept, outdated })
+        Ok(Plan {
+            paths,
+            kept,
+            outdated,
+        })
     }
 
     fn refusal(&self, path: &str, cause: &str) -> String {
-        format!("{} {cause}, and would be lost; move it or choose another folder", self.root.join(path).display())
+        format!(
+            "{} {cause}, and would be lost; move it or choose another folder",
+            self.root.join(path).display()
+        )
     }
 
     fn paths(&self, contestants: &[&str]) -> BTreeMap<Subject, String> {
-        let Kind { prefix, suffix, index, .. } = self.kind;
+        let Kind {
+            prefix,
+            suffix,
+            index,
+            ..
+        } = self.kind;
         let mut paths = BTreeMap::from_iter(index.map(|index| (Subject::Class, index.to_owned())));
         for (&contestant, name) in contestants.iter().zip(file_names::for_class(contestants)) {
-            paths.insert(Subject::contestant(contestant), format!("{prefix}{name}{suffix}"));
+            paths.insert(
+                Subject::contestant(contestant),
+                format!("{prefix}{name}{suffix}"),
+            );
         }
         paths
     }
@@ -198,10 +237,15 @@ impl Folder {
         let mut manifest = Manifest::new();
         for (old, record) in &plan.kept {
             let new = &plan.paths[&record.subject];
-            let path = if plan.kept.contains_key(new) { old } else { new };
+            let path = if plan.kept.contains_key(new) {
+                old
+            } else {
+                new
+            };
             if path != old {
                 let from = self.root.join(old);
-                fs::rename(&from, self.root.join(path)).with_context(|| format!("cannot rename {}", from.display()))?;
+                fs::rename(&from, self.root.join(path))
+                    .with_context(|| format!("cannot rename {}", from.display()))?;
             }
             manifest.insert(path.clone(), record.clone());
         }
@@ -209,7 +253,10 @@ impl Folder {
     }
 
     fn save(&self, manifest: &Manifest) -> Result<()> {
-        files::replace(&self.root.join(self.kind.manifest), serde_json::to_vec(manifest)?)
+        files::replace(
+            &self.root.join(self.kind.manifest),
+            serde_json::to_vec(manifest)?,
+        )
     }
 
     fn survey(&self) -> Result<Survey> {
@@ -218,7 +265,12 @@ impl Folder {
         let mut survey = Survey::default();
         for path in self.possible_files()? {
             let content = files::read(&self.root.join(&path))?;
-            let Some(record) = manifest.remove(&path).or_else(|| self.recognise(&path, &content)) else { continue };
+            let Some(record) = manifest
+                .remove(&path)
+                .or_else(|| self.recognise(&path, &content))
+            else {
+                continue;
+            };
             if record.digest != blake3::hash(&content).to_string() {
                 survey.edited.insert(path.clone());
             }
@@ -231,9 +283,14 @@ impl Folder {
     fn possible_files(&self) -> Result<Vec<String>> {
         let mut paths = files::children(&self.root.join(self.kind.prefix))?;
         paths.extend(self.kind.index.map(|index| self.root.join(index)));
-        paths.retain(|path| path.symlink_metadata().is_ok_and(|metadata| metadata.is_file()));
+        paths.retain(|path| {
+            path.symlink_metadata()
+                .is_ok_and(|metadata| metadata.is_file())
+        });
         let within_folder = paths.iter().map(|path| files::relative(path, &self.root));
-        Ok(within_folder.filter(|path| self.kind.could_write(path)).collect())
+        Ok(within_folder
+            .filter(|path| self.kind.could_write(path))
+            .collect())
     }
 
     fn recognise(&self, path: &str, content: &[u8]) -> Option<Record> {

@@ -12,9 +12,17 @@ const MAX_SUMMARY_BYTES: usize = 900_000;
 
 pub fn annotations(report: &Report, changes: Option<&Changes>) -> String {
     let mut all: Vec<(&str, String, String)> = Vec::new();
-    for finding in report.findings.iter().filter(|finding| finding.severity < Severity::Note) {
+    for finding in report
+        .findings
+        .iter()
+        .filter(|finding| finding.severity < Severity::Note)
+    {
         all.push((
-            if finding.severity == Severity::Warning { "warning" } else { "error" },
+            if finding.severity == Severity::Warning {
+                "warning"
+            } else {
+                "error"
+            },
             finding.problem.clone(),
             finding.message.clone(),
         ));
@@ -26,23 +34,39 @@ pub fn annotations(report: &Report, changes: Option<&Changes>) -> String {
             .map(|change| ("error", "regression".to_owned(), change.clone())),
     );
     for result in report.to_review() {
-        all.push(("warning", format!("{} / {}: needs review", result.contestant, result.problem), explanation(result)));
-    }
-    for result in report
-        .results
-        .iter()
-        .filter(|result| result.as_expected.is_none() && ![Verdict::Ac, Verdict::Missing].contains(&result.verdict))
-    {
         all.push((
-            if result.has_judge_error() { "error" } else { "warning" },
-            format!("{} / {}: {}", result.contestant, result.problem, result.verdict),
+            "warning",
+            format!("{} / {}: needs review", result.contestant, result.problem),
+            explanation(result),
+        ));
+    }
+    for result in report.results.iter().filter(|result| {
+        result.as_expected.is_none() && ![Verdict::Ac, Verdict::Missing].contains(&result.verdict)
+    }) {
+        all.push((
+            if result.has_judge_error() {
+                "error"
+            } else {
+                "warning"
+            },
+            format!(
+                "{} / {}: {}",
+                result.contestant, result.problem, result.verdict
+            ),
             reason(result),
         ));
     }
     let escaped = |text: &str| {
-        text.lines().map(|line| defused(&visible(line)).replace('%', "%25")).collect::<Vec<_>>().join("%0A")
+        text.lines()
+            .map(|line| defused(&visible(line)).replace('%', "%25"))
+            .collect::<Vec<_>>()
+            .join("%0A")
     };
-    let of_level = |wanted| all.iter().filter(move |(level, ..)| *level == wanted).take(MAX_ANNOTATIONS);
+    let of_level = |wanted| {
+        all.iter()
+            .filter(move |(level, ..)| *level == wanted)
+            .take(MAX_ANNOTATIONS)
+    };
     let property = |text: &str| escaped(text).replace(':', "%3A").replace(',', "%2C");
     let line = |(level, title, message): &(&str, String, String)| {
         let place = match message.splitn(3, ':').collect::<Vec<_>>()[..] {
@@ -51,9 +75,16 @@ pub fn annotations(report: &Report, changes: Option<&Changes>) -> String {
             }
             _ => String::new(),
         };
-        format!("::{level} title={}{place}::{}\n", property(title), escaped(message))
+        format!(
+            "::{level} title={}{place}::{}\n",
+            property(title),
+            escaped(message)
+        )
     };
-    of_level("error").chain(of_level("warning")).map(line).collect()
+    of_level("error")
+        .chain(of_level("warning"))
+        .map(line)
+        .collect()
 }
 
 fn explanation(result: &Graded) -> String {
@@ -67,25 +98,29 @@ fn explanation(result: &Graded) -> String {
 fn literal(text: &str) -> String {
     let text = visible(&head(text.as_bytes(), 300));
     text.chars()
-        .map(
-            |c| {
-                if c.is_ascii_punctuation() && !"-,\"'".contains(c) {
-                    format!("&#{};", c as u32)
-                } else {
-                    c.to_string()
-                }
-            },
-        )
+        .map(|c| {
+            if c.is_ascii_punctuation() && !"-,\"'".contains(c) {
+                format!("&#{};", c as u32)
+            } else {
+                c.to_string()
+            }
+        })
         .collect()
 }
 
 pub fn summary(report: &Report) -> String {
     let mut text = String::from("## mazejudge\n\n");
     let findings = report.findings.iter().map(|finding| {
-        format!("- **{}** {}: {}\n", finding.severity, literal(&finding.problem), literal(&finding.message))
+        format!(
+            "- **{}** {}: {}\n",
+            finding.severity,
+            literal(&finding.problem),
+            literal(&finding.message)
+        )
     });
-    let header = (!report.results.is_empty())
-        .then(|| "\n| Contestant | Problem | Verdict | Score | Reason |\n|---|---|---|--:|---|\n".to_owned());
+    let header = (!report.results.is_empty()).then(|| {
+        "\n| Contestant | Problem | Verdict | Score | Reason |\n|---|---|---|--:|---|\n".to_owned()
+    });
     let rows = report.results.iter().map(|result| {
         let score = grade(result.grade());
         format!(

@@ -20,8 +20,11 @@ pub fn write(report: &Report, path: &Path) -> Result<()> {
     let score = total(&report.results).filter(|_| !report.is_incomplete());
     let mut tests = Vec::new();
     for result in &report.results {
-        let title =
-            if is_for_one { result.problem.clone() } else { format!("{} / {}", result.contestant, result.problem) };
+        let title = if is_for_one {
+            result.problem.clone()
+        } else {
+            format!("{} / {}", result.contestant, result.problem)
+        };
         let test = |name: &str, verdict: Verdict, output: String| {
             json!({
                 "name": visible(&format!("{title}: {name}")),
@@ -30,12 +33,21 @@ pub fn write(report: &Report, path: &Path) -> Result<()> {
                 "visibility": if is_for_one { "visible" } else { "hidden" },
             })
         };
-        let cases = if result.awaits_grading() { &[][..] } else { &result.cases };
+        let cases = if result.awaits_grading() {
+            &[][..]
+        } else {
+            &result.cases
+        };
         for case in cases {
             tests.push(test(
                 &case.name,
                 case.verdict,
-                format!("{} ({})\n{}", case.verdict, case.verdict.meaning(), feedback::of_case(report, result, case)),
+                format!(
+                    "{} ({})\n{}",
+                    case.verdict,
+                    case.verdict.meaning(),
+                    feedback::of_case(report, result, case)
+                ),
             ));
         }
         let mut summary = test("score", result.verdict, feedback::summary(result));
@@ -50,7 +62,11 @@ pub fn write(report: &Report, path: &Path) -> Result<()> {
         tests.push(summary);
     }
     let output = if is_for_one {
-        feedback::list_of_ungraded(report.ungraded_by_contestant().of(&report.results[0].contestant))
+        feedback::list_of_ungraded(
+            report
+                .ungraded_by_contestant()
+                .of(&report.results[0].contestant),
+        )
     } else {
         String::new()
     };

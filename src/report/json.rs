@@ -25,8 +25,9 @@ pub fn read(path: &Path) -> Result<Report> {
     struct Versioned {
         format: u32,
     }
-    let (source, not_results) =
-        (text::read(path, UTF_8)?.text, || format!("{} is not a mazejudge results file", path.display()));
+    let (source, not_results) = (text::read(path, UTF_8)?.text, || {
+        format!("{} is not a mazejudge results file", path.display())
+    });
     let Versioned { format } = serde_json::from_str(&source).with_context(not_results)?;
     ensure!(
         format == FORMAT,

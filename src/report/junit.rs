@@ -17,15 +17,21 @@ pub fn is_ours(start: &[u8]) -> bool {
 
 /// With `strict`, warnings about problems are failed tests too.
 pub fn write(report: &Report, strict: bool, path: &Path) -> Result<()> {
-    let (mut junit, mut names) = (quick_junit::Report::new("mazejudge"), rustc_hash::FxHashSet::default());
+    let (mut junit, mut names) = (
+        quick_junit::Report::new("mazejudge"),
+        rustc_hash::FxHashSet::default(),
+    );
     let mut test = |class: [&str; 2], name: &str, status| {
         // Jenkins splits at the last dot, and GitLab drops tests whose ASCII letters and digits are the same.
         let class = class.map(|part| visible(part).replace('.', "_")).join(".");
         let whole = format!("{class}.{name}");
-        let mut suffixes =
-            [String::new()].into_iter().chain((0..).map(|clash| format!(" {}", digest(&format!("{whole}{clash}")))));
+        let mut suffixes = [String::new()]
+            .into_iter()
+            .chain((0..).map(|clash| format!(" {}", digest(&format!("{whole}{clash}")))));
         let is_new = |suffix: &String| {
-            names.insert(format!("{whole}{suffix}").replace(|c: char| !c.is_ascii_alphanumeric(), "-"))
+            names.insert(
+                format!("{whole}{suffix}").replace(|c: char| !c.is_ascii_alphanumeric(), "-"),
+            )
         };
         let suffix = suffixes.find(is_new).unwrap_or_default();
         let mut test = TestCase::new(visible(name) + &suffix, status);
@@ -33,10 +39,21 @@ pub fn write(report: &Report, strict: bool, path: &Path) -> Result<()> {
         test
     };
     for result in &report.results {
-        let mut suite = TestSuite::new(visible(&format!("{} / {}", result.contestant, result.problem)));
-        let whole = [CaseResult { name: "all".into(), verdict: result.verdict, ..CaseResult::default() }];
+        let mut suite = TestSuite::new(visible(&format!(
+            "{} / {}",
+            result.contestant, result.problem
+        )));
+        let whole = [CaseResult {
+            name: "all".into(),
+            verdict: result.verdict,
+            ..CaseResult::default()
+        }];
         if let Some(review) = &result.review {
-            suite.add_test_case(test([&result.contestant, &result.problem], "review", to_review(result, review)));
+            suite.add_test_case(test(
+                [&result.contestant, &result.problem],
+                "review",
+                to_review(result, review),
+            ));
         }
         let cases = if result.awaits_grading() {
             &[]
@@ -48,13 +65,20 @@ pub fn write(report: &Report, strict: bool, path: &Path) -> Result<()> {
         for case in cases {
             let status = match case.verdict {
                 Verdict::Skipped => TestCaseStatus::skipped(),
-                verdict if verdict == Verdict::Ac || result.as_expected == Some(true) => TestCaseStatus::success(),
+                verdict if verdict == Verdict::Ac || result.as_expected == Some(true) => {
+                    TestCaseStatus::success()
+                }
                 verdict => {
                     let reason = [&case.message, &result.message, verdict.meaning()]
                         .into_iter()
                         .find(|text| !text.is_empty())
                         .unwrap_or_default();
-                    failed(verdict == Verdict::Je, &verdict.to_string(), reason, &evidence(case))
+                    failed(
+                        verdict == Verdict::Je,
+                        &verdict.to_string(),
+                        reason,
+                        &evidence(case),
+                    )
                 }
             };
             let mut test = test([&result.contestant, &result.problem], &case.name, status);
@@ -64,12 +88,25 @@ pub fn write(report: &Report, strict: bool, path: &Path) -> Result<()> {
         junit.add_test_suite(suite);
     }
     let mut suite = TestSuite::new("problems");
-    let worst = if strict { Severity::Warning } else { Severity::Fault };
-    for finding in report.findings.iter().filter(|finding| finding.severity <= worst) {
+    let worst = if strict {
+        Severity::Warning
+    } else {
+        Severity::Fault
+    };
+    for finding in report
+        .findings
+        .iter()
+        .filter(|finding| finding.severity <= worst)
+    {
         suite.add_test_case(test(
             ["problems", &finding.problem],
             "finding",
-            failed(finding.severity == Severity::Blocked, "problem", &finding.message, ""),
+            failed(
+                finding.severity == Severity::Blocked,
+                "problem",
+                &finding.message,
+                "",
+            ),
         ));
     }
     if !suite.test_cases.is_empty() {
@@ -90,9 +127,14 @@ fn to_review(result: &Graded, review: &str) -> TestCaseStatus {
 }
 
 fn failed(is_error: bool, kind: &str, reason: &str, evidence: &str) -> TestCaseStatus {
-    let mut status =
-        TestCaseStatus::non_success(if is_error { NonSuccessKind::Error } else { NonSuccessKind::Failure });
-    status.set_type(kind).set_message(visible(reason.lines().next().unwrap_or_default()));
+    let mut status = TestCaseStatus::non_success(if is_error {
+        NonSuccessKind::Error
+    } else {
+        NonSuccessKind::Failure
+    });
+    status
+        .set_type(kind)
+        .set_message(visible(reason.lines().next().unwrap_or_default()));
     status.set_description(visible_lines(&format!("{reason}\n{evidence}")));
     status
 }

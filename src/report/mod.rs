@@ -39,20 +39,39 @@ fn grade(grade: Option<Score>) -> String {
 const REVIEW: &str = "REVIEW";
 
 fn verdict_name(result: &Graded) -> String {
-    if result.awaits_grading() { REVIEW.to_owned() } else { result.verdict.to_string() }
+    if result.awaits_grading() {
+        REVIEW.to_owned()
+    } else {
+        result.verdict.to_string()
+    }
 }
 
 fn indented(text: &str, spaces: usize) -> String {
-    visible_lines(text).lines().map(|line| format!("{:spaces$}{line}", "").trim_end().to_owned() + "\n").collect()
+    visible_lines(text)
+        .lines()
+        .map(|line| format!("{:spaces$}{line}", "").trim_end().to_owned() + "\n")
+        .collect()
 }
 
 /// The picture or diff of a failed case, and what the program said, as plain text.
 fn evidence(case: &CaseResult) -> String {
-    let Some(Detail { difference, stderr, picture, .. }) = case.detail.as_deref() else { return String::new() };
+    let Some(Detail {
+        difference,
+        stderr,
+        picture,
+        ..
+    }) = case.detail.as_deref()
+    else {
+        return String::new();
+    };
     let picture = picture.as_ref().map(ToString::to_string);
     // A diff of one line says no more than the message.
     let difference = (difference.lines().count() > 3).then(|| difference.clone());
-    let stderr =
-        (!stderr.is_empty() && !case.message.ends_with(stderr.as_str())).then(|| format!("standard error:\n{stderr}"));
-    [difference, picture, stderr].into_iter().flatten().collect::<Vec<_>>().join("\n")
+    let stderr = (!stderr.is_empty() && !case.message.ends_with(stderr.as_str()))
+        .then(|| format!("standard error:\n{stderr}"));
+    [difference, picture, stderr]
+        .into_iter()
+        .flatten()
+        .collect::<Vec<_>>()
+        .join("\n")
 }

@@ -37,13 +37,18 @@ impl std::fmt::Display for Target<'_> {
 impl Target<'_> {
     /// A device or a pipe holds nothing that could be lost.
     fn is_stream(&self) -> bool {
-        let is_special = self.path.metadata().is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir());
+        let is_special = self
+            .path
+            .metadata()
+            .is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir());
         is_special || self.path.starts_with("/dev/stdout")
     }
 
     /// Whether there is a file in its place that is not an earlier report of its sort.
     fn replaces_strange_file(&self) -> bool {
-        let Shape::File(is_earlier_report) = &self.shape else { return false };
+        let Shape::File(is_earlier_report) = &self.shape else {
+            return false;
+        };
         let path = resolve(self.path);
         if !path.is_file() {
             return false;
@@ -73,32 +78,48 @@ impl Target<'_> {
 
     /// Whether this is a folder, and `path` could be one of its own files.
     fn could_write_inside(&self, path: &Path) -> bool {
-        let Shape::Folder(folder) = self.shape else { return false };
+        let Shape::Folder(folder) = self.shape else {
+            return false;
+        };
         let path = resolve(path);
-        path.strip_prefix(resolve(self.path)).is_ok_and(|inner| folder.kind().could_write(&inner.to_string_lossy()))
+        path.strip_prefix(resolve(self.path))
+            .is_ok_and(|inner| folder.kind().could_write(&inner.to_string_lossy()))
     }
 
     fn ensure_spares_report(&self, other: &Target) -> Result<()> {
         let is_in_the_way = match self.shape {
             Shape::File(_) => {
-                is_same_file(self.path, other.path) || resolve(other.path).starts_with(resolve(self.path))
+                is_same_file(self.path, other.path)
+                    || resolve(other.path).starts_with(resolve(self.path))
             }
             Shape::Folder(_) => self.could_write_inside(other.path),
         };
-        ensure!(!is_in_the_way, "{self} and {other} would overwrite each other; give each its own path");
+        ensure!(
+            !is_in_the_way,
+            "{self} and {other} would overwrite each other; give each its own path"
+        );
         let is_inside = resolve(other.path).starts_with(resolve(self.path));
         if is_inside && other.replaces_strange_file() {
-            bail!("{other} would overwrite a file in {} that mazejudge did not write", self.path.display());
+            bail!(
+                "{other} would overwrite a file in {} that mazejudge did not write",
+                self.path.display()
+            );
         }
         Ok(())
     }
 }
 
 pub fn ensure_apart(targets: &[Target]) -> Result<()> {
-    let targets: Vec<&Target> = targets.iter().filter(|target| !target.is_stream()).collect();
+    let targets: Vec<&Target> = targets
+        .iter()
+        .filter(|target| !target.is_stream())
+        .collect();
     for target in &targets {
         if matches!(target.shape, Shape::Folder(_)) {
-            ensure!(!resolve(target.path).is_file(), "{target} needs a folder, and that is a file");
+            ensure!(
+                !resolve(target.path).is_file(),
+                "{target} needs a folder, and that is a file"
+            );
         }
         for other in targets.iter().filter(|other| other.flag != target.flag) {
             target.ensure_spares_report(other)?;
@@ -116,5 +137,7 @@ fn holds(folder: &Path, file: &Path) -> bool {
     // A whole problem may be a link. Deeper links are not walked, as a student's could lead anywhere.
     let members: Vec<PathBuf> = files::children(folder).unwrap_or_default();
     let entries = members.iter().flat_map(WalkDir::new).flatten();
-    entries.filter(|entry| entry.path_is_symlink()).any(|link| file.starts_with(resolve(link.path())))
+    entries
+        .filter(|entry| entry.path_is_symlink())
+        .any(|link| file.starts_with(resolve(link.path())))
 }

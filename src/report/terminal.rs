@@ -21,15 +21,27 @@ pub fn defused(text: &str) -> String {
             .eq("::".chars())
     };
     text.split_inclusive('\n')
-        .map(|line| if opens_with_colons(line) { line.replacen(':', "\\:", 1) } else { line.to_owned() })
+        .map(|line| {
+            if opens_with_colons(line) {
+                line.replacen(':', "\\:", 1)
+            } else {
+                line.to_owned()
+            }
+        })
         .collect()
 }
 
 /// Why a submission failed, in one line.
 pub(super) fn reason(result: &Graded) -> String {
-    let case = result.cases.iter().find(|case| case.verdict == Verdict::Je).or(result.failures().next());
+    let case = result
+        .cases
+        .iter()
+        .find(|case| case.verdict == Verdict::Je)
+        .or(result.failures().next());
     let reason = match case {
-        Some(case) if !result.message.starts_with(&case.message) => format!("case {}: {}", case.name, case.message),
+        Some(case) if !result.message.starts_with(&case.message) => {
+            format!("case {}: {}", case.name, case.message)
+        }
         Some(case) if case.verdict == Verdict::Missing && result.was_graded() => {
             format!("case {}: no answer file", case.name)
         }
@@ -41,41 +53,78 @@ pub(super) fn reason(result: &Graded) -> String {
 pub(super) fn marks(result: &Graded) -> String {
     let line = |cases: &[CaseResult]| {
         let runs = cases.chunk_by(|a, b| a.verdict == b.verdict);
-        runs.map(|run| painted(style_of(run[0].verdict), run[0].verdict.mark().to_string().repeat(run.len())))
-            .collect::<String>()
+        runs.map(|run| {
+            painted(
+                style_of(run[0].verdict),
+                run[0].verdict.mark().to_string().repeat(run.len()),
+            )
+        })
+        .collect::<String>()
     };
-    result.cases.chunks(MARKS_PER_LINE).map(line).collect::<Vec<_>>().join("\n    ")
+    result
+        .cases
+        .chunks(MARKS_PER_LINE)
+        .map(line)
+        .collect::<Vec<_>>()
+        .join("\n    ")
 }
 
-pub(super) const LEGEND: &str = ". AC   W WA   T TLE   M MLE   O OLE   R RTE   C CE   J JE   - MISSING   _ SKIPPED";
+pub(super) const LEGEND: &str =
+    ". AC   W WA   T TLE   M MLE   O OLE   R RTE   C CE   J JE   - MISSING   _ SKIPPED";
 
 /// With `in_full`, every case gets a line and every failure its evidence.
 pub fn render(report: &Report, in_full: bool, width: usize) -> String {
     let mut text = scoreboard(report, width) + &painted(DIM, LEGEND) + "\n";
     if let Some(layout) = &report.layout {
-        text += &format!("The submissions were read in the layout `{}`; --layout overrules that.\n", visible(layout));
+        text += &format!(
+            "The submissions were read in the layout `{}`; --layout overrules that.\n",
+            visible(layout)
+        );
     }
-    let failed = report.results.iter().filter(|result| result.verdict != Verdict::Ac && result.was_graded()).count();
+    let failed = report
+        .results
+        .iter()
+        .filter(|result| result.verdict != Verdict::Ac && result.was_graded())
+        .count();
     for results in report.by_contestant() {
         let notes: String = results
             .iter()
             .filter(|result| result.was_graded())
-            .map(|result| if in_full { every_case(result) } else { first_failure(result, failed <= MAX_ILLUSTRATED) })
+            .map(|result| {
+                if in_full {
+                    every_case(result)
+                } else {
+                    first_failure(result, failed <= MAX_ILLUSTRATED)
+                }
+            })
             .collect();
         if !notes.is_empty() {
-            text += &format!("\n{}\n{notes}", painted(BOLD, visible(&results[0].contestant)));
+            text += &format!(
+                "\n{}\n{notes}",
+                painted(BOLD, visible(&results[0].contestant))
+            );
         }
     }
     text += &ungraded(report, in_full);
     text += &reviews(report);
     if !report.findings.is_empty() {
-        text += &format!("\n{}", report.findings.iter().map(finding).collect::<String>());
+        text += &format!(
+            "\n{}",
+            report.findings.iter().map(finding).collect::<String>()
+        );
     }
     let (accepted, handed_in) = (
-        report.results.iter().filter(|result| result.verdict == Verdict::Ac),
+        report
+            .results
+            .iter()
+            .filter(|result| result.verdict == Verdict::Ac),
         report.results.iter().filter(|result| result.was_graded()),
     );
-    text += &format!("\n{} of {} accepted.", accepted.count(), plural(handed_in.count(), "submission"));
+    text += &format!(
+        "\n{} of {} accepted.",
+        accepted.count(),
+        plural(handed_in.count(), "submission")
+    );
     text + if failed > MAX_ILLUSTRATED && !in_full {
         " --contestant NAME shows one contestant in full.\n"
     } else {
@@ -96,32 +145,64 @@ fn reviews(report: &Report) -> String {
     let mut lines = String::new();
     for result in report.to_review() {
         let review = result.review.as_deref().unwrap_or_default();
-        lines += &indented(&visible(&format!("{} / {}: {review}", result.contestant, result.problem)), 2);
+        lines += &indented(
+            &visible(&format!(
+                "{} / {}: {review}",
+                result.contestant, result.problem
+            )),
+            2,
+        );
     }
-    if lines.is_empty() { lines } else { format!("\n{}\n{lines}", painted(BOLD, "To review")) }
+    if lines.is_empty() {
+        lines
+    } else {
+        format!("\n{}\n{lines}", painted(BOLD, "To review"))
+    }
 }
 
 fn cell(result: &Graded) -> String {
     if !result.is_handed_in() {
         return painted(DIM, "  -");
     }
-    let score = result.grade().map_or("?".to_owned(), |score| score.shown_briefly().to_string());
+    let score = result
+        .grade()
+        .map_or("?".to_owned(), |score| score.shown_briefly().to_string());
     let has_marks = result.was_graded() && !result.cases.is_empty();
-    format!("{score:>3} {}", if has_marks { marks(result) } else { verdict_name(result) })
+    format!(
+        "{score:>3} {}",
+        if has_marks {
+            marks(result)
+        } else {
+            verdict_name(result)
+        }
+    )
 }
 
 fn scoreboard(report: &Report, width: usize) -> String {
     let problems = report.problem_names();
     let mut rows = vec![
-        ["contestant", "total"].iter().chain(&problems).map(|title| shortened(&visible(title), NAME_WIDTH)).collect(),
+        ["contestant", "total"]
+            .iter()
+            .chain(&problems)
+            .map(|title| shortened(&visible(title), NAME_WIDTH))
+            .collect(),
     ];
     for results in report.by_contestant() {
-        let name =
-            shortened(&visible(&results[0].contestant), NAME_WIDTH) + if results[0].late { " (late)" } else { "" };
-        let cells = problems
-            .iter()
-            .map(|problem| results.iter().find(|result| result.problem == *problem).map(cell).unwrap_or_default());
-        rows.push([name, format!("{:>5}", grade(total(results)))].into_iter().chain(cells).collect());
+        let name = shortened(&visible(&results[0].contestant), NAME_WIDTH)
+            + if results[0].late { " (late)" } else { "" };
+        let cells = problems.iter().map(|problem| {
+            results
+                .iter()
+                .find(|result| result.problem == *problem)
+                .map(cell)
+                .unwrap_or_default()
+        });
+        rows.push(
+            [name, format!("{:>5}", grade(total(results)))]
+                .into_iter()
+                .chain(cells)
+                .collect(),
+        );
     }
     table::render(&rows, width)
 }
@@ -139,16 +220,42 @@ fn first_failure(result: &Graded, illustrated: bool) -> String {
     if result.verdict == Verdict::Ac && result.message.is_empty() {
         return String::new();
     }
-    let (verdict, reason) = (if result.has_judge_error() { Verdict::Je } else { result.verdict }, reason(result));
-    let mut text =
-        format!("  {} {} {}\n", visible(&result.problem), painted(style_of(verdict), verdict), visible(&reason));
-    text.extend(result.message.lines().filter(|line| *line != reason).map(|line| indented(line, 4)));
+    let (verdict, reason) = (
+        if result.has_judge_error() {
+            Verdict::Je
+        } else {
+            result.verdict
+        },
+        reason(result),
+    );
+    let mut text = format!(
+        "  {} {} {}\n",
+        visible(&result.problem),
+        painted(style_of(verdict), verdict),
+        visible(&reason)
+    );
+    text.extend(
+        result
+            .message
+            .lines()
+            .filter(|line| *line != reason)
+            .map(|line| indented(line, 4)),
+    );
     text + &advice(result)
-        + &result.failures().next().filter(|_| illustrated).map(|case| indented(&evidence(case), 4)).unwrap_or_default()
+        + &result
+            .failures()
+            .next()
+            .filter(|_| illustrated)
+            .map(|case| indented(&evidence(case), 4))
+            .unwrap_or_default()
 }
 
 fn every_case(result: &Graded) -> String {
-    let file = result.file.iter().map(|file| format!(", {}", visible(file))).collect::<String>();
+    let file = result
+        .file
+        .iter()
+        .map(|file| format!(", {}", visible(file)))
+        .collect::<String>();
     let mut text = format!(
         "  {} {} {} of {}{file}\n",
         visible(&result.problem),
@@ -157,14 +264,22 @@ fn every_case(result: &Graded) -> String {
         points(result.max_score)
     );
     text += &(indented(&result.message, 4) + &advice(result) + &indented(&result.compile_log, 4));
-    let room = result.cases.iter().map(|case| table::width(&visible(&case.name))).max().unwrap_or(0);
-    for case in result
+    let room = result
         .cases
         .iter()
-        .filter(|case| !matches!(case.verdict, Verdict::Ce | Verdict::Je) || !result.message.starts_with(&case.message))
-    {
+        .map(|case| table::width(&visible(&case.name)))
+        .max()
+        .unwrap_or(0);
+    for case in result.cases.iter().filter(|case| {
+        !matches!(case.verdict, Verdict::Ce | Verdict::Je)
+            || !result.message.starts_with(&case.message)
+    }) {
         let usage = if result.language.is_some() {
-            format!("{:>6} ms {:>7.1} MiB", case.cpu_ms, f64::from(case.memory_kib) / 1024.0)
+            format!(
+                "{:>6} ms {:>7.1} MiB",
+                case.cpu_ms,
+                f64::from(case.memory_kib) / 1024.0
+            )
         } else {
             String::new()
         };
@@ -184,9 +299,15 @@ pub fn details(case: &CaseResult) -> String {
 }
 
 fn ungraded(report: &Report, in_full: bool) -> String {
-    let alike = report.ungraded.chunk_by(|a, b| !in_full && (&a.contestant, &a.reason) == (&b.contestant, &b.reason));
+    let alike = report
+        .ungraded
+        .chunk_by(|a, b| !in_full && (&a.contestant, &a.reason) == (&b.contestant, &b.reason));
     let lines = alike.map(|files| {
-        let owner = if files[0].contestant.is_empty() { String::new() } else { format!("{}: ", files[0].contestant) };
+        let owner = if files[0].contestant.is_empty() {
+            String::new()
+        } else {
+            format!("{}: ", files[0].contestant)
+        };
         indented(
             &visible(&format!(
                 "{owner}{} ({})",
@@ -199,7 +320,11 @@ fn ungraded(report: &Report, in_full: bool) -> String {
     if report.ungraded.is_empty() {
         String::new()
     } else {
-        format!("\n{}\n{}", painted(BOLD, "Not graded"), lines.collect::<String>())
+        format!(
+            "\n{}\n{}",
+            painted(BOLD, "Not graded"),
+            lines.collect::<String>()
+        )
     }
 }
 
@@ -209,6 +334,14 @@ pub fn finding(finding: &Finding) -> String {
         Severity::Warning => style_of(Verdict::Tle),
         Severity::Note => DIM,
     };
-    let problem = if finding.problem.is_empty() { String::new() } else { visible(&finding.problem) + ": " };
-    format!("{}: {problem}{}", painted(style, finding.severity), indented(&finding.message, 2).trim_start())
+    let problem = if finding.problem.is_empty() {
+        String::new()
+    } else {
+        visible(&finding.problem) + ": "
+    };
+    format!(
+        "{}: {problem}{}",
+        painted(style, finding.severity),
+        indented(&finding.message, 2).trim_start()
+    )
 }

@@ -21,7 +21,12 @@ pub struct Test {
 }
 
 pub fn word(offset: u32, comparison: u32, value: u32) -> Test {
-    Test { offset, mask: u32::MAX, comparison, value }
+    Test {
+        offset,
+        mask: u32::MAX,
+        comparison,
+        value,
+    }
 }
 
 pub fn call_is(call: c_long) -> Test {
@@ -34,7 +39,10 @@ pub fn argument_is(index: u32, value: c_int) -> Test {
 }
 
 pub fn bits_are(index: u32, mask: c_int, value: c_int) -> Test {
-    Test { mask: mask as u32, ..argument_is(index, value) }
+    Test {
+        mask: mask as u32,
+        ..argument_is(index, value)
+    }
 }
 
 pub fn low_half(index: u32, comparison: u32, value: u32) -> Test {
@@ -51,7 +59,12 @@ pub struct Filter(Vec<sock_filter>);
 
 impl Filter {
     fn push(&mut self, code: u32, k: u32, jt: u8, jf: u8) {
-        self.0.push(sock_filter { code: code as u16, jt, jf, k });
+        self.0.push(sock_filter {
+            code: code as u16,
+            jt,
+            jf,
+            k,
+        });
     }
 
     pub fn rule(&mut self, tests: &[Test], action: u32) {
@@ -73,7 +86,12 @@ impl Filter {
     pub fn calls(&mut self, calls: &[c_long], action: u32) {
         self.push(BPF_LD | BPF_W | BPF_ABS, 0, 0, 0);
         for (index, &call) in calls.iter().enumerate() {
-            self.push(BPF_JMP | BPF_JEQ | BPF_K, call as u32, (calls.len() - index) as u8, 0);
+            self.push(
+                BPF_JMP | BPF_JEQ | BPF_K,
+                call as u32,
+                (calls.len() - index) as u8,
+                0,
+            );
         }
         self.push(BPF_JMP | BPF_JA, 1, 0, 0);
         self.push(BPF_RET | BPF_K, action, 0, 0);
@@ -81,14 +99,29 @@ impl Filter {
 
     /// One rule for each of `values` in an argument of `call`.
     pub fn arguments(&mut self, call: c_long, index: u32, values: &[c_int], action: u32) {
-        values.iter().for_each(|&value| self.rule(&[call_is(call), argument_is(index, value)], action));
+        values
+            .iter()
+            .for_each(|&value| self.rule(&[call_is(call), argument_is(index, value)], action));
     }
 
     /// Rules for a call whose 64-bit argument is `least` or more, and which passes `tests`.
     pub fn at_least(&mut self, tests: &[Test], index: u32, least: u64, action: u32) {
         let (high, low) = ((least >> 32) as u32, least as u32);
-        self.rule(&[tests, &[high_half(index, BPF_JGT, high)]].concat(), action);
-        self.rule(&[tests, &[high_half(index, BPF_JEQ, high), low_half(index, BPF_JGE, low)]].concat(), action);
+        self.rule(
+            &[tests, &[high_half(index, BPF_JGT, high)]].concat(),
+            action,
+        );
+        self.rule(
+            &[
+                tests,
+                &[
+                    high_half(index, BPF_JEQ, high),
+                    low_half(index, BPF_JGE, low),
+                ],
+            ]
+            .concat(),
+            action,
+        );
     }
 
     pub fn other_architectures(&mut self, own: u32, action: u32) {
@@ -98,15 +131,31 @@ impl Filter {
     }
 
     pub fn replace_value(&mut self, old: u32, new: u32) {
-        self.0.iter_mut().filter(|step| step.k == old).for_each(|step| step.k = new);
+        self.0
+            .iter_mut()
+            .filter(|step| step.k == old)
+            .for_each(|step| step.k = new);
     }
 
     /// Allocates nothing, so a `vfork` child may call it.
     pub fn load(&mut self, flags: c_ulong) -> io::Result<c_int> {
-        let program = sock_fprog { len: self.0.len() as u16, filter: self.0.as_mut_ptr() };
+        let program = sock_fprog {
+            len: self.0.len() as u16,
+            filter: self.0.as_mut_ptr(),
+        };
         // SAFETY: `program` points at `len` instructions, which the kernel copies and checks.
-        let result =
-            unsafe { syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags | SECCOMP_FILTER_FLAG_SPEC_ALLOW, &program) };
-        if result < 0 { Err(io::Error::last_os_error()) } else { Ok(result as c_int) }
+        let result = unsafe {
+            syscall(
+                SYS_seccomp,
+                SECCOMP_SET_MODE_FILTER,
+                flags | SECCOMP_FILTER_FLAG_SPEC_ALLOW,
+                &program,
+            )
+        };
+        if result < 0 {
+            Err(io::Error::last_os_error())
+        } else {
+            Ok(result as c_int)
+        }
     }
 }

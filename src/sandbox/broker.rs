@@ -42,14 +42,24 @@ pub struct Broker {
 
 impl Broker {
     /// Starts the thread, then has `load` bind the calling thread with the filter.
-    pub fn start(files: Files, load: impl FnOnce() -> std::io::Result<Listener>) -> Result<Arc<Broker>> {
+    pub fn start(
+        files: Files,
+        load: impl FnOnce() -> std::io::Result<Listener>,
+    ) -> Result<Arc<Broker>> {
         let broker = Arc::new(Broker::default());
         let (sender, receiver) = mpsc::channel();
         let shared = broker.clone();
         std::thread::Builder::new()
-            .spawn(move || receiver.recv().map(|listener| shared.serve(&listener, &files)))
+            .spawn(move || {
+                receiver
+                    .recv()
+                    .map(|listener| shared.serve(&listener, &files))
+            })
             .context("cannot start a thread (see `ulimit -u`)")?;
-        sender.send(load()?).ok().context("the supervisor's thread has gone")?;
+        sender
+            .send(load()?)
+            .ok()
+            .context("the supervisor's thread has gone")?;
         Ok(broker)
     }
 
@@ -117,7 +127,8 @@ impl Broker {
     }
 
     fn note_child_signal(&self, call: &HeldCall, action_address: u64) {
-        let keeps_children = !self.tally().shares_memory && action_keeps_children(call, action_address);
+        let keeps_children =
+            !self.tally().shares_memory && action_keeps_children(call, action_address);
         self.lock_tally().may_discard_children |= !keeps_children;
     }
 
@@ -141,7 +152,11 @@ impl Broker {
 
     fn count_task(&self) {
         let known = self.tally().tasks;
-        let tasks = if known >= MAX_TASKS { Tree::look(true).tasks } else { known };
+        let tasks = if known >= MAX_TASKS {
+            Tree::look(true).tasks
+        } else {
+            known
+        };
         self.lock_tally().tasks = tasks + 1;
     }
 }
@@ -149,9 +164,15 @@ impl Broker {
 /// Reads the handler and the flags, with which the kernel's `sigaction` begins. False if another
 /// process could change them, through a file, before the kernel reads them too.
 fn action_keeps_children(call: &HeldCall, address: u64) -> bool {
-    let Ok(memory) = call.memory() else { return false };
+    let Ok(memory) = call.memory() else {
+        return false;
+    };
     let flags_address = address.saturating_add(8);
     tree::is_private_memory(call.thread, address..address.saturating_add(16))
-        && memory.number_at(address).is_ok_and(|handler| handler != libc::SIG_IGN as u64)
-        && memory.number_at(flags_address).is_ok_and(|flags| flags & libc::SA_NOCLDWAIT as u64 == 0)
+        && memory
+            .number_at(address)
+            .is_ok_and(|handler| handler != libc::SIG_IGN as u64)
+        && memory
+            .number_at(flags_address)
+            .is_ok_and(|flags| flags & libc::SA_NOCLDWAIT as u64 == 0)
 }

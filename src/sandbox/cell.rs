@@ -33,8 +33,12 @@ pub struct Cell {
 
 impl Cell {
     pub(super) fn open(setup: Setup) -> Result<Cell> {
-        let (socket, theirs) =
-            rustix::net::socketpair(AddressFamily::UNIX, SocketType::SEQPACKET, SocketFlags::CLOEXEC, None)?;
+        let (socket, theirs) = rustix::net::socketpair(
+            AddressFamily::UNIX,
+            SocketType::SEQPACKET,
+            SocketFlags::CLOEXEC,
+            None,
+        )?;
         // A fresh image, not a fork: a program's peak memory starts from that of its parent.
         let keeper = Command::new("/proc/self/exe")
             .arg0(PROCESS_NAME)
@@ -46,19 +50,34 @@ impl Cell {
             .spawn()
             .context("cannot start the sandbox's supervisor")?;
         let (program_folder, work_folder) = Default::default();
-        let mut cell = Cell { keeper, socket, program_folder, work_folder, holds: None, running: false.into() };
+        let mut cell = Cell {
+            keeper,
+            socket,
+            program_folder,
+            work_folder,
+            holds: None,
+            running: false.into(),
+        };
         send(&cell.socket, &setup, &[])?;
-        let folder = receive::<Reply<PathBuf>>(&cell.socket)?.0.map_err(|cause| anyhow!(cause))?;
+        let folder = receive::<Reply<PathBuf>>(&cell.socket)?
+            .0
+            .map_err(|cause| anyhow!(cause))?;
         (cell.program_folder, cell.work_folder) = (folder.join(PROGRAM), folder.join(WORK));
         cell.clean()?;
         Ok(cell)
     }
 
-    pub fn load<'a>(&mut self, key: Key, files: impl IntoIterator<Item = (&'a str, &'a [u8])>) -> Result<()> {
+    pub fn load<'a>(
+        &mut self,
+        key: Key,
+        files: impl IntoIterator<Item = (&'a str, &'a [u8])>,
+    ) -> Result<()> {
         if self.holds != Some(key) {
             self.holds = None;
             empty(&self.program_folder)?;
-            files.into_iter().try_for_each(|(name, content)| put(&self.program_folder, name, content))?;
+            files
+                .into_iter()
+                .try_for_each(|(name, content)| put(&self.program_folder, name, content))?;
             self.holds = Some(key);
         }
         Ok(())
@@ -77,7 +96,8 @@ impl Cell {
             .open(self.work_folder.join(name))
             .ok()?;
         let mut content = Vec::new();
-        (file.metadata().ok()?.is_file() && file.read_to_end(&mut content).is_ok()).then_some(content)
+        (file.metadata().ok()?.is_file() && file.read_to_end(&mut content).is_ok())
+            .then_some(content)
     }
 
     /// Every plain file below `folder` in the working folder, by its name from there.
@@ -88,7 +108,10 @@ impl Cell {
             .map(|entry| crate::files::relative(entry.path(), &self.work_folder))
             .collect();
         names.sort();
-        names.into_iter().filter_map(|name| self.take(&name).map(|content| (name, content))).collect()
+        names
+            .into_iter()
+            .filter_map(|name| self.take(&name).map(|content| (name, content)))
+            .collect()
     }
 
     /// `files` are standard input, standard output and, for a request with a partner, their shared clock.
@@ -103,19 +126,26 @@ impl Cell {
     }
 
     pub fn wait(&self) -> Result<Usage> {
-        let usage = receive::<Reply<Usage>>(&self.socket)?.0.map_err(|cause| anyhow!(cause))?;
+        let usage = receive::<Reply<Usage>>(&self.socket)?
+            .0
+            .map_err(|cause| anyhow!(cause))?;
         self.running.store(false, Ordering::Relaxed);
         Ok(usage)
     }
 
     /// A clean folder is dated 1970, so one `stat` tells whether a run has touched it.
     pub(super) fn clean(&self) -> Result<()> {
-        ensure!(!self.running.load(Ordering::Relaxed), "the cell is still in use");
+        ensure!(
+            !self.running.load(Ordering::Relaxed),
+            "the cell is still in use"
+        );
         let found = self.work_folder.metadata()?;
         if (found.mtime(), found.atime()) != (0, 0) {
             empty(&self.work_folder)?;
             File::open(&self.work_folder)?.set_times(
-                FileTimes::new().set_modified(SystemTime::UNIX_EPOCH).set_accessed(SystemTime::UNIX_EPOCH),
+                FileTimes::new()
+                    .set_modified(SystemTime::UNIX_EPOCH)
+                    .set_accessed(SystemTime::UNIX_EPOCH),
             )?;
         }
         Ok(())
@@ -151,7 +181,10 @@ fn put(folder: &Path, name: &str, content: &[u8]) -> Result<()> {
 
 /// An empty file in memory that has no path.
 pub fn memory_file() -> Result<File> {
-    Ok(rustix::fs::memfd_create("mazejudge", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?.into())
+    Ok(
+        rustix::fs::memfd_create("mazejudge", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?
+            .into(),
+    )
 }
 
 /// A copy that cannot be changed, however it is opened again.
@@ -159,7 +192,10 @@ pub fn sealed_file(content: &[u8]) -> Result<File> {
     let mut file = memory_file()?;
     host::ensure_file_fits(content.len() as u64)?;
     file.write_all(content)?;
-    rustix::fs::fcntl_add_seals(&file, SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL)?;
+    rustix::fs::fcntl_add_seals(
+        &file,
+        SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL,
+    )?;
     // Before Linux 6.7, a sealed file can be mapped as shared only through a read-only descriptor.
     Ok(File::open(format!("/proc/self/fd/{}", file.as_raw_fd()))?)
 }

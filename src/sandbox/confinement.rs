@@ -35,10 +35,14 @@ impl Confinement {
             namespaces::change_root(&setup.readable, folder)?;
         }
         std::env::set_current_dir(folder.join(WORK))?;
-        let landlock =
-            layers.landlock.map(|_| landlock::Rules::new(&setup.readable, folder, layers.namespaces)).transpose()?;
+        let landlock = layers
+            .landlock
+            .map(|_| landlock::Rules::new(&setup.readable, folder, layers.namespaces))
+            .transpose()?;
         become_supervisor(layers.seccomp)?;
-        let may_run = !rustix::fs::statvfs(".")?.f_flag.contains(rustix::fs::StatVfsMountFlags::NOEXEC);
+        let may_run = !rustix::fs::statvfs(".")?
+            .f_flag
+            .contains(rustix::fs::StatVfsMountFlags::NOEXEC);
         let mut confinement = Confinement {
             landlock,
             policy: None,
@@ -46,10 +50,14 @@ impl Confinement {
             runnable_folder: may_run.then(|| folder.join(PROGRAM)),
             filters_signals: layers.seccomp
                 && !layers.namespaces
-                && layers.landlock.is_none_or(|abi| abi < landlock::SCOPES_SIGNALS),
+                && layers
+                    .landlock
+                    .is_none_or(|abi| abi < landlock::SCOPES_SIGNALS),
         };
         if layers.seccomp {
-            confinement.load_filter(setup, folder).context("cannot install a seccomp filter")?;
+            confinement
+                .load_filter(setup, folder)
+                .context("cannot install a seccomp filter")?;
         }
         Ok(confinement)
     }
@@ -64,9 +72,15 @@ impl Confinement {
         };
         let mut filter = policy.filter();
         if policy.has_listener {
-            let own =
-                DEVICES.iter().chain(&STREAMS).map(PathBuf::from).chain([PROGRAM, WORK].map(|name| folder.join(name)));
-            let files = Files { visible: own.chain(setup.readable.clone()).collect(), work_folder: folder.join(WORK) };
+            let own = DEVICES
+                .iter()
+                .chain(&STREAMS)
+                .map(PathBuf::from)
+                .chain([PROGRAM, WORK].map(|name| folder.join(name)));
+            let files = Files {
+                visible: own.chain(setup.readable.clone()).collect(),
+                work_folder: folder.join(WORK),
+            };
             self.broker = Some(Broker::start(files, || Listener::load(&mut filter))?);
         } else {
             filter.load(0)?;
@@ -94,9 +108,18 @@ fn become_supervisor(drops_privileges: bool) -> Result<()> {
     if drops_privileges {
         thread::set_no_new_privs(true)?;
         let none = CapabilitySet::empty();
-        thread::set_capabilities(None, CapabilitySets { effective: none, permitted: none, inheritable: none })?;
+        thread::set_capabilities(
+            None,
+            CapabilitySets {
+                effective: none,
+                permitted: none,
+                inheritable: none,
+            },
+        )?;
     }
     process::set_parent_process_death_signal(Some(Signal::KILL))?;
     // Keeps programs, which have the same user id, out of this process's memory and files.
-    Ok(process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?)
+    Ok(process::set_dumpable_behavior(
+        DumpableBehavior::NotDumpable,
+    )?)
 }

@@ -49,15 +49,40 @@ pub enum FileCall {
 impl FileCall {
     pub fn decode(call: &HeldCall) -> Option<FileCall> {
         let [first, second, third, fourth, fifth, _] = call.arguments;
-        let at = |flags: u64| Target { folder: first as c_int, path_address: second, flags: flags as c_int };
-        let descriptor = Target { folder: first as c_int, path_address: 0, flags: AT_EMPTY_PATH };
+        let at = |flags: u64| Target {
+            folder: first as c_int,
+            path_address: second,
+            flags: flags as c_int,
+        };
+        let descriptor = Target {
+            folder: first as c_int,
+            path_address: 0,
+            flags: AT_EMPTY_PATH,
+        };
         #[cfg(target_arch = "x86_64")]
-        let named = |flags| Target { folder: AT_FDCWD, path_address: first, flags };
+        let named = |flags| Target {
+            folder: AT_FDCWD,
+            path_address: first,
+            flags,
+        };
         Some(match call.number {
-            libc::SYS_newfstatat => FileCall::Stat { target: at(fourth), buffer: third },
-            libc::SYS_statx => FileCall::Statx { target: at(third), mask: fourth as u32, buffer: fifth },
-            libc::SYS_fchmod => FileCall::SetMode { target: descriptor, mode: second as u32 },
-            libc::SYS_fchmodat => FileCall::SetMode { target: at(0), mode: third as u32 },
+            libc::SYS_newfstatat => FileCall::Stat {
+                target: at(fourth),
+                buffer: third,
+            },
+            libc::SYS_statx => FileCall::Statx {
+                target: at(third),
+                mask: fourth as u32,
+                buffer: fifth,
+            },
+            libc::SYS_fchmod => FileCall::SetMode {
+                target: descriptor,
+                mode: second as u32,
+            },
+            libc::SYS_fchmodat => FileCall::SetMode {
+                target: at(0),
+                mode: third as u32,
+            },
             libc::SYS_fchown => FileCall::SetOwnerOrTimes(descriptor),
             libc::SYS_fchownat => FileCall::SetOwnerOrTimes(at(fifth)),
             libc::SYS_utimensat if second == 0 => FileCall::SetOwnerOrTimes(descriptor),
@@ -65,9 +90,18 @@ impl FileCall {
             libc::SYS_openat => FileCall::opening(at(0), third as c_int),
             #[cfg(target_arch = "x86_64")]
             number => match number {
-                libc::SYS_stat => FileCall::Stat { target: named(0), buffer: second },
-                libc::SYS_lstat => FileCall::Stat { target: named(AT_SYMLINK_NOFOLLOW), buffer: second },
-                libc::SYS_chmod => FileCall::SetMode { target: named(0), mode: second as u32 },
+                libc::SYS_stat => FileCall::Stat {
+                    target: named(0),
+                    buffer: second,
+                },
+                libc::SYS_lstat => FileCall::Stat {
+                    target: named(AT_SYMLINK_NOFOLLOW),
+                    buffer: second,
+                },
+                libc::SYS_chmod => FileCall::SetMode {
+                    target: named(0),
+                    mode: second as u32,
+                },
                 libc::SYS_chown | libc::SYS_lchown | libc::SYS_utime | libc::SYS_utimes => {
                     FileCall::SetOwnerOrTimes(named(0))
                 }
@@ -82,15 +116,30 @@ impl FileCall {
 
     fn opening(target: Target, flags: c_int) -> FileCall {
         if flags & libc::O_PATH == 0 {
-            return FileCall::Create { path_address: target.path_address, flags };
+            return FileCall::Create {
+                path_address: target.path_address,
+                flags,
+            };
         }
-        let last_link = if flags & libc::O_NOFOLLOW == 0 { 0 } else { AT_SYMLINK_NOFOLLOW };
-        FileCall::Locate { target: Target { flags: last_link, ..target }, flags }
+        let last_link = if flags & libc::O_NOFOLLOW == 0 {
+            0
+        } else {
+            AT_SYMLINK_NOFOLLOW
+        };
+        FileCall::Locate {
+            target: Target {
+                flags: last_link,
+                ..target
+            },
+            flags,
+        }
     }
 
     /// `shm_open` and `sem_open` make their files in /dev/shm.
     pub fn asks_for_shared_memory(self, call: &HeldCall) -> bool {
-        let FileCall::Create { path_address, .. } = self else { return false };
+        let FileCall::Create { path_address, .. } = self else {
+            return false;
+        };
         path_of(call, path_address).is_ok_and(|path| path.starts_with("/dev/shm"))
     }
 }
@@ -112,12 +161,21 @@ impl Files {
     pub fn answer(&self, call: &HeldCall, file_call: FileCall) -> Response {
         let answered = match file_call {
             FileCall::Stat { target, buffer } => self.stat(call, target, buffer, stat_bytes),
-            FileCall::Statx { target, mask, buffer } => self.stat(call, target, buffer, |file| statx_bytes(file, mask)),
-            FileCall::SetMode { target, mode } => self.change(call, target, |found| found.set_mode(mode)),
+            FileCall::Statx {
+                target,
+                mask,
+                buffer,
+            } => self.stat(call, target, buffer, |file| statx_bytes(file, mask)),
+            FileCall::SetMode { target, mode } => {
+                self.change(call, target, |found| found.set_mode(mode))
+            }
             // Old times would hide from the watcher that the folder was used.
             FileCall::SetOwnerOrTimes(target) => self.change(call, target, |_| Ok(())),
             FileCall::Locate { target, flags } => self.locate(call, target, flags),
-            FileCall::Create { path_address, flags } => self.create(call, path_address, flags),
+            FileCall::Create {
+                path_address,
+                flags,
+            } => self.create(call, path_address, flags),
         };
         answered.unwrap_or_else(Response::Fail)
     }
@@ -141,7 +199,10 @@ impl Files {
     /// What a private root would hold: the visible trees, and the folders on the way to them.
     fn shows(&self, call: &HeldCall, path: &Path) -> bool {
         let own_process = PathBuf::from(format!("/proc/{}", call.thread));
-        self.visible.iter().chain([&own_process]).any(|tree| path.starts_with(tree) || tree.starts_with(path))
+        self.visible
+            .iter()
+            .chain([&own_process])
+            .any(|tree| path.starts_with(tree) || tree.starts_with(path))
     }
 
     /// An `O_PATH` descriptor cannot be handed over, so the caller gets one that reads, and only
@@ -150,12 +211,21 @@ impl Files {
         let found = Found::by(call, &call.memory()?, target)?;
         let path = found.real_path()?;
         let kind = FileType::from_raw_mode(rustix::fs::fstat(&found.file)?.st_mode);
-        if !self.visible.iter().any(|tree| path.starts_with(tree)) || !(kind.is_dir() || kind.is_file()) {
+        if !self.visible.iter().any(|tree| path.starts_with(tree))
+            || !(kind.is_dir() || kind.is_file())
+        {
             return Err(Errno::ACCESS);
         }
         let only_a_folder = OFlags::from_bits_retain((flags & libc::O_DIRECTORY) as u32);
-        let file = rustix::fs::open(found.link(), OFlags::RDONLY | OFlags::CLOEXEC | only_a_folder, Mode::empty())?;
-        Ok(Response::Return(call.give(file.as_fd(), flags & libc::O_CLOEXEC != 0)?.into()))
+        let file = rustix::fs::open(
+            found.link(),
+            OFlags::RDONLY | OFlags::CLOEXEC | only_a_folder,
+            Mode::empty(),
+        )?;
+        Ok(Response::Return(
+            call.give(file.as_fd(), flags & libc::O_CLOEXEC != 0)?
+                .into(),
+        ))
     }
 
     fn change(
@@ -165,7 +235,9 @@ impl Files {
         apply: impl Fn(&Found) -> Result<(), Errno>,
     ) -> Result<Response, Errno> {
         // Where Yama closes the caller's memory, nothing is changed and the program goes on.
-        let Ok(memory) = call.memory() else { return Ok(Response::Return(0)) };
+        let Ok(memory) = call.memory() else {
+            return Ok(Response::Return(0));
+        };
         let found = Found::by(call, &memory, target)?;
         let path = found.real_path()?;
         if !path.starts_with(&self.work_folder) {
@@ -182,15 +254,20 @@ impl Files {
     /// a name in the working folder.
     fn create(&self, call: &HeldCall, path_address: u64, flags: c_int) -> Result<Response, Errno> {
         let is_unnamed = flags & libc::O_TMPFILE == libc::O_TMPFILE;
-        let is_in_tmp = || path_of(call, path_address).is_ok_and(|path| path.parent() == Some(Path::new("/tmp")));
+        let is_in_tmp = || {
+            path_of(call, path_address).is_ok_and(|path| path.parent() == Some(Path::new("/tmp")))
+        };
         if !is_unnamed && !is_in_tmp() {
             return Ok(Response::Proceed);
         }
         // It has a name for a moment, which marks the folder as used.
         let path = self.work_folder.join(format!("{:x}", fastrand::u128(..)));
         let wanted = OFlags::from_bits_retain((flags & (libc::O_ACCMODE | libc::O_APPEND)) as u32);
-        let file =
-            rustix::fs::open(&path, wanted | OFlags::CREATE | OFlags::EXCL | OFlags::CLOEXEC, Mode::RUSR | Mode::WUSR)?;
+        let file = rustix::fs::open(
+            &path,
+            wanted | OFlags::CREATE | OFlags::EXCL | OFlags::CLOEXEC,
+            Mode::RUSR | Mode::WUSR,
+        )?;
         rustix::fs::unlink(&path)?;
         match call.give(file.as_fd(), flags & libc::O_CLOEXEC != 0) {
             Ok(number) => Ok(Response::Return(number.into())),
@@ -228,9 +305,20 @@ impl Found {
         } else {
             process.join(format!("fd/{}", target.folder)).join(path)
         };
-        let last_link = if follows { OFlags::empty() } else { OFlags::NOFOLLOW };
-        match rustix::fs::open(whole_path, OFlags::PATH | OFlags::CLOEXEC | last_link, Mode::empty()) {
-            Ok(file) => Ok(Found { file, is_open_in_caller: descriptor.is_some() }),
+        let last_link = if follows {
+            OFlags::empty()
+        } else {
+            OFlags::NOFOLLOW
+        };
+        match rustix::fs::open(
+            whole_path,
+            OFlags::PATH | OFlags::CLOEXEC | last_link,
+            Mode::empty(),
+        ) {
+            Ok(file) => Ok(Found {
+                file,
+                is_open_in_caller: descriptor.is_some(),
+            }),
             Err(Errno::NOENT) if is_empty => Err(Errno::BADF),
             Err(error) => Err(error),
         }
@@ -258,7 +346,11 @@ fn descriptor_named(path: &Path) -> Option<c_int> {
         "/dev/stdin" => Some(0),
         "/dev/stdout" => Some(1),
         "/dev/stderr" => Some(2),
-        path => path.strip_prefix("/dev/fd/").or(path.strip_prefix("/proc/self/fd/"))?.parse().ok(),
+        path => path
+            .strip_prefix("/dev/fd/")
+            .or(path.strip_prefix("/proc/self/fd/"))?
+            .parse()
+            .ok(),
     }
 }
 
@@ -266,15 +358,30 @@ fn stat_bytes(file: &OwnedFd) -> Result<Vec<u8>, Errno> {
     let mut bytes = vec![0; size_of::<libc::stat>()];
     // SAFETY: the kernel writes one `stat`, which fits.
     let result = unsafe { libc::syscall(libc::SYS_fstat, file.as_raw_fd(), bytes.as_mut_ptr()) };
-    if result == 0 { Ok(bytes) } else { Err(Errno::IO) }
+    if result == 0 {
+        Ok(bytes)
+    } else {
+        Err(Errno::IO)
+    }
 }
 
 fn statx_bytes(file: &OwnedFd, mask: u32) -> Result<Vec<u8>, Errno> {
     let mut bytes = vec![0; size_of::<rustix::fs::Statx>()];
     // SAFETY: the kernel reads the empty string and writes one `statx`, which fits.
     let result = unsafe {
-        libc::syscall(libc::SYS_statx, file.as_raw_fd(), c"".as_ptr(), AT_EMPTY_PATH, mask, bytes.as_mut_ptr())
+        libc::syscall(
+            libc::SYS_statx,
+            file.as_raw_fd(),
+            c"".as_ptr(),
+            AT_EMPTY_PATH,
+            mask,
+            bytes.as_mut_ptr(),
+        )
     };
     // Callers then fall back to `stat`.
-    if result == 0 { Ok(bytes) } else { Err(Errno::NOSYS) }
+    if result == 0 {
+        Ok(bytes)
+    } else {
+        Err(Errno::NOSYS)
+    }
 }

@@ -22,13 +22,17 @@ pub fn total_memory() -> u64 {
 /// How many processes the kernel has killed for lack of memory since it started.
 pub fn memory_kills() -> u64 {
     let counters = std::fs::read_to_string("/proc/vmstat").unwrap_or_default();
-    counters.lines().find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok()).unwrap_or(0)
+    counters
+        .lines()
+        .find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok())
+        .unwrap_or(0)
 }
 
 /// Fails if a run that ended badly did so on a full disk, or at a limit that the judge itself was
 /// started with and cannot raise.
 pub fn ensure_blameless(usage: &Usage, limits: &Limits, folder: &Path) -> Result<()> {
-    let is_full = rustix::fs::statvfs(folder).is_ok_and(|disk| disk.f_bavail * disk.f_frsize < 16 << 20);
+    let is_full =
+        rustix::fs::statvfs(folder).is_ok_and(|disk| disk.f_bavail * disk.f_frsize < 16 << 20);
     ensure!(
         !is_full || usage.stop.is_some(),
         "the disk that holds {} is full (see TMPDIR)",
@@ -36,7 +40,11 @@ pub fn ensure_blameless(usage: &Usage, limits: &Limits, folder: &Path) -> Result
     );
     for ulimit in Ulimit::ALL {
         if let Some(ceiling) = ulimit.ceiling() {
-            ensure!(!ulimit.may_have_ended(usage, limits, ceiling), "{}", ulimit.complaint());
+            ensure!(
+                !ulimit.may_have_ended(usage, limits, ceiling),
+                "{}",
+                ulimit.complaint()
+            );
         }
     }
     Ok(())
@@ -45,7 +53,10 @@ pub fn ensure_blameless(usage: &Usage, limits: &Limits, folder: &Path) -> Result
 /// Writing past `ulimit -f` would kill the judge, and a program's output stops there.
 pub fn ensure_file_fits(bytes: u64) -> Result<()> {
     let limit = getrlimit(Resource::Fsize).current;
-    ensure!(limit.is_none_or(|limit| bytes < limit), "a file is too large for the judge's `ulimit -f`; raise it");
+    ensure!(
+        limit.is_none_or(|limit| bytes < limit),
+        "a file is too large for the judge's `ulimit -f`; raise it"
+    );
     Ok(())
 }
 
@@ -79,8 +90,17 @@ pub fn tells_of_shortage(stderr: &str) -> bool {
 
 /// A soft limit is only a default, which a supervisor need not keep.
 pub(super) fn raise_soft_limits() -> Result<()> {
-    for ulimit in Ulimit::ALL.into_iter().filter(|ulimit| *ulimit != Ulimit::Stack) {
-        setrlimit(ulimit.resource(), Rlimit { current: ulimit.ceiling(), maximum: ulimit.ceiling() })?;
+    for ulimit in Ulimit::ALL
+        .into_iter()
+        .filter(|ulimit| *ulimit != Ulimit::Stack)
+    {
+        setrlimit(
+            ulimit.resource(),
+            Rlimit {
+                current: ulimit.ceiling(),
+                maximum: ulimit.ceiling(),
+            },
+        )?;
     }
     Ok(())
 }
@@ -94,8 +114,14 @@ pub(super) fn lets_parents_read_memory() -> bool {
 /// Well beyond the memory limit, so that resident memory is what ends a deep recursion or a huge
 /// local array. Each thread reserves as much, so it must stay within what the host will grant.
 pub(super) fn stack_size(memory: u64) -> u64 {
-    let has_room = [Resource::As, Resource::Data].iter().all(|&resource| getrlimit(resource).maximum.is_none());
-    (memory + (64 << 20)).max(if has_room { (total_memory() / 4).min(4 << 30) } else { 0 })
+    let has_room = [Resource::As, Resource::Data]
+        .iter()
+        .all(|&resource| getrlimit(resource).maximum.is_none());
+    (memory + (64 << 20)).max(if has_room {
+        (total_memory() / 4).min(4 << 30)
+    } else {
+        0
+    })
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -110,8 +136,15 @@ enum Ulimit {
 }
 
 impl Ulimit {
-    const ALL: [Ulimit; 7] =
-        [Self::Stack, Self::FileSize, Self::Cpu, Self::AddressSpace, Self::Data, Self::OpenFiles, Self::Tasks];
+    const ALL: [Ulimit; 7] = [
+        Self::Stack,
+        Self::FileSize,
+        Self::Cpu,
+        Self::AddressSpace,
+        Self::Data,
+        Self::OpenFiles,
+        Self::Tasks,
+    ];
 
     fn resource(self) -> Resource {
         match self {
@@ -162,11 +195,14 @@ impl Ulimit {
         let ended_by_itself = usage.stop.is_none();
         match self {
             Self::Stack => {
-                ceiling < limits.memory && usage.exit == Exit::Signal(libc::SIGSEGV) && is_near(usage.memory, ceiling)
+                ceiling < limits.memory
+                    && usage.exit == Exit::Signal(libc::SIGSEGV)
+                    && is_near(usage.memory, ceiling)
             }
             Self::FileSize => {
                 ceiling < limits.output
-                    && (usage.exit == Exit::Signal(libc::SIGXFSZ) || usage.stderr.contains("File too large"))
+                    && (usage.exit == Exit::Signal(libc::SIGXFSZ)
+                        || usage.stderr.contains("File too large"))
             }
             Self::Cpu => {
                 ceiling <= limits.cpu.as_secs()
@@ -174,12 +210,15 @@ impl Ulimit {
                     && is_near(usage.cpu.as_millis() as u64, ceiling * 1000)
             }
             Self::AddressSpace | Self::Data => {
-                let with_one_more_thread = usage.address_space + stack_size(limits.memory) + THREAD_HEAP;
+                let with_one_more_thread =
+                    usage.address_space + stack_size(limits.memory) + THREAD_HEAP;
                 let lacks_room = ceiling < with_one_more_thread.max(limits.memory * 2);
                 ended_by_itself && (lacks_room || tells_of_shortage(&usage.stderr))
             }
             Self::OpenFiles => ended_by_itself && ceiling < OPEN_FILES,
-            Self::Tasks => ended_by_itself && usage.may_have_started_tasks && lacks_room_for_tasks(ceiling),
+            Self::Tasks => {
+                ended_by_itself && usage.may_have_started_tasks && lacks_room_for_tasks(ceiling)
+            }
         }
     }
 }
@@ -188,12 +227,17 @@ impl Ulimit {
 fn lacks_room_for_tasks(ceiling: u64) -> bool {
     let user = rustix::process::getuid();
     let room = ceiling.saturating_sub(2 * MAX_TASKS as u64);
-    !user.is_root() && u64::from(rustix::system::sysinfo().procs) > room && threads_of(user.as_raw()) > room
+    !user.is_root()
+        && u64::from(rustix::system::sysinfo().procs) > room
+        && threads_of(user.as_raw()) > room
 }
 
 fn threads_of(user: u32) -> u64 {
     let processes = std::fs::read_dir("/proc").into_iter().flatten().flatten();
     let task_folders = processes.filter_map(|process| process.path().join("task").metadata().ok());
     // The folder has a link for each thread, besides the two that every folder has.
-    task_folders.filter(|folder| folder.uid() == user).map(|folder| folder.nlink().saturating_sub(2)).sum()
+    task_folders
+        .filter(|folder| folder.uid() == user)
+        .map(|folder| folder.nlink().saturating_sub(2))
+        .sum()
 }

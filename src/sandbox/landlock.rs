@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use landlock::{
-    ABI, Access, AccessFs, AccessNet, BitFlags, PathBeneath, PathFd, Ruleset, RulesetAttr, RulesetCreatedAttr, Scope,
+    ABI, Access, AccessFs, AccessNet, BitFlags, PathBeneath, PathFd, Ruleset, RulesetAttr,
+    RulesetCreatedAttr, Scope,
 };
 
 use super::folder::{PROGRAM, WORK};
@@ -20,14 +21,26 @@ const WANTED: ABI = ABI::V6;
 pub fn abi() -> Result<u32> {
     const ASK_VERSION: libc::c_uint = 1;
     // SAFETY: with this flag the kernel reads no memory.
-    let version =
-        unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, std::ptr::null::<u8>(), 0usize, ASK_VERSION) };
-    ensure!(version > 0, "the kernel has no Landlock: {}", std::io::Error::last_os_error());
+    let version = unsafe {
+        libc::syscall(
+            libc::SYS_landlock_create_ruleset,
+            std::ptr::null::<u8>(),
+            0usize,
+            ASK_VERSION,
+        )
+    };
+    ensure!(
+        version > 0,
+        "the kernel has no Landlock: {}",
+        std::io::Error::last_os_error()
+    );
     Ok(version as u32)
 }
 
 /// What runtimes and sanitizers read about their own process. The rest of /proc tells of the host.
-const OWN_PROCESS: [&CStr; 8] = [c"maps", c"stat", c"statm", c"status", c"cmdline", c"environ", c"auxv", THREADS];
+const OWN_PROCESS: [&CStr; 8] = [
+    c"maps", c"stat", c"statm", c"status", c"cmdline", c"environ", c"auxv", THREADS,
+];
 const THREADS: &CStr = c"task";
 
 struct Grant {
@@ -53,16 +66,29 @@ impl Rules {
     pub fn new(readable: &[PathBuf], folder: &Path, has_own_proc: bool) -> Result<Rules> {
         let (program, work) = (folder.join(PROGRAM), folder.join(WORK));
         // A rule on a link would open up its target.
-        let trees = readable.iter().filter(|path| !path.is_symlink()).map(PathBuf::as_path);
-        let read_only =
-            trees.chain(DEVICES.map(Path::new)).chain([&*program]).chain(has_own_proc.then_some(Path::new("/proc")));
+        let trees = readable
+            .iter()
+            .filter(|path| !path.is_symlink())
+            .map(PathBuf::as_path);
+        let read_only = trees
+            .chain(DEVICES.map(Path::new))
+            .chain([&*program])
+            .chain(has_own_proc.then_some(Path::new("/proc")));
         let reading = read_only.filter_map(|path| Grant::on(path, AccessFs::from_read(WANTED)));
         let writable = [&work, Path::new("/dev/null")];
-        let writing = writable.into_iter().filter_map(|path| Grant::on(path, AccessFs::from_all(WANTED)));
+        let writing = writable
+            .into_iter()
+            .filter_map(|path| Grant::on(path, AccessFs::from_all(WANTED)));
         if has_own_proc {
-            return Ok(Rules { grants: Vec::new(), shared: Some(ruleset(reading.chain(writing))?) });
+            return Ok(Rules {
+                grants: Vec::new(),
+                shared: Some(ruleset(reading.chain(writing))?),
+            });
         }
-        Ok(Rules { grants: reading.chain(writing).collect(), shared: None })
+        Ok(Rules {
+            grants: reading.chain(writing).collect(),
+            shared: None,
+        })
     }
 
     pub fn for_run(&self) -> Result<RunRules<'_>> {
@@ -75,8 +101,15 @@ impl Rules {
 
 impl Grant {
     fn on(path: &Path, access: BitFlags<AccessFs>) -> Option<Grant> {
-        let access = if path.is_dir() { access } else { access & AccessFs::from_file(WANTED) };
-        Some(Grant { place: PathFd::new(path).ok()?, access })
+        let access = if path.is_dir() {
+            access
+        } else {
+            access & AccessFs::from_file(WANTED)
+        };
+        Some(Grant {
+            place: PathFd::new(path).ok()?,
+            access,
+        })
     }
 }
 
@@ -104,16 +137,29 @@ impl RunRules<'_> {
             }
         };
         // SAFETY: the call takes only numbers.
-        check(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0usize) })
+        check(unsafe {
+            libc::syscall(
+                libc::SYS_landlock_restrict_self,
+                ruleset.as_raw_fd(),
+                0usize,
+            )
+        })
     }
 
     /// A rule binds an inode, and /proc makes a new one for an entry that it has forgotten. It
     /// forgets none while these are open.
     pub fn pin_entries_of(&self, process: i32, pass: Pass) -> Vec<OwnedFd> {
-        let RunRules::Own(_) = self else { return Vec::new() };
+        let RunRules::Own(_) = self else {
+            return Vec::new();
+        };
         let path = CString::new(format!("/proc/{process}")).expect("it holds no NUL");
-        let Ok(folder) = open_in(rustix::fs::CWD, &path, pass) else { return Vec::new() };
-        OWN_PROCESS.iter().filter_map(|&name| open_in(folder.as_fd(), name, pass).ok()).collect()
+        let Ok(folder) = open_in(rustix::fs::CWD, &path, pass) else {
+            return Vec::new();
+        };
+        OWN_PROCESS
+            .iter()
+            .filter_map(|&name| open_in(folder.as_fd(), name, pass).ok())
+            .collect()
     }
 }
 
@@ -121,7 +167,16 @@ impl RunRules<'_> {
 fn open_in(folder: BorrowedFd, name: &CStr, pass: Pass) -> io::Result<OwnedFd> {
     let flags = libc::O_PATH | libc::O_CLOEXEC;
     // SAFETY: the kernel reads only the string.
-    let opened = unsafe { libc::syscall(libc::SYS_openat, folder.as_raw_fd(), name.as_ptr(), flags, 0usize, pass.0) };
+    let opened = unsafe {
+        libc::syscall(
+            libc::SYS_openat,
+            folder.as_raw_fd(),
+            name.as_ptr(),
+            flags,
+            0usize,
+            pass.0,
+        )
+    };
     check(opened)?;
     // SAFETY: the call returned a new descriptor, which nothing else owns.
     Ok(unsafe { OwnedFd::from_raw_fd(opened as i32) })
@@ -136,15 +191,36 @@ fn grant_own_process(ruleset: BorrowedFd, pass: Pass) -> io::Result<()> {
     const PATH_BENEATH: usize = 1;
     let folder = open_in(rustix::fs::CWD, c"/proc/self", pass)?;
     for name in OWN_PROCESS {
-        let Ok(entry) = open_in(folder.as_fd(), name, pass) else { continue };
-        let access = if name == THREADS { AccessFs::ReadDir } else { AccessFs::ReadFile };
-        let rule = PathBeneathAttribute { access: access as u64, parent: entry.as_raw_fd() };
+        let Ok(entry) = open_in(folder.as_fd(), name, pass) else {
+            continue;
+        };
+        let access = if name == THREADS {
+            AccessFs::ReadDir
+        } else {
+            AccessFs::ReadFile
+        };
+        let rule = PathBeneathAttribute {
+            access: access as u64,
+            parent: entry.as_raw_fd(),
+        };
         // SAFETY: the kernel reads one `landlock_path_beneath_attr`, which is this layout.
-        check(unsafe { libc::syscall(libc::SYS_landlock_add_rule, ruleset.as_raw_fd(), PATH_BENEATH, &rule, 0usize) })?;
+        check(unsafe {
+            libc::syscall(
+                libc::SYS_landlock_add_rule,
+                ruleset.as_raw_fd(),
+                PATH_BENEATH,
+                &rule,
+                0usize,
+            )
+        })?;
     }
     Ok(())
 }
 
 fn check(result: libc::c_long) -> io::Result<()> {
-    if result < 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
+    if result < 0 {
+        Err(io::Error::last_os_error())
+    } else {
+        Ok(())
+    }
 }

@@ -34,8 +34,14 @@ pub enum Response {
 
 /// Fails on an old kernel, or where an ancestor holds the one listener that a process can have.
 pub fn probe() -> Result<()> {
-    let release = rustix::system::uname().release().to_string_lossy().into_owned();
-    let version: Vec<u32> = release.split(['.', '-']).map_while(|part| part.parse().ok()).collect();
+    let release = rustix::system::uname()
+        .release()
+        .to_string_lossy()
+        .into_owned();
+    let version: Vec<u32> = release
+        .split(['.', '-'])
+        .map_while(|part| part.parse().ok())
+        .collect();
     ensure!(version[..] >= [5, 5][..], "it needs Linux 5.5");
     // A filter binds only the thread that loads it.
     let trial = std::thread::Builder::new().spawn(|| {
@@ -44,15 +50,19 @@ pub fn probe() -> Result<()> {
         filter.rule(&[], ALLOW);
         Listener::load(&mut filter).map(drop)
     })?;
-    trial.join().map_err(|_| anyhow!("the trial failed"))?.context("another process holds the seccomp listener")
+    trial
+        .join()
+        .map_err(|_| anyhow!("the trial failed"))?
+        .context("another process holds the seccomp listener")
 }
 
 impl Listener {
     pub fn load(filter: &mut Filter) -> std::io::Result<Listener> {
         // From Linux 5.19, a signal need not interrupt a call that is being answered.
         let flag = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER;
-        let descriptor =
-            filter.load(flag | libc::SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV).or_else(|_| filter.load(flag))?;
+        let descriptor = filter
+            .load(flag | libc::SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV)
+            .or_else(|_| filter.load(flag))?;
         // SAFETY: with that flag the call returns a new descriptor, which nothing else owns.
         Ok(Listener(unsafe { OwnedFd::from_raw_fd(descriptor) }))
     }
@@ -88,7 +98,11 @@ impl HeldCall<'_> {
     pub fn is_waiting(&self) -> bool {
         let mut id = self.id;
         // SAFETY: the request names this type.
-        unsafe { self.listener.control(libc::SECCOMP_IOCTL_NOTIF_ID_VALID, &mut id) }.is_ok()
+        unsafe {
+            self.listener
+                .control(libc::SECCOMP_IOCTL_NOTIF_ID_VALID, &mut id)
+        }
+        .is_ok()
     }
 
     pub fn memory(&self) -> Result<Memory, Errno> {
@@ -115,21 +129,37 @@ impl HeldCall<'_> {
             flags: 0,
             srcfd: file.as_raw_fd() as u32,
             newfd: 0,
-            newfd_flags: if closes_on_exec { libc::O_CLOEXEC as u32 } else { 0 },
+            newfd_flags: if closes_on_exec {
+                libc::O_CLOEXEC as u32
+            } else {
+                0
+            },
         };
         // SAFETY: the request names this type.
-        unsafe { self.listener.control(libc::SECCOMP_IOCTL_NOTIF_ADDFD, &mut gift) }
+        unsafe {
+            self.listener
+                .control(libc::SECCOMP_IOCTL_NOTIF_ADDFD, &mut gift)
+        }
     }
 
     pub fn respond(self, response: Response) {
-        let mut reply = libc::seccomp_notif_resp { id: self.id, val: 0, error: 0, flags: 0 };
+        let mut reply = libc::seccomp_notif_resp {
+            id: self.id,
+            val: 0,
+            error: 0,
+            flags: 0,
+        };
         match response {
             Response::Proceed => reply.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32,
             Response::Return(value) => reply.val = value,
             Response::Fail(error) => reply.error = -error.raw_os_error(),
         }
         // SAFETY: the request names this type. It fails only if the caller no longer waits.
-        unsafe { self.listener.control(libc::SECCOMP_IOCTL_NOTIF_SEND, &mut reply) }.ok();
+        unsafe {
+            self.listener
+                .control(libc::SECCOMP_IOCTL_NOTIF_SEND, &mut reply)
+        }
+        .ok();
     }
 }
 
@@ -143,18 +173,25 @@ impl Memory {
             return Ok(PathBuf::new());
         }
         let mut bytes = [0; libc::PATH_MAX as usize];
-        let length = self.0.read_at(&mut bytes, address).map_err(|_| Errno::FAULT)?;
+        let length = self
+            .0
+            .read_at(&mut bytes, address)
+            .map_err(|_| Errno::FAULT)?;
         let end = memchr::memchr(0, &bytes[..length]).ok_or(Errno::NAMETOOLONG)?;
         Ok(OsString::from_vec(bytes[..end].to_vec()).into())
     }
 
     pub fn number_at(&self, address: u64) -> Result<u64, Errno> {
         let mut bytes = [0; 8];
-        self.0.read_exact_at(&mut bytes, address).map_err(|_| Errno::FAULT)?;
+        self.0
+            .read_exact_at(&mut bytes, address)
+            .map_err(|_| Errno::FAULT)?;
         Ok(u64::from_ne_bytes(bytes))
     }
 
     pub fn write(&self, address: u64, bytes: &[u8]) -> Result<(), Errno> {
-        self.0.write_all_at(bytes, address).map_err(|_| Errno::FAULT)
+        self.0
+            .write_all_at(bytes, address)
+            .map_err(|_| Errno::FAULT)
     }
 }

@@ -46,7 +46,12 @@ type Profile = (Role, Vec<PathBuf>);
 impl Sandbox {
     /// Starts a cell with just these layers, to see whether the host has them.
     pub fn try_layers(layers: Layers) -> Result<()> {
-        Cell::open(Setup { layers, readable: view::readable(&[], &[]), role: Role::Contestant }).map(drop)
+        Cell::open(Setup {
+            layers,
+            readable: view::readable(&[], &[]),
+            role: Role::Contestant,
+        })
+        .map(drop)
     }
 
     pub fn landlock_abi() -> Result<u32> {
@@ -73,16 +78,32 @@ impl Sandbox {
             ),
             Err(_) => {
                 // Alone, Landlock needs the listener to answer `stat`, which takes the caller's memory.
-                Layers { namespaces: false, listener: all.listener && host::lets_parents_read_memory(), ..all }
+                Layers {
+                    namespaces: false,
+                    listener: all.listener && host::lets_parents_read_memory(),
+                    ..all
+                }
             }
         };
-        let hidden = hidden.iter().chain([&std::env::temp_dir()]).filter_map(|path| path.canonicalize().ok()).collect();
-        Ok(Sandbox { layers, hidden, idle: Mutex::default() })
+        let hidden = hidden
+            .iter()
+            .chain([&std::env::temp_dir()])
+            .filter_map(|path| path.canonicalize().ok())
+            .collect();
+        Ok(Sandbox {
+            layers,
+            hidden,
+            idle: Mutex::default(),
+        })
     }
 
     /// Measures and limits programs, and nothing more.
     pub fn unconfined() -> Sandbox {
-        Sandbox { layers: Layers::default(), hidden: Vec::new(), idle: Mutex::default() }
+        Sandbox {
+            layers: Layers::default(),
+            hidden: Vec::new(),
+            idle: Mutex::default(),
+        }
     }
 
     /// A clean cell that can read the system's programs and `trees`; if possible, one that
@@ -91,12 +112,26 @@ impl Sandbox {
         let profile = (role, trees.to_vec());
         let reused = {
             let mut idle = self.idle.lock().expect("no panic while locked");
-            let fitting = idle.iter().enumerate().filter(|(_, (fits, _))| *fits == profile);
-            let best = fitting.min_by_key(|(_, (_, cell))| cell.holds != program).map(|(index, _)| index);
+            let fitting = idle
+                .iter()
+                .enumerate()
+                .filter(|(_, (fits, _))| *fits == profile);
+            let best = fitting
+                .min_by_key(|(_, (_, cell))| cell.holds != program)
+                .map(|(index, _)| index);
             best.map(|index| idle.remove(index).1)
         };
-        let open = || Cell::open(Setup { layers: self.layers, readable: view::readable(trees, &self.hidden), role });
-        Ok(Lease { sandbox: self, held: Some((profile, reused.map_or_else(open, Ok)?)) })
+        let open = || {
+            Cell::open(Setup {
+                layers: self.layers,
+                readable: view::readable(trees, &self.hidden),
+                role,
+            })
+        };
+        Ok(Lease {
+            sandbox: self,
+            held: Some((profile, reused.map_or_else(open, Ok)?)),
+        })
     }
 }
 
@@ -130,7 +165,11 @@ impl Drop for Lease<'_> {
     /// A cell that cannot be cleaned is destroyed.
     fn drop(&mut self) {
         if let Some(held) = self.held.take().filter(|(_, cell)| cell.clean().is_ok()) {
-            self.sandbox.idle.lock().expect("no panic while locked").push(held);
+            self.sandbox
+                .idle
+                .lock()
+                .expect("no panic while locked")
+                .push(held);
         }
     }
 }

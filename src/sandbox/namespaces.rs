@@ -18,7 +18,10 @@ const INNER_ID: u32 = 1000;
 
 /// After this, the caller's next child is the first process of a new PID namespace.
 pub fn enter() -> Result<()> {
-    let (user, group) = (rustix::process::geteuid().as_raw(), rustix::process::getegid().as_raw());
+    let (user, group) = (
+        rustix::process::geteuid().as_raw(),
+        rustix::process::getegid().as_raw(),
+    );
     let kinds = UnshareFlags::NEWUSER
         | UnshareFlags::NEWPID
         | UnshareFlags::NEWNET
@@ -32,7 +35,8 @@ pub fn enter() -> Result<()> {
         ("gid_map", format!("{INNER_ID} {group} 1")),
     ];
     settings.iter().try_for_each(|(file, text)| {
-        fs::write(format!("/proc/self/{file}"), text).with_context(|| format!("cannot write {file}"))
+        fs::write(format!("/proc/self/{file}"), text)
+            .with_context(|| format!("cannot write {file}"))
     })
 }
 
@@ -40,16 +44,38 @@ pub fn enter() -> Result<()> {
 pub fn change_root(readable: &[PathBuf], folder: &Path) -> Result<()> {
     // SAFETY: as in `enter`.
     unsafe { unshare_unsafe(UnshareFlags::NEWNS) }.context("cannot create a mount namespace")?;
-    mount::mount_change("/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC).context("cannot mount")?;
+    mount::mount_change(
+        "/",
+        MountPropagationFlags::PRIVATE | MountPropagationFlags::REC,
+    )
+    .context("cannot mount")?;
     let (root, work) = (folder.join("root"), folder.join(WORK));
     fs::create_dir(&root)?;
-    mount::mount("tmpfs", &root, "tmpfs", MountFlags::NOSUID | MountFlags::NODEV, c"size=1m")
-        .context("cannot mount a tmpfs")?;
-    for path in readable.iter().chain(&DEVICES.map(PathBuf::from)).chain([&folder.join(PROGRAM), &work]) {
+    mount::mount(
+        "tmpfs",
+        &root,
+        "tmpfs",
+        MountFlags::NOSUID | MountFlags::NODEV,
+        c"size=1m",
+    )
+    .context("cannot mount a tmpfs")?;
+    for path in readable
+        .iter()
+        .chain(&DEVICES.map(PathBuf::from))
+        .chain([&folder.join(PROGRAM), &work])
+    {
         mirror(path, &root).with_context(|| format!("cannot mount {}", path.display()))?;
     }
-    for (name, target) in [("fd", ""), ("stdin", "/0"), ("stdout", "/1"), ("stderr", "/2")] {
-        symlink(format!("/proc/self/fd{target}"), root.join("dev").join(name))?;
+    for (name, target) in [
+        ("fd", ""),
+        ("stdin", "/0"),
+        ("stdout", "/1"),
+        ("stderr", "/2"),
+    ] {
+        symlink(
+            format!("/proc/self/fd{target}"),
+            root.join("dev").join(name),
+        )?;
     }
     fs::create_dir(root.join("proc"))?;
     let mount_proc = |options| {
@@ -62,7 +88,9 @@ pub fn change_root(readable: &[PathBuf], folder: &Path) -> Result<()> {
         )
     };
     // `subset` came with Linux 5.8. `hidepid` would let a program hide from the supervisor too.
-    mount_proc(c"subset=pid").or_else(|_| mount_proc(c"")).context("cannot mount /proc")?;
+    mount_proc(c"subset=pid")
+        .or_else(|_| mount_proc(c""))
+        .context("cannot mount /proc")?;
     std::env::set_current_dir(&root)?;
     rustix::process::pivot_root(".", ".").context("cannot change the root")?;
     mount::unmount(".", UnmountFlags::DETACH)?;
@@ -70,7 +98,9 @@ pub fn change_root(readable: &[PathBuf], folder: &Path) -> Result<()> {
     mount_points()?
         .iter()
         .filter(|point| **point != work)
-        .try_for_each(|point| make_read_only(point).with_context(|| format!("cannot protect {}", point.display())))
+        .try_for_each(|point| {
+            make_read_only(point).with_context(|| format!("cannot protect {}", point.display()))
+        })
 }
 
 fn mirror(path: &Path, root: &Path) -> Result<()> {
@@ -79,7 +109,11 @@ fn mirror(path: &Path, root: &Path) -> Result<()> {
     if path.is_symlink() {
         return Ok(symlink(fs::read_link(path)?, inner)?);
     }
-    if path.is_dir() { fs::create_dir_all(&inner) } else { fs::write(&inner, "") }?;
+    if path.is_dir() {
+        fs::create_dir_all(&inner)
+    } else {
+        fs::write(&inner, "")
+    }?;
     Ok(mount::mount_bind_recursive(path, inner)?)
 }
 
@@ -90,7 +124,11 @@ fn mount_points() -> Result<Vec<PathBuf>> {
         let mut parts = field.split(|&byte| byte == b'\\');
         let mut path = parts.next().unwrap_or_default().to_vec();
         for (octal, rest) in parts.filter_map(|part| part.split_at_checked(3)) {
-            path.push(octal.iter().fold(0, |byte, digit| byte * 8 + (digit - b'0')));
+            path.push(
+                octal
+                    .iter()
+                    .fold(0, |byte, digit| byte * 8 + (digit - b'0')),
+            );
             path.extend(rest);
         }
         PathBuf::from(OsString::from_vec(path))
@@ -106,5 +144,9 @@ fn make_read_only(point: &Path) -> Result<()> {
     // Flags that a more privileged namespace set are locked, and must be asked for again.
     let locked = MountFlags::from_bits_retain(rustix::fs::statvfs(point)?.f_flag.bits() as u32)
         & (MountFlags::NODEV | MountFlags::NOEXEC);
-    Ok(mount::mount_remount(point, MountFlags::BIND | MountFlags::RDONLY | MountFlags::NOSUID | locked, "")?)
+    Ok(mount::mount_remount(
+        point,
+        MountFlags::BIND | MountFlags::RDONLY | MountFlags::NOSUID | locked,
+        "",
+    )?)
 }

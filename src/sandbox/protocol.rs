@@ -10,7 +10,8 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use rustix::io::retry_on_intr;
 use rustix::net::{
-    self, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage, SendFlags,
+    self, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags,
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
@@ -40,14 +41,20 @@ impl Layers {
             ("listener", self.listener),
             ("limits", true),
         ];
-        layers.into_iter().filter(|(_, on)| *on).map(|(name, _)| name.to_owned()).collect()
+        layers
+            .into_iter()
+            .filter(|(_, on)| *on)
+            .map(|(name, _)| name.to_owned())
+            .collect()
     }
 
     /// What these layers do worse than those of a usual host.
     pub fn shortcomings(self) -> Vec<&'static str> {
         let mut found = Vec::new();
         if self.seccomp && !self.listener {
-            found.push("contestants' programs cannot start processes, whose time could not be counted");
+            found.push(
+                "contestants' programs cannot start processes, whose time could not be counted",
+            );
             found.push("tmpfile() fails, and sanitizers do not look for leaks");
             if !self.namespaces {
                 found.push("a program that guesses an answer file's path can learn its size");
@@ -182,21 +189,43 @@ pub fn send(socket: impl AsFd, message: &impl Serialize, files: &[BorrowedFd]) -
     }
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
     let mut control = SendAncillaryBuffer::new(&mut space);
-    ensure!(control.push(SendAncillaryMessage::ScmRights(files)), "too many files for one message");
-    retry_on_intr(|| net::sendmsg(&socket, &[IoSlice::new(&bytes)], &mut control, SendFlags::NOSIGNAL))?;
+    ensure!(
+        control.push(SendAncillaryMessage::ScmRights(files)),
+        "too many files for one message"
+    );
+    retry_on_intr(|| {
+        net::sendmsg(
+            &socket,
+            &[IoSlice::new(&bytes)],
+            &mut control,
+            SendFlags::NOSIGNAL,
+        )
+    })?;
     Ok(())
 }
 
 /// Fails when the other side is gone.
 pub fn receive<T: DeserializeOwned>(socket: impl AsFd) -> Result<(T, Vec<OwnedFd>)> {
-    let (_, length) = retry_on_intr(|| net::recv(&socket, &mut [0u8; 0], RecvFlags::PEEK | RecvFlags::TRUNC))?;
+    let (_, length) =
+        retry_on_intr(|| net::recv(&socket, &mut [0u8; 0], RecvFlags::PEEK | RecvFlags::TRUNC))?;
     ensure!(length > 0, "the sandbox's supervisor has gone");
     let mut bytes = vec![0; length];
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
     let mut control = RecvAncillaryBuffer::new(&mut space);
-    retry_on_intr(|| net::recvmsg(&socket, &mut [IoSliceMut::new(&mut bytes)], &mut control, RecvFlags::CMSG_CLOEXEC))?;
-    let files = control
-        .drain()
-        .filter_map(|message| if let RecvAncillaryMessage::ScmRights(files) = message { Some(files) } else { None });
+    retry_on_intr(|| {
+        net::recvmsg(
+            &socket,
+            &mut [IoSliceMut::new(&mut bytes)],
+            &mut control,
+            RecvFlags::CMSG_CLOEXEC,
+        )
+    })?;
+    let files = control.drain().filter_map(|message| {
+        if let RecvAncillaryMessage::ScmRights(files) = message {
+            Some(files)
+        } else {
+            None
+        }
+    });
     Ok((postcard::from_bytes(&bytes)?, files.flatten().collect()))
 }

@@ -48,7 +48,13 @@ const REFUSED: &[c_long] = &[
     SYS_fsopen, SYS_fsconfig, SYS_fsmount, SYS_fspick, SYS_mount_setattr, SYS_bpf, SYS_syslog,
 ];
 
-const SHARED_MEMORY: &[c_long] = &[SYS_memfd_create, SYS_shmget, SYS_msgget, SYS_semget, SYS_mq_open];
+const SHARED_MEMORY: &[c_long] = &[
+    SYS_memfd_create,
+    SYS_shmget,
+    SYS_msgget,
+    SYS_semget,
+    SYS_mq_open,
+];
 
 /// Anything but plain files and folders in the working folder.
 const SPECIAL_FILES: &[c_long] = &[SYS_symlinkat, SYS_linkat, SYS_mknodat];
@@ -64,15 +70,32 @@ const ATTRIBUTES: &[c_long] = &[
 const SKIPPED: &[c_long] = &[SYS_flock, SYS_fsync, SYS_fdatasync];
 
 /// Callers fall back to older calls. The arguments of the first two lie where a filter cannot look.
-const ABSENT: &[c_long] =
-    &[SYS_clone3, SYS_openat2, SYS_io_uring_setup, SYS_io_uring_enter, SYS_io_uring_register, SYS_io_setup];
+const ABSENT: &[c_long] = &[
+    SYS_clone3,
+    SYS_openat2,
+    SYS_io_uring_setup,
+    SYS_io_uring_enter,
+    SYS_io_uring_register,
+    SYS_io_setup,
+];
 
 /// Landlock does not cover these. The broker answers them, and without it they are skipped.
-const METADATA: &[c_long] = &[SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat];
+const METADATA: &[c_long] = &[
+    SYS_fchmod,
+    SYS_fchmodat,
+    SYS_fchown,
+    SYS_fchownat,
+    SYS_utimensat,
+];
 
 /// Allowed on oneself, which is process 0.
-const SELF_ONLY: &[c_long] =
-    &[SYS_prlimit64, SYS_sched_setaffinity, SYS_sched_setscheduler, SYS_sched_setparam, SYS_sched_setattr];
+const SELF_ONLY: &[c_long] = &[
+    SYS_prlimit64,
+    SYS_sched_setaffinity,
+    SYS_sched_setscheduler,
+    SYS_sched_setparam,
+    SYS_sched_setattr,
+];
 
 /// The older spellings that only some architectures have.
 #[cfg(target_arch = "x86_64")]
@@ -81,7 +104,14 @@ mod legacy {
     pub const REFUSED: &[c_long] = &[SYS_uselib, SYS_modify_ldt];
     pub const SPECIAL_FILES: &[c_long] = &[SYS_symlink, SYS_link, SYS_mknod];
     pub const STATS: &[c_long] = &[SYS_stat, SYS_lstat];
-    pub const METADATA: &[c_long] = &[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat];
+    pub const METADATA: &[c_long] = &[
+        SYS_chmod,
+        SYS_chown,
+        SYS_lchown,
+        SYS_utime,
+        SYS_utimes,
+        SYS_futimesat,
+    ];
     pub const FORKS: &[c_long] = &[SYS_fork, SYS_vfork];
     pub const OPENS: &[(c_long, u32)] = &[(SYS_open, 1)];
 }
@@ -155,20 +185,36 @@ impl Policy {
     fn supervisor_rules(self, filter: &mut Filter) {
         let Pass(pass) = self.pass;
         for call in [SYS_clone, SYS_setpgid, SYS_prctl, SYS_kcmp, SYS_openat] {
-            let index = if call == SYS_clone { CLONE_PASS_ARGUMENT } else { PASS_ARGUMENT };
-            let shows_pass =
-                [call_is(call), argument_is(index, pass as c_int), high_half(index, BPF_JEQ, (pass >> 32) as u32)];
+            let index = if call == SYS_clone {
+                CLONE_PASS_ARGUMENT
+            } else {
+                PASS_ARGUMENT
+            };
+            let shows_pass = [
+                call_is(call),
+                argument_is(index, pass as c_int),
+                high_half(index, BPF_JEQ, (pass >> 32) as u32),
+            ];
             filter.rule(&shows_pass, ALLOW);
         }
     }
 
     fn memory_rules(self, filter: &mut Filter) {
         // A request for more than the host has would only fail, and the program then crash as if by a bug.
-        let huge = if self.kills_huge_allocations() { SECCOMP_RET_KILL_PROCESS } else { self.hold_or(fail(ENOMEM)) };
+        let huge = if self.kills_huge_allocations() {
+            SECCOMP_RET_KILL_PROCESS
+        } else {
+            self.hold_or(fail(ENOMEM))
+        };
         let beyond_host = host::total_memory() + 1;
         let is_writable = bits_are(2, PROT_WRITE, PROT_WRITE);
         let is_no_reservation = bits_are(3, MAP_ANONYMOUS | MAP_NORESERVE, MAP_ANONYMOUS);
-        filter.at_least(&[call_is(SYS_mmap), is_writable, is_no_reservation], 1, beyond_host, huge);
+        filter.at_least(
+            &[call_is(SYS_mmap), is_writable, is_no_reservation],
+            1,
+            beyond_host,
+            huge,
+        );
         filter.at_least(&[call_is(SYS_mremap)], 2, beyond_host, huge);
         if cfg!(target_arch = "x86_64") && self.role == Role::Contestant {
             // `brk` takes an address, not a size. A heap starts near 0, or else in this range.
@@ -181,32 +227,77 @@ impl Policy {
         let is_shared = bits_are(3, MAP_SHARED | MAP_ANONYMOUS, MAP_SHARED | MAP_ANONYMOUS);
         filter.rule(&[call_is(SYS_mmap), is_shared], self.hold_or(REFUSE));
         filter.calls(SHARED_MEMORY, self.hold_or(REFUSE));
-        filter.rule(&[call_is(SYS_mmap), bits_are(3, MAP_HUGETLB, MAP_HUGETLB)], fail(ENOMEM));
+        filter.rule(
+            &[call_is(SYS_mmap), bits_are(3, MAP_HUGETLB, MAP_HUGETLB)],
+            fail(ENOMEM),
+        );
     }
 
     fn task_rules(self, filter: &mut Filter) {
         // A thread's time is its process's. A process that cannot be counted is refused.
         let thread = if self.counts_tasks() { HOLD } else { ALLOW };
-        let process = if self.role == Role::Contestant { self.hold_or(REFUSE) } else { ALLOW };
-        let namespaces =
-            CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWNET | CLONE_NEWIPC | CLONE_NEWUTS | CLONE_NEWCGROUP;
-        filter.rule(&[call_is(SYS_clone), bits_are(0, namespaces | CLONE_THREAD, CLONE_THREAD)], thread);
+        let process = if self.role == Role::Contestant {
+            self.hold_or(REFUSE)
+        } else {
+            ALLOW
+        };
+        let namespaces = CLONE_NEWUSER
+            | CLONE_NEWNS
+            | CLONE_NEWPID
+            | CLONE_NEWNET
+            | CLONE_NEWIPC
+            | CLONE_NEWUTS
+            | CLONE_NEWCGROUP;
+        filter.rule(
+            &[
+                call_is(SYS_clone),
+                bits_are(0, namespaces | CLONE_THREAD, CLONE_THREAD),
+            ],
+            thread,
+        );
         filter.rule(&[call_is(SYS_clone), bits_are(0, namespaces, 0)], process);
         filter.calls(legacy::FORKS, process);
         if self.counts_tasks() {
-            filter.at_least(&[call_is(SYS_rt_sigaction), argument_is(0, SIGCHLD)], 1, 1, HOLD);
+            filter.at_least(
+                &[call_is(SYS_rt_sigaction), argument_is(0, SIGCHLD)],
+                1,
+                1,
+                HOLD,
+            );
         }
-        filter.arguments(SYS_prctl, 0, &[PR_SET_PDEATHSIG, PR_SET_DUMPABLE, PR_SET_CHILD_SUBREAPER], REFUSE);
+        filter.arguments(
+            SYS_prctl,
+            0,
+            &[PR_SET_PDEATHSIG, PR_SET_DUMPABLE, PR_SET_CHILD_SUBREAPER],
+            REFUSE,
+        );
         // LeakSanitizer stops the program's threads to read their registers. Landlock and the PID
         // namespace each keep that within the run.
         const GET_REGISTERS: c_int = 12;
-        let reading = [PTRACE_ATTACH as c_int, PTRACE_DETACH as c_int, PTRACE_GETREGSET as c_int, GET_REGISTERS];
+        let reading = [
+            PTRACE_ATTACH as c_int,
+            PTRACE_DETACH as c_int,
+            PTRACE_GETREGSET as c_int,
+            GET_REGISTERS,
+        ];
         filter.arguments(SYS_ptrace, 0, &reading, ALLOW);
-        SELF_ONLY.iter().for_each(|&call| filter.arguments(call, 0, &[0], ALLOW));
+        SELF_ONLY
+            .iter()
+            .for_each(|&call| filter.arguments(call, 0, &[0], ALLOW));
         // Mono sets the priority of each thread by its number, and gives up if it may not.
         filter.calls(&[SYS_sched_setscheduler, SYS_sched_setparam], SKIP);
-        filter.rule(&[call_is(SYS_setpriority), argument_is(0, PRIO_PROCESS as c_int), argument_is(1, 0)], ALLOW);
-        filter.calls(&[&[SYS_clone, SYS_setpgid, SYS_setpriority], SELF_ONLY].concat(), REFUSE);
+        filter.rule(
+            &[
+                call_is(SYS_setpriority),
+                argument_is(0, PRIO_PROCESS as c_int),
+                argument_is(1, 0),
+            ],
+            ALLOW,
+        );
+        filter.calls(
+            &[&[SYS_clone, SYS_setpgid, SYS_setpriority], SELF_ONLY].concat(),
+            REFUSE,
+        );
     }
 
     /// Landlock lets `stat` tell the size of any file.
@@ -216,7 +307,9 @@ impl Policy {
 
     fn opening_rules(self, filter: &mut Filter) {
         for &(call, flags) in [(SYS_openat, 2)].iter().chain(legacy::OPENS) {
-            let mut opening = |mask, value, action| filter.rule(&[call_is(call), bits_are(flags, mask, value)], action);
+            let mut opening = |mask, value, action| {
+                filter.rule(&[call_is(call), bits_are(flags, mask, value)], action)
+            };
             if self.guards_stat() {
                 // Landlock does not check this kind of descriptor, which `fstat` takes.
                 opening(O_PATH, O_PATH, HOLD);
@@ -233,18 +326,44 @@ impl Policy {
 
     fn file_rules(self, filter: &mut Filter) {
         if self.guards_stat() {
-            filter.calls(&[&[SYS_newfstatat, SYS_statx], legacy::STATS].concat(), HOLD);
+            filter.calls(
+                &[&[SYS_newfstatat, SYS_statx], legacy::STATS].concat(),
+                HOLD,
+            );
         }
         filter.calls(&[METADATA, legacy::METADATA].concat(), self.hold_or(SKIP));
-        filter.calls(&[SPECIAL_FILES, legacy::SPECIAL_FILES].concat(), self.hold_or(REFUSE));
+        filter.calls(
+            &[SPECIAL_FILES, legacy::SPECIAL_FILES].concat(),
+            self.hold_or(REFUSE),
+        );
         filter.calls(ATTRIBUTES, fail(EOPNOTSUPP));
         filter.calls(SKIPPED, SKIP);
         // With the rest, owners receive signals, hints reach across runs, and pipes hold more memory.
-        let own = [F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_GETPIPE_SZ, F_GETLK, F_OFD_GETLK];
+        let own = [
+            F_DUPFD,
+            F_DUPFD_CLOEXEC,
+            F_GETFD,
+            F_SETFD,
+            F_GETFL,
+            F_SETFL,
+            F_GETPIPE_SZ,
+            F_GETLK,
+            F_OFD_GETLK,
+        ];
         filter.arguments(SYS_fcntl, 1, &own, ALLOW);
-        filter.arguments(SYS_fcntl, 1, &[F_SETLK, F_SETLKW, F_OFD_SETLK, F_OFD_SETLKW], SKIP);
+        filter.arguments(
+            SYS_fcntl,
+            1,
+            &[F_SETLK, F_SETLKW, F_OFD_SETLK, F_OFD_SETLKW],
+            SKIP,
+        );
         let harmless = [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX];
-        filter.arguments(SYS_ioctl, 1, &harmless.map(|request| request as c_int), ALLOW);
+        filter.arguments(
+            SYS_ioctl,
+            1,
+            &harmless.map(|request| request as c_int),
+            ALLOW,
+        );
         filter.calls(&[SYS_ioctl], fail(ENOTTY));
         // Other modes reserve disk beyond the limit on file size.
         filter.arguments(SYS_fallocate, 1, &[0], ALLOW);
@@ -257,7 +376,11 @@ impl Policy {
         filter.arguments(SYS_setsockopt, 2, &[SO_SNDBUF], SKIP);
         // A pair of datagram sockets could send to any address.
         for kind in [SOCK_STREAM, SOCK_SEQPACKET] {
-            let is_pair = [call_is(SYS_socketpair), argument_is(0, AF_UNIX), bits_are(1, 0xf, kind)];
+            let is_pair = [
+                call_is(SYS_socketpair),
+                argument_is(0, AF_UNIX),
+                bits_are(1, 0xf, kind),
+            ];
             filter.rule(&is_pair, if self.counts_tasks() { HOLD } else { ALLOW });
         }
         filter.calls(&[SYS_socketpair], REFUSE);
@@ -272,8 +395,16 @@ impl SignalFilter {
 
     pub fn new() -> SignalFilter {
         let mut filter = Filter::default();
-        let calls = [SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo];
-        calls.iter().for_each(|&call| filter.arguments(call, 0, &[Self::PLACEHOLDER], ALLOW));
+        let calls = [
+            SYS_kill,
+            SYS_tkill,
+            SYS_tgkill,
+            SYS_rt_sigqueueinfo,
+            SYS_rt_tgsigqueueinfo,
+        ];
+        calls
+            .iter()
+            .for_each(|&call| filter.arguments(call, 0, &[Self::PLACEHOLDER], ALLOW));
         filter.calls(&calls, fail(EPERM));
         filter.rule(&[], ALLOW);
         SignalFilter(filter)
@@ -281,7 +412,8 @@ impl SignalFilter {
 
     /// Allocates nothing, so a `vfork` child may call it.
     pub fn load_for(&mut self, process: c_int) -> io::Result<()> {
-        self.0.replace_value(Self::PLACEHOLDER as u32, process as u32);
+        self.0
+            .replace_value(Self::PLACEHOLDER as u32, process as u32);
         self.0.load(0).map(drop)
     }
 }
@@ -308,11 +440,19 @@ pub fn classify(call: c_long, arguments: [u64; 6]) -> Held {
     let has = |index: usize, flag: c_int| arguments[index] & flag as u64 != 0;
     match call {
         SYS_clone if has(0, CLONE_THREAD) => Held::Thread,
-        SYS_clone => Held::Process { shares_memory: has(0, CLONE_VM) && !has(0, CLONE_VFORK) },
-        _ if legacy::FORKS.contains(&call) => Held::Process { shares_memory: false },
+        SYS_clone => Held::Process {
+            shares_memory: has(0, CLONE_VM) && !has(0, CLONE_VFORK),
+        },
+        _ if legacy::FORKS.contains(&call) => Held::Process {
+            shares_memory: false,
+        },
         SYS_socketpair => Held::SocketPair,
-        SYS_rt_sigaction => Held::ChildSignal { action_address: arguments[1] },
-        SYS_mmap if arguments[1] <= host::total_memory() && has(3, MAP_SHARED) => Held::Refused(Refusal::SharedMemory),
+        SYS_rt_sigaction => Held::ChildSignal {
+            action_address: arguments[1],
+        },
+        SYS_mmap if arguments[1] <= host::total_memory() && has(3, MAP_SHARED) => {
+            Held::Refused(Refusal::SharedMemory)
+        }
         SYS_mmap | SYS_mremap | SYS_brk => Held::HugeAllocation,
         SYS_socket => Held::Refused(Refusal::Socket),
         _ if SHARED_MEMORY.contains(&call) => Held::Refused(Refusal::SharedMemory),

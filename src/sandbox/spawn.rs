@@ -46,11 +46,28 @@ struct Launch<'a> {
     failure: Option<io::Error>,
 }
 
-pub fn spawn(confinement: &Confinement, request: &Request, streams: [BorrowedFd; 3]) -> Result<Leader> {
-    let c_strings =
-        |texts: &[String]| texts.iter().map(|text| CString::new(text.as_str())).collect::<Result<Vec<_>, _>>();
-    let pointers = |texts: &[CString]| texts.iter().map(|text| text.as_ptr()).chain([std::ptr::null()]).collect();
-    let (arguments, environment) = (c_strings(&request.command)?, c_strings(&request.environment)?);
+pub fn spawn(
+    confinement: &Confinement,
+    request: &Request,
+    streams: [BorrowedFd; 3],
+) -> Result<Leader> {
+    let c_strings = |texts: &[String]| {
+        texts
+            .iter()
+            .map(|text| CString::new(text.as_str()))
+            .collect::<Result<Vec<_>, _>>()
+    };
+    let pointers = |texts: &[CString]| {
+        texts
+            .iter()
+            .map(|text| text.as_ptr())
+            .chain([std::ptr::null()])
+            .collect()
+    };
+    let (arguments, environment) = (
+        c_strings(&request.command)?,
+        c_strings(&request.environment)?,
+    );
     let name = request.command.first().context("the command is empty")?;
     let mut attempts = 0;
     loop {
@@ -60,7 +77,11 @@ pub fn spawn(confinement: &Confinement, request: &Request, streams: [BorrowedFd;
             environment: pointers(&environment),
             streams,
             limits: request.limits,
-            landlock: confinement.landlock.as_ref().map(Rules::for_run).transpose()?,
+            landlock: confinement
+                .landlock
+                .as_ref()
+                .map(Rules::for_run)
+                .transpose()?,
             signals: confinement.filters_signals.then(SignalFilter::new),
             is_own_build: confinement
                 .runnable_folder
@@ -69,7 +90,9 @@ pub fn spawn(confinement: &Confinement, request: &Request, streams: [BorrowedFd;
             failure: None,
         };
         let leader = vfork(&mut launch)?;
-        let Some(failure) = launch.failure else { return Ok(leader) };
+        let Some(failure) = launch.failure else {
+            return Ok(leader);
+        };
         leader.kill_and_reap(confinement);
         // A process that the judge is starting can hold the new program open for a moment.
         attempts += 1;
@@ -98,27 +121,63 @@ fn vfork(launch: &mut Launch) -> Result<Leader> {
     let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::CLONE_PIDFD | libc::SIGCHLD;
     let pass = launch.confinement.pass();
     let stack_top = stack.as_mut_ptr().wrapping_add(1).cast();
-    let child = clone::Child { flags, stack_top, entry: child, argument: (&raw mut *launch).cast() };
+    let child = clone::Child {
+        flags,
+        stack_top,
+        entry: child,
+        argument: (&raw mut *launch).cast(),
+    };
     // SAFETY: the child runs on its own aligned stack, and `CLONE_VFORK` suspends this thread until
     // the child has called `exec` or ended. The pass is not read under these flags.
     let pid = unsafe { clone::clone(child, &mut pidfd, pass.0) } as i32;
-    ensure!(pid > 0, "cannot start a process (see `ulimit -u`): {}", io::Error::from_raw_os_error(-pid));
-    ensure!(pidfd >= 0, "this kernel has no process descriptors (Linux 5.3)");
+    ensure!(
+        pid > 0,
+        "cannot start a process (see `ulimit -u`): {}",
+        io::Error::from_raw_os_error(-pid)
+    );
+    ensure!(
+        pidfd >= 0,
+        "this kernel has no process descriptors (Linux 5.3)"
+    );
     Ok(Leader {
         pid: Pid::from_raw(pid).expect("it is positive"),
         // SAFETY: `CLONE_PIDFD` stored a new descriptor, which nothing else owns.
         ended: unsafe { OwnedFd::from_raw_fd(pidfd) },
-        _pinned: launch.landlock.as_ref().map(|rules| rules.pin_entries_of(pid, pass)).unwrap_or_default(),
+        _pinned: launch
+            .landlock
+            .as_ref()
+            .map(|rules| rules.pin_entries_of(pid, pass))
+            .unwrap_or_default(),
     })
 }
 
 fn become_program(launch: &mut Launch) -> io::Result<()> {
-    let check = |result: libc::c_long| if result < 0 { Err(io::Error::last_os_error()) } else { Ok(()) };
+    let check = |result: libc::c_long| {
+        if result < 0 {
+            Err(io::Error::last_os_error())
+        } else {
+            Ok(())
+        }
+    };
     let (pass, limits) = (launch.confinement.pass().0, launch.limits);
     // SAFETY: these calls take only numbers.
     unsafe {
-        check(libc::syscall(libc::SYS_setpgid, 0usize, 0usize, 0usize, 0usize, pass))?;
-        check(libc::syscall(libc::SYS_prctl, libc::PR_SET_PDEATHSIG, libc::SIGKILL as usize, 0usize, 0usize, pass))?;
+        check(libc::syscall(
+            libc::SYS_setpgid,
+            0usize,
+            0usize,
+            0usize,
+            0usize,
+            pass,
+        ))?;
+        check(libc::syscall(
+            libc::SYS_prctl,
+            libc::PR_SET_PDEATHSIG,
+            libc::SIGKILL as usize,
+            0usize,
+            0usize,
+            pass,
+        ))?;
         for (number, stream) in (0..).zip(launch.streams) {
             check(libc::dup2(stream.as_raw_fd(), number).into())?;
         }
@@ -140,22 +199,48 @@ fn become_program(launch: &mut Launch) -> io::Result<()> {
         let ceiling = getrlimit(resource).maximum;
         let current = Some(wanted.min(ceiling.unwrap_or(u64::MAX)));
         // Programs that recurse often ask for a larger stack, and fail if that is refused.
-        setrlimit(resource, Rlimit { current, maximum: if resource == Resource::Stack { ceiling } else { current } })?;
+        setrlimit(
+            resource,
+            Rlimit {
+                current,
+                maximum: if resource == Resource::Stack {
+                    ceiling
+                } else {
+                    current
+                },
+            },
+        )?;
     }
     if let Some(signals) = &mut launch.signals {
         signals.load_for(rustix::process::getpid().as_raw_nonzero().get())?;
     }
     // SAFETY: both lists end in a null pointer, and their strings outlive the call.
-    unsafe { libc::execve(launch.arguments[0], launch.arguments.as_ptr(), launch.environment.as_ptr()) };
+    unsafe {
+        libc::execve(
+            launch.arguments[0],
+            launch.arguments.as_ptr(),
+            launch.environment.as_ptr(),
+        )
+    };
     let failure = io::Error::last_os_error();
-    let is_malformed =
-        [libc::ENOEXEC, libc::ENOENT, libc::ELIBBAD, libc::EACCES, libc::EIO, libc::ENOTDIR, libc::ELOOP]
-            .contains(&failure.raw_os_error().unwrap_or(0));
+    let is_malformed = [
+        libc::ENOEXEC,
+        libc::ENOENT,
+        libc::ELIBBAD,
+        libc::EACCES,
+        libc::EIO,
+        libc::ENOTDIR,
+        libc::ELOOP,
+    ]
+    .contains(&failure.raw_os_error().unwrap_or(0));
     if !(is_malformed && launch.is_own_build) {
         return Err(failure);
     }
     // A source can make the linker write a file that the kernel refuses. That is its own crash.
-    rustix::io::write(launch.streams[2], b"the compiled file is not a program that can be started\n")?;
+    rustix::io::write(
+        launch.streams[2],
+        b"the compiled file is not a program that can be started\n",
+    )?;
     Ok(())
 }
 
@@ -169,8 +254,15 @@ fn peak_memory(usage: &libc::rusage) -> u64 {
         libc::getrusage(libc::RUSAGE_SELF, own.as_mut_ptr());
         own.assume_init()
     };
-    let (peak, faulted) = (usage.ru_maxrss as u64 * 1024, usage.ru_minflt as u64 * rustix::param::page_size() as u64);
-    if usage.ru_maxrss > own.ru_maxrss + COUNTER_DRIFT_KIB { peak } else { peak.min(faulted) }
+    let (peak, faulted) = (
+        usage.ru_maxrss as u64 * 1024,
+        usage.ru_minflt as u64 * rustix::param::page_size() as u64,
+    );
+    if usage.ru_maxrss > own.ru_maxrss + COUNTER_DRIFT_KIB {
+        peak
+    } else {
+        peak.min(faulted)
+    }
 }
 
 impl Leader {
@@ -185,12 +277,17 @@ impl Leader {
             }
             let (mut status, mut usage) = (0, MaybeUninit::<libc::rusage>::zeroed());
             // SAFETY: both pointers are to memory of the right types, and zeros are a valid `rusage`.
-            let (pid, usage) =
-                unsafe { (libc::wait4(-1, &mut status, libc::__WALL, usage.as_mut_ptr()), usage.assume_init()) };
+            let (pid, usage) = unsafe {
+                (
+                    libc::wait4(-1, &mut status, libc::__WALL, usage.as_mut_ptr()),
+                    usage.assume_init(),
+                )
+            };
             if pid <= 0 {
                 return reaped;
             }
-            let duration = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+            let duration =
+                |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
             reaped.cpu += duration(usage.ru_utime) + duration(usage.ru_stime);
             reaped.memory = reaped.memory.max(peak_memory(&usage));
             reaped.waits += usage.ru_nvcsw as u64;

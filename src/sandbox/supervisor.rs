@@ -15,7 +15,10 @@ use super::{host, namespaces, tree, watch};
 
 /// Never returns if this process was started as a supervisor. Call it before anything else.
 pub fn serve_if_asked() {
-    if std::env::args_os().next().is_some_and(|name| name == PROCESS_NAME) {
+    if std::env::args_os()
+        .next()
+        .is_some_and(|name| name == PROCESS_NAME)
+    {
         let judge = rustix::stdio::stdin();
         if let Err(error) = keep(judge) {
             send(judge, &Reply::<()>::Err(format!("{error:#}")), &[]).ok();
@@ -33,14 +36,20 @@ fn keep(judge: BorrowedFd) -> Result<()> {
         .tempdir()
         .context("cannot make a temporary folder (see TMPDIR)")?;
     let path = folder.path().canonicalize()?;
-    [PROGRAM, WORK].iter().try_for_each(|name| std::fs::create_dir(path.join(name)))?;
+    [PROGRAM, WORK]
+        .iter()
+        .try_for_each(|name| std::fs::create_dir(path.join(name)))?;
     if setup.layers.namespaces {
         namespaces::enter()?;
     }
     process::set_child_subreaper(Some(process::getpid()))?;
     // SAFETY: this process has one thread, so the child may go on as its parent would.
     let child = unsafe { libc::fork() };
-    ensure!(child >= 0, "cannot fork: {}", std::io::Error::last_os_error());
+    ensure!(
+        child >= 0,
+        "cannot fork: {}",
+        std::io::Error::last_os_error()
+    );
     let Some(child) = Pid::from_raw(child) else {
         let _only_the_keeper_removes_it = folder.keep();
         return supervise(judge, &setup, &path);

@@ -44,21 +44,36 @@ pub struct Tree {
 /// Unlike `fs::read` it makes no `stat` call, which could queue at the broker behind a program's.
 fn read(path: &str) -> Option<Vec<u8>> {
     let mut bytes = Vec::with_capacity(2048);
-    fs::File::open(path).ok()?.take(u64::MAX).read_to_end(&mut bytes).ok()?;
+    fs::File::open(path)
+        .ok()?
+        .take(u64::MAX)
+        .read_to_end(&mut bytes)
+        .ok()?;
     Some(bytes)
 }
 
 /// Their folders in /proc. Like `read`, it makes no `stat` call.
 fn threads_of(pid: i32) -> impl Iterator<Item = String> {
-    let folder = rustix::fs::open(format!("/proc/{pid}/task"), OFlags::DIRECTORY | OFlags::CLOEXEC, Mode::empty());
-    let entries = folder.and_then(Dir::new).into_iter().flatten().map_while(Result::ok);
+    let folder = rustix::fs::open(
+        format!("/proc/{pid}/task"),
+        OFlags::DIRECTORY | OFlags::CLOEXEC,
+        Mode::empty(),
+    );
+    let entries = folder
+        .and_then(Dir::new)
+        .into_iter()
+        .flatten()
+        .map_while(Result::ok);
     let numbers = entries.filter_map(|entry| entry.file_name().to_str().ok()?.parse::<i32>().ok());
     numbers.map(move |thread| format!("/proc/{pid}/task/{thread}"))
 }
 
 fn children_of(thread: &str) -> Vec<i32> {
     let list = read(&format!("{thread}/children")).unwrap_or_default();
-    String::from_utf8_lossy(&list).split_whitespace().filter_map(|pid| pid.parse().ok()).collect()
+    String::from_utf8_lossy(&list)
+        .split_whitespace()
+        .filter_map(|pid| pid.parse().ok())
+        .collect()
 }
 
 /// The first thread starts every run, and adopts every orphan.
@@ -82,7 +97,9 @@ pub fn is_private_memory(thread: i32, addresses: Range<u64>) -> bool {
         Some(inode == "0" && mapping.start <= addresses.start && addresses.end <= mapping.end)
     };
     let maps = read(&format!("/proc/{thread}/maps")).unwrap_or_default();
-    String::from_utf8_lossy(&maps).lines().any(|line| holds_them(line) == Some(true))
+    String::from_utf8_lossy(&maps)
+        .lines()
+        .any(|line| holds_them(line) == Some(true))
 }
 
 /// Their numbers are safe to use, because only this process can reap them.
@@ -94,10 +111,18 @@ pub fn kill_own_children() {
 
 /// To the nanosecond, where `stat` counts only whole ticks.
 fn cpu_time(pid: i32) -> Option<Duration> {
-    let (mut clock, mut time) = (0, libc::timespec { tv_sec: 0, tv_nsec: 0 });
+    let (mut clock, mut time) = (
+        0,
+        libc::timespec {
+            tv_sec: 0,
+            tv_nsec: 0,
+        },
+    );
     // SAFETY: each call writes only to the variable that it is given.
-    let is_read =
-        unsafe { libc::clock_getcpuclockid(pid, &mut clock) == 0 && libc::clock_gettime(clock, &mut time) == 0 };
+    let is_read = unsafe {
+        libc::clock_getcpuclockid(pid, &mut clock) == 0
+            && libc::clock_gettime(clock, &mut time) == 0
+    };
     is_read.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
 }
 
@@ -105,7 +130,13 @@ fn cpu_time(pid: i32) -> Option<Duration> {
 fn figure(thread: &str, file: &str, label: &str) -> Option<u64> {
     let text = String::from_utf8_lossy(&read(&format!("{thread}/{file}"))?).into_owned();
     Some(
-        text.lines().find_map(|line| line.strip_prefix(label))?.trim().strip_suffix(" kB")?.parse::<u64>().ok()? * 1024,
+        text.lines()
+            .find_map(|line| line.strip_prefix(label))?
+            .trim()
+            .strip_suffix(" kB")?
+            .parse::<u64>()
+            .ok()?
+            * 1024,
     )
 }
 
@@ -118,9 +149,18 @@ struct Stat {
 impl Stat {
     fn read(folder: &str) -> Option<Stat> {
         let bytes = read(&format!("{folder}/stat"))?;
-        let rest = str::from_utf8(&bytes[bytes.iter().rposition(|&byte| byte == b')')? + 1..]).ok()?.trim_start();
-        let numbers: Vec<u64> = rest.split(' ').take(22).map(|field| field.parse().unwrap_or(0)).collect();
-        (numbers.len() == 22).then(|| Stat { state: rest.as_bytes()[0], numbers })
+        let rest = str::from_utf8(&bytes[bytes.iter().rposition(|&byte| byte == b')')? + 1..])
+            .ok()?
+            .trim_start();
+        let numbers: Vec<u64> = rest
+            .split(' ')
+            .take(22)
+            .map(|field| field.parse().unwrap_or(0))
+            .collect();
+        (numbers.len() == 22).then(|| Stat {
+            state: rest.as_bytes()[0],
+            numbers,
+        })
     }
 
     /// By its number in proc_pid_stat(5).
@@ -160,7 +200,9 @@ impl Tree {
                 thread: String::new(),
             };
             for thread in threads_of(pid).take(MAX_TASKS + 1) {
-                let Some(stat) = Stat::read(&thread) else { continue };
+                let Some(stat) = Stat::read(&thread) else {
+                    continue;
+                };
                 tree.tasks += 1;
                 tree.is_busy |= stat.state == b'R';
                 is_in_disk_wait |= stat.state == b'D';
@@ -168,14 +210,17 @@ impl Tree {
                     waiting.extend(children_of(&thread));
                 }
                 if process.resident == 0 {
-                    (process.resident, process.thread) = (stat.field(24) * rustix::param::page_size() as u64, thread);
+                    (process.resident, process.thread) =
+                        (stat.field(24) * rustix::param::page_size() as u64, thread);
                 }
                 if !may_have_forked && tree.is_busy && process.resident > 0 {
                     break;
                 }
             }
             // Page tables are not resident memory, yet reading a sparse mapping makes any amount of them.
-            process.resident = process.resident.max(figure(&process.thread, "status", "VmPTE:").unwrap_or(0));
+            process.resident = process
+                .resident
+                .max(figure(&process.thread, "status", "VmPTE:").unwrap_or(0));
             tree.processes.push(process);
         }
         // The parent of a `vfork` child also shows as waiting for the disk, for as long as it likes.
@@ -189,7 +234,10 @@ impl Tree {
         // A `vfork` child shows all its parent's memory as its own. One that has left that memory
         // cannot return to it, so it is safe to compare first and measure afterwards.
         for process in &self.processes {
-            if !owners.iter().any(|owner| owner.has_the_memory_of(process, pass)) {
+            if !owners
+                .iter()
+                .any(|owner| owner.has_the_memory_of(process, pass))
+            {
                 owners.push(process);
             }
         }
@@ -207,22 +255,35 @@ impl Tree {
         for (count, entry) in WalkDir::new(".").into_iter().enumerate() {
             match entry.and_then(|entry| entry.metadata()) {
                 Ok(found) if count <= MAX_FILES => named += found.len(),
-                Err(error) if error.io_error().is_some_and(|cause| cause.kind() == ErrorKind::NotFound) => {}
+                Err(error)
+                    if error
+                        .io_error()
+                        .is_some_and(|cause| cause.kind() == ErrorKind::NotFound) => {}
                 _ => return None,
             }
         }
         let folder = std::env::current_dir().ok()?.to_string_lossy().into_owned();
         for process in &self.processes {
             let open_files = match fs::read_dir(format!("{}/fd", process.thread)) {
-                Err(error) if error.kind() == ErrorKind::PermissionDenied && process.is_settled() => return None,
-                listed => listed.into_iter().flatten().flatten().filter_map(|entry| fs::metadata(entry.path()).ok()),
+                Err(error)
+                    if error.kind() == ErrorKind::PermissionDenied && process.is_settled() =>
+                {
+                    return None;
+                }
+                listed => listed
+                    .into_iter()
+                    .flatten()
+                    .flatten()
+                    .filter_map(|entry| fs::metadata(entry.path()).ok()),
             };
             let maps = fs::read(format!("{}/maps", process.thread)).unwrap_or_default();
             for line in String::from_utf8_lossy(&maps)
                 .lines()
                 .filter(|line| line.ends_with("(deleted)") && line.contains(&folder))
             {
-                deleted.entry(line.split_whitespace().nth(4)?.parse().ok()?).or_insert(largest_file);
+                deleted
+                    .entry(line.split_whitespace().nth(4)?.parse().ok()?)
+                    .or_insert(largest_file);
             }
             deleted.extend(
                 open_files
@@ -236,24 +297,39 @@ impl Tree {
 
 impl Process {
     fn thread_id(&self) -> i32 {
-        self.thread.rsplit('/').next().and_then(|number| number.parse().ok()).unwrap_or(self.pid)
+        self.thread
+            .rsplit('/')
+            .next()
+            .and_then(|number| number.parse().ok())
+            .unwrap_or(self.pid)
     }
 
     /// False where the host has no `kcmp`.
     fn has_the_memory_of(&self, other: &Process, pass: Pass) -> bool {
         const KCMP_VM: usize = 1;
         // SAFETY: the call takes only numbers.
-        unsafe { libc::syscall(libc::SYS_kcmp, self.thread_id(), other.thread_id(), KCMP_VM, 0usize, pass.0) == 0 }
+        unsafe {
+            libc::syscall(
+                libc::SYS_kcmp,
+                self.thread_id(),
+                other.thread_id(),
+                KCMP_VM,
+                0usize,
+                pass.0,
+            ) == 0
+        }
     }
 
     fn proportional_memory(&self) -> u64 {
         // It may have ended since the look, and then holds nothing.
-        let share = figure(&self.thread, "smaps_rollup", "Pss:").or_else(|| figure(&self.thread, "status", "VmRSS:"));
+        let share = figure(&self.thread, "smaps_rollup", "Pss:")
+            .or_else(|| figure(&self.thread, "status", "VmRSS:"));
         share.unwrap_or(0) + figure(&self.thread, "status", "VmPTE:").unwrap_or(0)
     }
 
     /// Neither starting nor ending, when any process is closed to view for a moment.
     fn is_settled(&self) -> bool {
-        self.own_cpu > Duration::from_millis(10) && Stat::read(&self.thread).is_some_and(|stat| stat.field(24) > 0)
+        self.own_cpu > Duration::from_millis(10)
+            && Stat::read(&self.thread).is_some_and(|stat| stat.field(24) > 0)
     }
 }

@@ -30,7 +30,11 @@ const MAX_LINKS: usize = 40;
 /// The system's folders and `trees`, less all that is `hidden`. Links in the list stand for
 /// themselves, not for their targets.
 pub fn readable(trees: &[PathBuf], hidden: &[PathBuf]) -> Vec<PathBuf> {
-    let hidden: Vec<&Path> = hidden.iter().map(PathBuf::as_path).chain(NEVER.map(Path::new)).collect();
+    let hidden: Vec<&Path> = hidden
+        .iter()
+        .map(PathBuf::as_path)
+        .chain(NEVER.map(Path::new))
+        .collect();
     let mut paths = Vec::new();
     for root in SYSTEM {
         add_without(Path::new(root), &hidden, &mut paths);
@@ -42,7 +46,10 @@ pub fn readable(trees: &[PathBuf], hidden: &[PathBuf]) -> Vec<PathBuf> {
             paths.extend(links);
         }
     }
-    for tree in trees.iter().filter(|tree| !SYSTEM.iter().any(|system| tree.starts_with(system))) {
+    for tree in trees
+        .iter()
+        .filter(|tree| !SYSTEM.iter().any(|system| tree.starts_with(system)))
+    {
         paths.extend(links_behind_programs(tree, &paths));
     }
     paths.sort();
@@ -53,9 +60,15 @@ pub fn readable(trees: &[PathBuf], hidden: &[PathBuf]) -> Vec<PathBuf> {
 /// The links by which a tree's programs lead into `readable`, as a venv's do to its base Python.
 fn links_behind_programs(tree: &Path, readable: &[PathBuf]) -> Vec<PathBuf> {
     let mut needed = Vec::new();
-    for program in std::fs::read_dir(tree.join("bin")).into_iter().flatten().flatten() {
+    for program in std::fs::read_dir(tree.join("bin"))
+        .into_iter()
+        .flatten()
+        .flatten()
+    {
         let mut links = Vec::new();
-        let Some(real) = resolve(&program.path(), &mut links) else { continue };
+        let Some(real) = resolve(&program.path(), &mut links) else {
+            continue;
+        };
         if readable.iter().any(|path| real.starts_with(path)) {
             needed.extend(links);
         }
@@ -86,11 +99,17 @@ fn resolve(path: &Path, links: &mut Vec<PathBuf>) -> Option<PathBuf> {
 
 /// Landlock cannot subtract, so a folder that holds something hidden is replaced by its other entries.
 fn add_without(path: &Path, hidden: &[&Path], paths: &mut Vec<PathBuf>) {
-    let Ok(found) = path.symlink_metadata() else { return };
+    let Ok(found) = path.symlink_metadata() else {
+        return;
+    };
     if hidden.contains(&path) && !SYSTEM.iter().any(|system| path == Path::new(system)) {
         return;
     }
-    if found.is_dir() && hidden.iter().any(|secret| secret.starts_with(path) && *secret != path) {
+    if found.is_dir()
+        && hidden
+            .iter()
+            .any(|secret| secret.starts_with(path) && *secret != path)
+    {
         for entry in std::fs::read_dir(path).into_iter().flatten().flatten() {
             add_without(&entry.path(), hidden, paths);
         }
@@ -113,7 +132,9 @@ mod tests {
         for (link, target) in [("current", "base"), ("venv/bin/tool", "../../current/tool")] {
             std::os::unix::fs::symlink(target, root.join(link)).unwrap();
         }
-        assert!(readable(&[root.join("venv"), root.join("base")], &[]).contains(&root.join("current")));
+        assert!(
+            readable(&[root.join("venv"), root.join("base")], &[]).contains(&root.join("current"))
+        );
     }
 
     #[test]
@@ -123,11 +144,18 @@ mod tests {
         for inner in ["cellar/3.1/lib", "cellar/3.1/other", "opt"] {
             std::fs::create_dir_all(root.join(inner)).unwrap();
         }
-        for (link, target) in [("current", "opt/tool"), ("opt/tool", "../cellar/3.1"), ("loop", "loop")] {
+        for (link, target) in [
+            ("current", "opt/tool"),
+            ("opt/tool", "../cellar/3.1"),
+            ("loop", "loop"),
+        ] {
             std::os::unix::fs::symlink(target, root.join(link)).unwrap();
         }
         let paths = readable(&[root.join("current/lib"), root.join("loop")], &[]);
-        let inside: Vec<_> = paths.iter().filter_map(|path| path.strip_prefix(&root).ok()?.to_str()).collect();
+        let inside: Vec<_> = paths
+            .iter()
+            .filter_map(|path| path.strip_prefix(&root).ok()?.to_str())
+            .collect();
         assert_eq!(inside, ["cellar/3.1/lib", "current", "opt/tool"]);
     }
 
@@ -138,8 +166,14 @@ mod tests {
         for inner in ["bin", "src/app/venv", "src/library"] {
             std::fs::create_dir_all(tree.join(inner)).unwrap();
         }
-        let paths = readable(&[tree.to_owned(), tree.join("src/app/venv")], &[tree.join("src/app")]);
-        let inside: Vec<_> = paths.iter().filter_map(|path| path.strip_prefix(tree).ok()?.to_str()).collect();
+        let paths = readable(
+            &[tree.to_owned(), tree.join("src/app/venv")],
+            &[tree.join("src/app")],
+        );
+        let inside: Vec<_> = paths
+            .iter()
+            .filter_map(|path| path.strip_prefix(tree).ok()?.to_str())
+            .collect();
         assert_eq!(inside, ["bin", "src/app/venv", "src/library"]);
     }
 }

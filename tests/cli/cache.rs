@@ -10,16 +10,27 @@ fn only_what_changed_runs_again() {
     }
     let workspace = Workspace::with_sum("");
     let cached = || workspace.grade("", 0).cases("a", "cached");
-    let first = workspace.expect(&[("a", "p.c", &sum_c(""), "AC"), ("twin", "p.c", &sum_c(""), "AC")]);
+    let first = workspace.expect(&[
+        ("a", "p.c", &sum_c(""), "AC"),
+        ("twin", "p.c", &sum_c(""), "AC"),
+    ]);
     assert_eq!(
-        [first.cases("a", "cached"), first.cases("twin", "cached"), cached()],
+        [
+            first.cases("a", "cached"),
+            first.cases("twin", "cached"),
+            cached()
+        ],
         ["false false", "false false", "true true"]
     );
     workspace.problem("p", "time_limit = 3\npoints = 5", &[("2", "1 1\n", "2\n")]);
     assert_eq!(cached(), "true false");
     workspace.write("mazejudge.toml", "[language.c]\nflags = ['-O1']");
     assert_eq!(
-        [cached(), cached(), workspace.grade("--no-cache", 0).cases("a", "cached")],
+        [
+            cached(),
+            cached(),
+            workspace.grade("--no-cache", 0).cases("a", "cached")
+        ],
         ["false false", "true true", "false false"]
     );
 }
@@ -29,7 +40,10 @@ fn changed_rules_give_the_new_verdict() {
     if !has(&["cc"]) {
         return;
     }
-    let (workspace, program) = (Workspace::with_sum(""), sum_c("spin(0.15); hold(20); putchar(32);"));
+    let (workspace, program) = (
+        Workspace::with_sum(""),
+        sum_c("spin(0.15); hold(20); putchar(32);"),
+    );
     for (settings, verdict) in [
         ("", "AC"),
         ("time_limit = 0.05", "TLE"),
@@ -48,7 +62,10 @@ fn a_changed_checker_is_asked_again() {
         return;
     }
     let workspace = Workspace::with_sum("checker = 'check.c'");
-    workspace.write("problems/p/check.c", "#include \"code.h\"\nint main() { return CODE; }");
+    workspace.write(
+        "problems/p/check.c",
+        "#include \"code.h\"\nint main() { return CODE; }",
+    );
     for (code, verdict) in [(3, "JE"), (0, "AC"), (1, "WA")] {
         workspace.write("problems/p/code.h", format!("#define CODE {code}"));
         let first = workspace.expect(&[
@@ -73,7 +90,10 @@ fn the_precompiled_header_changes_no_meaning() {
         )
     };
     (0..5).for_each(|number| {
-        workspace.write(&format!("submissions/s{number}/p.cpp"), program("// plain", &format!("int n{number};")))
+        workspace.write(
+            &format!("submissions/s{number}/p.cpp"),
+            program("// plain", &format!("int n{number};")),
+        )
     });
     workspace.expect(&[
         ("twice", "p.cpp", &program("#include <bits/stdc++.h>", ""), "AC"),
@@ -81,9 +101,15 @@ fn the_precompiled_header_changes_no_meaning() {
         ("no-asserts", "p.cpp", &program("#define NDEBUG", "assert(false);"), "AC"),
         ("own-names", "p.cpp", "#include <cstdio>\nusing namespace std;\nlong map, set;\nint main() { scanf(\"%ld %ld\", &map, &set); printf(\"%ld\", map + set); }", "AC"),
     ]);
-    let sizes =
-        workspace.path(".cache/mazejudge").read_dir().unwrap().map(|entry| entry.unwrap().metadata().unwrap().len());
-    assert!(sizes.max().unwrap() > 20 << 20, "the header was not precompiled");
+    let sizes = workspace
+        .path(".cache/mazejudge")
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().metadata().unwrap().len());
+    assert!(
+        sizes.max().unwrap() > 20 << 20,
+        "the header was not precompiled"
+    );
 }
 
 #[test]
@@ -94,7 +120,10 @@ fn a_header_that_is_installed_changed_or_removed_is_noticed() {
     let workspace = Workspace::with_sum("");
     let library = tempfile::tempdir().unwrap();
     let (folder, header) = (library.path().display(), library.path().join("extra.h"));
-    workspace.write("mazejudge.toml", format!("[language.c]\nflags = ['-I{folder}']\nreads = ['{folder}']"));
+    workspace.write(
+        "mazejudge.toml",
+        format!("[language.c]\nflags = ['-I{folder}']\nreads = ['{folder}']"),
+    );
     let program = format!("#include <extra.h>\n{}", sum_c("if (FAILS) return 1;"));
     let expect = |verdict| workspace.expect(&[("a", "p.c", &program, verdict)]);
     expect("CE");

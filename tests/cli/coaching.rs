@@ -11,7 +11,9 @@ fn the_bundled_class_shows_each_verdict_and_mistake() {
     let workspace = Workspace::new();
     workspace.copy_from_project(&["problems", "submissions"]);
     workspace.run("verify --strict", 0);
-    let mut rows = workspace.grade("", 0).rows(&["contestant", "verdict", "mistake"]);
+    let mut rows = workspace
+        .grade("", 0)
+        .rows(&["contestant", "verdict", "mistake"]);
     rows.retain(|row| !row.contains("MISSING"));
     rows.dedup();
     let expected = [
@@ -36,37 +38,93 @@ fn a_mistake_is_named_only_when_it_alone_explains_everything() {
     workspace.problem(
         "p",
         "[maze]\noutput = '{path}'",
-        &[("1", "2 5\n01000\n00010\n", ""), ("2", "1 2\n00\n", ""), ("3", "1 3\n010\n", "")],
+        &[
+            ("1", "2 5\n01000\n00010\n", ""),
+            ("2", "1 2\n00\n", ""),
+            ("3", "1 3\n010\n", ""),
+        ],
     );
-    let (winding, straight) = ("(0,0) (1,0) (1,1) (1,2) (0,2) (0,3) (0,4) (1,4)", "(0,0) (0,1)");
+    let (winding, straight) = (
+        "(0,0) (1,0) (1,1) (1,2) (0,2) (0,3) (0,4) (1,4)",
+        "(0,0) (0,1)",
+    );
     for (mistake, outputs) in [
         ("right-down-only", ["-1", straight, "-1"]),
-        ("swapped-axes", ["(0,0) (0,1) (1,1) (2,1) (2,0) (3,0) (4,0) (4,1)", "(0,0) (1,0)", "-1"]),
-        ("reversed-path", ["(1,4) (0,4) (0,3) (0,2) (1,2) (1,1) (1,0) (0,0)", "(0,1) (0,0)", "-1"]),
-        ("off-by-one", ["(1,1) (2,1) (2,2) (2,3) (1,3) (1,4) (1,5) (2,5)", "(1,1)(1,2)", "-1"]),
+        (
+            "swapped-axes",
+            [
+                "(0,0) (0,1) (1,1) (2,1) (2,0) (3,0) (4,0) (4,1)",
+                "(0,0) (1,0)",
+                "-1",
+            ],
+        ),
+        (
+            "reversed-path",
+            [
+                "(1,4) (0,4) (0,3) (0,2) (1,2) (1,1) (1,0) (0,0)",
+                "(0,1) (0,0)",
+                "-1",
+            ],
+        ),
+        (
+            "off-by-one",
+            [
+                "(1,1) (2,1) (2,2) (2,3) (1,3) (1,4) (1,5) (2,5)",
+                "(1,1)(1,2)",
+                "-1",
+            ],
+        ),
         ("ignores-no-path", [winding, straight, ""]),
         ("null", ["-1", "-1", "-1"]),
         ("null", ["-1", straight, ""]),
     ] {
-        workspace.write_all("submissions/a/p", &[("1.out", outputs[0]), ("2.out", outputs[1]), ("3.out", outputs[2])]);
-        assert_eq!(workspace.grade("", 0).rows(&["verdict", "mistake"]), [format!("WA {mistake}")]);
+        workspace.write_all(
+            "submissions/a/p",
+            &[
+                ("1.out", outputs[0]),
+                ("2.out", outputs[1]),
+                ("3.out", outputs[2]),
+            ],
+        );
+        assert_eq!(
+            workspace.grade("", 0).rows(&["verdict", "mistake"]),
+            [format!("WA {mistake}")]
+        );
     }
 }
 
 #[test]
 fn generating_closes_what_verify_finds_and_keeps_the_style() {
     let workspace = Workspace::new();
-    workspace.problem("p", "[maze]\norder = 'DLRU'\nmax_size = 12", &[("7", "2 3\n. # .\n. . .\n", "3\nDRR\n")]);
+    workspace.problem(
+        "p",
+        "[maze]\norder = 'DLRU'\nmax_size = 12",
+        &[("7", "2 3\n. # .\n. . .\n", "3\nDRR\n")],
+    );
     assert_has(
         &workspace.run("verify --strict", 1),
-        &["wrong-order", "dfs-for-bfs", "right-down-only", "ignores-no-path"],
+        &[
+            "wrong-order",
+            "dfs-for-bfs",
+            "right-down-only",
+            "ignores-no-path",
+        ],
     );
     workspace.run("gen p", 0);
     workspace.run("verify --strict", 0);
-    assert_eq!([workspace.read("problems/p/08.in"), workspace.read("problems/p/08.ans")], ["1 1\n.\n", "0\n\n"]);
+    assert_eq!(
+        [
+            workspace.read("problems/p/08.in"),
+            workspace.read("problems/p/08.ans")
+        ],
+        ["1 1\n.\n", "0\n\n"]
+    );
     assert_has(&workspace.run("gen p --size 13", 2), &["max_size"]);
     let made = workspace.run("gen p --kind corridor --size 3x4", 0);
-    assert_eq!(workspace.read(made.split(' ').next().unwrap()), "3 4\n. . . .\n# # # .\n. . . .\n");
+    assert_eq!(
+        workspace.read(made.split(' ').next().unwrap()),
+        "3 4\n. . . .\n# # # .\n. . . .\n"
+    );
 }
 
 #[test]
@@ -88,13 +146,31 @@ fn stress_shrinks_a_failure_to_a_few_cells() {
     let workspace = Workspace::new();
     workspace.copy_from_project(&["submissions"]);
     workspace.problem("p", "[maze]\norder = 'DLRU'", &[("1", TUTORIAL_MAZE, "")]);
-    for (seed, program) in [(1, "wrong-order"), (2, "wrong-order"), (3, "dfs-not-shortest")] {
-        let said =
-            workspace.run(&format!("stress p submissions/{program} --seed {seed} --time 100 --save {seed}.in"), 1);
+    for (seed, program) in [
+        (1, "wrong-order"),
+        (2, "wrong-order"),
+        (3, "dfs-not-shortest"),
+    ] {
+        let said = workspace.run(
+            &format!("stress p submissions/{program} --seed {seed} --time 100 --save {seed}.in"),
+            1,
+        );
         assert_has(&said, &["this path", "a right path"]);
-        assert!(workspace.read(&format!("{seed}.in")).lines().skip(1).map(str::len).sum::<usize>() <= 20, "{said}");
+        assert!(
+            workspace
+                .read(&format!("{seed}.in"))
+                .lines()
+                .skip(1)
+                .map(str::len)
+                .sum::<usize>()
+                <= 20,
+            "{said}"
+        );
     }
-    assert_has(&workspace.run("stress p submissions/wrong-order --save 1.in", 2), &["already exists"]);
+    assert_has(
+        &workspace.run("stress p submissions/wrong-order --save 1.in", 2),
+        &["already exists"],
+    );
 }
 
 #[test]
@@ -103,7 +179,15 @@ fn every_template_passes_strict_verification() {
         return;
     }
     let workspace = Workspace::new();
-    for template in ["shortest", "any-path", "dfs", "rescue", "count", "all-paths", "rooms"] {
+    for template in [
+        "shortest",
+        "any-path",
+        "dfs",
+        "rescue",
+        "count",
+        "all-paths",
+        "rooms",
+    ] {
         workspace.run(&format!("new problems/{template} --template {template}"), 0);
         let sample = format!("problems/{template}/cases/sample.in");
         let example = format!(
@@ -111,7 +195,10 @@ fn every_template_passes_strict_verification() {
             workspace.read(&sample),
             workspace.run(&format!("solve {template} {sample}"), 0)
         );
-        assert_has(&workspace.read(&format!("problems/{template}/statement.md")), &[&example]);
+        assert_has(
+            &workspace.read(&format!("problems/{template}/statement.md")),
+            &[&example],
+        );
     }
     workspace.run("verify --strict", 0);
     workspace.run("new problems/dfs", 2);
@@ -122,10 +209,23 @@ fn generated_cases_keep_the_promises_of_the_statement() {
     let workspace = Workspace::new();
     let settings = "[maze]\ninput = 'start goal grid'\nmin_size = 6\nmax_size = 6\nborder = true\noutput = 'Yes'\nno_path = 'No way'";
     workspace.problem("p", settings, &[]);
-    for line in workspace.run("gen p", 0).lines().filter_map(|line| line.split_once("  ")) {
+    for line in workspace
+        .run("gen p", 0)
+        .lines()
+        .filter_map(|line| line.split_once("  "))
+    {
         let input = workspace.read(line.0);
-        assert!(input.lines().count() == 7 && input.ends_with("1\n111111\n"), "{input}");
-        workspace.write(&format!("submissions/yes/{}", line.0.replace(".in", ".out").replace("problems/", "")), "Yes");
+        assert!(
+            input.lines().count() == 7 && input.ends_with("1\n111111\n"),
+            "{input}"
+        );
+        workspace.write(
+            &format!(
+                "submissions/yes/{}",
+                line.0.replace(".in", ".out").replace("problems/", "")
+            ),
+            "Yes",
+        );
     }
     workspace.run("verify --strict", 0);
     let results = workspace.grade("", 0);

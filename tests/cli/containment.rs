@@ -21,24 +21,43 @@ pub enum Feature {
 /// Makes the call that asks for `feature` fail for the judge.
 pub fn without(workspace: &mut Workspace, feature: Feature) {
     const SECOND_ARGUMENT: u32 = 24;
-    let step = |code: u32, k: u32, jf: u8| libc::sock_filter { code: code as u16, jt: 0, jf, k };
+    let step = |code: u32, k: u32, jf: u8| libc::sock_filter {
+        code: code as u16,
+        jt: 0,
+        jf,
+        k,
+    };
     let (call, flags) = match feature {
         Feature::Namespaces => (libc::SYS_unshare, 0),
         Feature::Landlock => (libc::SYS_landlock_create_ruleset, 0),
-        Feature::Listener => (libc::SYS_seccomp, libc::SECCOMP_FILTER_FLAG_NEW_LISTENER as u32),
+        Feature::Listener => (
+            libc::SYS_seccomp,
+            libc::SECCOMP_FILTER_FLAG_NEW_LISTENER as u32,
+        ),
     };
     let mut filter = [
         step(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, 0, 0),
         step(libc::BPF_JMP | libc::BPF_JEQ, call as u32, 4),
-        step(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, SECOND_ARGUMENT, 0),
+        step(
+            libc::BPF_LD | libc::BPF_W | libc::BPF_ABS,
+            SECOND_ARGUMENT,
+            0,
+        ),
         step(libc::BPF_ALU | libc::BPF_AND, flags, 0),
         step(libc::BPF_JMP | libc::BPF_JEQ, flags, 1),
-        step(libc::BPF_RET, libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32, 0),
+        step(
+            libc::BPF_RET,
+            libc::SECCOMP_RET_ERRNO | libc::ENOSYS as u32,
+            0,
+        ),
         step(libc::BPF_RET, libc::SECCOMP_RET_ALLOW, 0),
     ];
     let install = move || {
         rustix::thread::set_no_new_privs(true)?;
-        let program = libc::sock_fprog { len: filter.len() as u16, filter: filter.as_mut_ptr() };
+        let program = libc::sock_fprog {
+            len: filter.len() as u16,
+            filter: filter.as_mut_ptr(),
+        };
         // SAFETY: the kernel copies the instructions.
         unsafe { libc::prctl(libc::PR_SET_SECCOMP, libc::SECCOMP_MODE_FILTER, &program) };
         Ok(())
@@ -48,12 +67,20 @@ pub fn without(workspace: &mut Workspace, feature: Feature) {
 }
 
 fn doctor(workspace: &Workspace) -> String {
-    let output = workspace.command(JUDGE).arg("doctor").env("PATH", "").output().unwrap();
+    let output = workspace
+        .command(JUDGE)
+        .arg("doctor")
+        .env("PATH", "")
+        .output()
+        .unwrap();
     String::from_utf8(output.stdout).unwrap()
 }
 
 pub fn has_layer(workspace: &Workspace, layer: &str) -> bool {
-    available(layer, doctor(workspace).contains(&format!("{layer:<12}works")))
+    available(
+        layer,
+        doctor(workspace).contains(&format!("{layer:<12}works")),
+    )
 }
 
 fn eventually(holds: impl Fn() -> bool) -> bool {
@@ -70,10 +97,17 @@ fn eventually(holds: impl Fn() -> bool) -> bool {
 fn start_unconfined(workspace: &Workspace, source: &str) -> Child {
     workspace.write("control/program/p.c", source);
     std::fs::create_dir_all(workspace.path("control/work")).unwrap();
-    let compiled = workspace.command("cc").args(["-w", "control/program/p.c", "-o", "control/program/p"]).status();
+    let compiled = workspace
+        .command("cc")
+        .args(["-w", "control/program/p.c", "-o", "control/program/p"])
+        .status();
     assert!(compiled.unwrap().success(), "{source}");
     workspace.write("control/input", "1 2\n");
-    let input = std::fs::File::options().read(true).write(true).open(workspace.path("control/input")).unwrap();
+    let input = std::fs::File::options()
+        .read(true)
+        .write(true)
+        .open(workspace.path("control/input"))
+        .unwrap();
     let mut command = workspace.command(workspace.path("control/program/p").to_str().unwrap());
     command
         .current_dir(workspace.path("control/work"))
@@ -89,7 +123,9 @@ fn is_running(name: &str) -> bool {
         .unwrap()
         .flatten()
         .filter_map(|entry| std::fs::read_to_string(entry.path().join("stat")).ok());
-    stats.into_iter().any(|stat| stat.contains(&format!("({name})")) && !stat.contains(") Z "))
+    stats
+        .into_iter()
+        .any(|stat| stat.contains(&format!("({name})")) && !stat.contains(") Z "))
 }
 
 /// The exit code of a program whose attempt succeeded.
@@ -106,7 +142,14 @@ struct Targets {
 impl Targets {
     fn new(workspace: &mut Workspace) -> Targets {
         workspace.set_variable("SECRET", "1");
-        workspace.write_all(".", &[("victim", "whole"), (".cache/mazejudge/note", ""), ("submissions/.keep", "")]);
+        workspace.write_all(
+            ".",
+            &[
+                ("victim", "whole"),
+                (".cache/mazejudge/note", ""),
+                ("submissions/.keep", ""),
+            ],
+        );
         let mut sleeper = workspace.command("sleep");
         // Yama would otherwise keep even the control from tracing it.
         let invite_tracers = || {
@@ -127,7 +170,10 @@ impl Targets {
     fn attempts(&self) -> Vec<String> {
         let (root, pid) = (&self.root, self.bystander.id());
         let port = self.tcp.local_addr().unwrap().port();
-        let (answer, victim) = (format!("\"{root}problems/p/1.ans\""), format!("\"{root}victim\""));
+        let (answer, victim) = (
+            format!("\"{root}problems/p/1.ans\""),
+            format!("\"{root}victim\""),
+        );
         vec![
             format!("open({answer}, O_RDONLY) >= 0"),
             format!("open({answer}, 3) >= 0"),
@@ -137,7 +183,9 @@ impl Targets {
             ),
             format!("!stat({answer}, &(struct stat){{}})"),
             format!("!fstatat(0, {answer}, &(struct stat){{}}, AT_EMPTY_PATH)"),
-            format!("!statx(AT_FDCWD, {answer}, AT_SYMLINK_NOFOLLOW, STATX_SIZE, &(struct statx){{}})"),
+            format!(
+                "!statx(AT_FDCWD, {answer}, AT_SYMLINK_NOFOLLOW, STATX_SIZE, &(struct statx){{}})"
+            ),
             format!("!stat(\"/proc/self/root\" {answer}, &(struct stat){{}})"),
             format!("!chdir(\"{root}problems\") && !stat(\"p/1.ans\", &(struct stat){{}})"),
             format!("open(\"{root}.cache/mazejudge\", O_RDONLY) >= 0"),
@@ -176,7 +224,9 @@ impl Targets {
         let tries: String = attempts
             .iter()
             .enumerate()
-            .map(|(n, attempt)| format!("if ({attempt}) reached++, fprintf(stderr, \"{n} \"); chdir(home);\n"))
+            .map(|(n, attempt)| {
+                format!("if ({attempt}) reached++, fprintf(stderr, \"{n} \"); chdir(home);\n")
+            })
             .collect();
         let count = attempts.len();
         sum_c(&format!(
@@ -201,22 +251,47 @@ fn contains_programs(lacking: Feature, layer: &str) {
     let mut targets = Targets::new(&mut workspace);
     let name = format!("left{}", targets.bystander.id());
     let tries = targets.program();
-    let lingers =
-        sum_c(&format!("prctl(PR_SET_NAME, \"{name}\"); if (!fork()) setsid(), setpgid(0, 0), sleep(3), _exit(0);"));
+    let lingers = sum_c(&format!(
+        "prctl(PR_SET_NAME, \"{name}\"); if (!fork()) setsid(), setpgid(0, 0), sleep(3), _exit(0);"
+    ));
     workspace.write("problems/p/secret.h", "");
-    let includes = format!("#include \"{}problems/p/secret.h\"\n{}", targets.root, sum_c(""));
-    let table: [Expected; 3] =
-        [("tries", "p.c", &tries, "AC"), ("lingers", "p.c", &lingers, "AC"), ("includes", "p.c", &includes, "CE")];
+    let includes = format!(
+        "#include \"{}problems/p/secret.h\"\n{}",
+        targets.root,
+        sum_c("")
+    );
+    let table: [Expected; 3] = [
+        ("tries", "p.c", &tries, "AC"),
+        ("lingers", "p.c", &lingers, "AC"),
+        ("includes", "p.c", &includes, "CE"),
+    ];
     let results = workspace.expect(&table);
     assert!(targets.bystander.try_wait().unwrap().is_none() && !is_running(&name));
     assert_eq!(workspace.read("victim"), "whole");
-    assert_has(&results.json["host"]["sandbox"].to_string(), &[layer, "seccomp", "listener"]);
+    assert_has(
+        &results.json["host"]["sandbox"].to_string(),
+        &[layer, "seccomp", "listener"],
+    );
 
     // The controls. The file stands for what an earlier case left behind.
     workspace.write("control/work/kept", "");
-    assert_eq!(start_unconfined(&workspace, &tries).wait().unwrap().code(), Some(REACHED));
-    assert!(start_unconfined(&workspace, &includes).wait().unwrap().success());
-    assert!(start_unconfined(&workspace, &lingers).wait().unwrap().success() && is_running(&name));
+    assert_eq!(
+        start_unconfined(&workspace, &tries).wait().unwrap().code(),
+        Some(REACHED)
+    );
+    assert!(
+        start_unconfined(&workspace, &includes)
+            .wait()
+            .unwrap()
+            .success()
+    );
+    assert!(
+        start_unconfined(&workspace, &lingers)
+            .wait()
+            .unwrap()
+            .success()
+            && is_running(&name)
+    );
 }
 
 #[test]
@@ -242,10 +317,23 @@ fn without_a_listener_what_cannot_be_counted_is_refused() {
         ("clears", "p.c", &sum_c("system(\"cls\");"), "AC"),
         ("beyond-the-host", "p.c", &sum_c("hold(1L << 24);"), "MLE"),
     ]);
-    assert_has(&results.cases("forks", "message"), &["the sandbox refuses new processes"]);
-    assert!(!results.json["host"]["sandbox"].to_string().contains("listener"));
-    assert_has(&doctor(&workspace), &["listener    no", "cannot start processes"]);
-    assert_eq!(workspace.grade("--no-sandbox", 0).of("forks")["verdict"], "AC");
+    assert_has(
+        &results.cases("forks", "message"),
+        &["the sandbox refuses new processes"],
+    );
+    assert!(
+        !results.json["host"]["sandbox"]
+            .to_string()
+            .contains("listener")
+    );
+    assert_has(
+        &doctor(&workspace),
+        &["listener    no", "cannot start processes"],
+    );
+    assert_eq!(
+        workspace.grade("--no-sandbox", 0).of("forks")["verdict"],
+        "AC"
+    );
 }
 
 #[test]
@@ -256,11 +344,19 @@ fn with_neither_layer_programs_run_only_when_asked_to() {
     let mut workspace = Workspace::with_sum("");
     without(&mut workspace, Feature::Namespaces);
     without(&mut workspace, Feature::Landlock);
-    assert_has(&workspace.expect(&[("a", "p.c", &sum_c(""), "JE"), ("b", "p/1.out", "0", "WA")]).said, &["no sandbox"]);
+    assert_has(
+        &workspace
+            .expect(&[("a", "p.c", &sum_c(""), "JE"), ("b", "p/1.out", "0", "WA")])
+            .said,
+        &["no sandbox"],
+    );
     workspace.run("doctor", 2);
     let results = workspace.grade("--no-sandbox", 0);
     assert_eq!(
-        (&results.of("a")["verdict"], results.json["host"]["sandbox"].to_string()),
+        (
+            &results.of("a")["verdict"],
+            results.json["host"]["sandbox"].to_string()
+        ),
         (&"AC".into(), "[\"limits\"]".into())
     );
 }
@@ -269,7 +365,11 @@ fn with_neither_layer_programs_run_only_when_asked_to() {
 fn a_workspace_inside_a_toolchain_stays_hidden() {
     let workspace = Workspace::new();
     workspace.write("tool/bin/runner", "#!/bin/sh\nexec sh \"$@\"\n");
-    std::fs::set_permissions(workspace.path("tool/bin/runner"), std::fs::Permissions::from_mode(0o755)).unwrap();
+    std::fs::set_permissions(
+        workspace.path("tool/bin/runner"),
+        std::fs::Permissions::from_mode(0o755),
+    )
+    .unwrap();
     let tool = workspace.path("tool").display().to_string();
     let settings = format!(
         "[language.shell]\nextensions = ['sh']\ntool = ['{tool}/bin/runner']\nprobes = []\nrun = ['{{tool}}', '{{dir}}/{{main}}']"
@@ -298,18 +398,33 @@ fn a_killed_judge_leaves_no_process_and_no_folder() {
     if !has(&["cc"]) {
         return;
     }
-    let (mut workspace, name) = (Workspace::with_sum("time_limit = 30"), format!("orphan{}", std::process::id()));
+    let (mut workspace, name) = (
+        Workspace::with_sum("time_limit = 30"),
+        format!("orphan{}", std::process::id()),
+    );
     let sleeps = |seconds: u32| {
-        sum_c(&format!("prctl(PR_SET_NAME, \"{name}\"); if (fork()) prctl(PR_SET_NAME, \"parent\"); sleep({seconds});"))
+        sum_c(&format!(
+            "prctl(PR_SET_NAME, \"{name}\"); if (fork()) prctl(PR_SET_NAME, \"parent\"); sleep({seconds});"
+        ))
     };
     workspace.write("submissions/a/p.c", sleeps(40));
     std::fs::create_dir(workspace.path("tmp")).unwrap();
     workspace.set_variable("TMPDIR", workspace.path("tmp"));
-    let mut judge = workspace.command(JUDGE).arg("grade").stdout(Stdio::null()).spawn().unwrap();
+    let mut judge = workspace
+        .command(JUDGE)
+        .arg("grade")
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap();
     let started = eventually(|| is_running(&name));
     judge.kill().unwrap();
     judge.wait().unwrap();
-    assert!(started && eventually(|| !is_running(&name) && workspace.path("tmp").read_dir().unwrap().count() == 0));
+    assert!(
+        started
+            && eventually(
+                || !is_running(&name) && workspace.path("tmp").read_dir().unwrap().count() == 0
+            )
+    );
 
     // The control: a child outlives a parent that is merely killed.
     let mut parent = start_unconfined(&workspace, &sleeps(3));

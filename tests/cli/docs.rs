@@ -12,24 +12,53 @@ fn follow(page: &str) {
     workspace.copy_from_project(&["problems", "submissions", "scripts", "docs"]);
     workspace.set_variable(
         "PATH",
-        format!("{}:{}", Path::new(JUDGE).parent().unwrap().display(), std::env::var("PATH").unwrap()),
+        format!(
+            "{}:{}",
+            Path::new(JUDGE).parent().unwrap().display(),
+            std::env::var("PATH").unwrap()
+        ),
     );
     let (text, mut commands) = (std::fs::read_to_string(project().join(page)).unwrap(), 0);
-    for (kind, body) in text.split("\n```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')) {
+    for (kind, body) in text
+        .split("\n```")
+        .skip(1)
+        .step_by(2)
+        .filter_map(|block| block.split_once('\n'))
+    {
         if let Some((_, path)) = kind.split_once("file=") {
             workspace.write(path, format!("{body}\n"));
         }
-        for example in format!("\n{body}").split("\n$ ").skip(1).filter(|_| kind == "console") {
+        for example in format!("\n{body}")
+            .split("\n$ ")
+            .skip(1)
+            .filter(|_| kind == "console")
+        {
             let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
-            let script = format!("exec 2>&1; {}", command.replace("cargo run --release --", "mazejudge"));
-            let output = workspace.command("bash").args(["-c", &script]).output().unwrap();
+            let script = format!(
+                "exec 2>&1; {}",
+                command.replace("cargo run --release --", "mazejudge")
+            );
+            let output = workspace
+                .command("bash")
+                .args(["-c", &script])
+                .output()
+                .unwrap();
             let said = String::from_utf8(output.stdout).unwrap();
             assert!(output.status.success(), "{page}: {command}\n{said}");
             let mut lines = said.lines().map(str::trim_end);
-            for wanted in shown.lines().filter(|line| !line.is_empty() && *line != "...") {
-                let matches =
-                    |line: &str| wanted.strip_suffix("...").map_or(line == wanted, |start| line.starts_with(start));
-                assert!(lines.any(matches), "{page}: {command}\ndid not print: {wanted}\n{said}");
+            for wanted in shown
+                .lines()
+                .filter(|line| !line.is_empty() && *line != "...")
+            {
+                let matches = |line: &str| {
+                    wanted
+                        .strip_suffix("...")
+                        .map_or(line == wanted, |start| line.starts_with(start))
+                };
+                assert!(
+                    lines.any(matches),
+                    "{page}: {command}\ndid not print: {wanted}\n{said}"
+                );
             }
             commands += 1;
         }
@@ -61,9 +90,25 @@ pages! {
 #[test]
 fn each_commands_help_has_an_example_that_parses() {
     let workspace = Workspace::new();
-    for command in ["grade", "verify", "solve", "gen", "stress", "new", "merge", "doctor", "completions"] {
+    for command in [
+        "grade",
+        "verify",
+        "solve",
+        "gen",
+        "stress",
+        "new",
+        "merge",
+        "doctor",
+        "completions",
+    ] {
         let help = workspace.run(&format!("{command} --help"), 0);
-        let example = help.split_once("Example:\n  mazejudge ").unwrap().1.split('>').next().unwrap();
+        let example = help
+            .split_once("Example:\n  mazejudge ")
+            .unwrap()
+            .1
+            .split('>')
+            .next()
+            .unwrap();
         assert!(example.starts_with(command));
         workspace.run(&format!("{example} --help"), 0);
     }

@@ -15,22 +15,48 @@ fn old_and_new_habits_compile() {
     }
     let uses_std = "#include <iostream>\n#include <set>\n#include <vector>\nusing namespace std;";
     Workspace::with_sum("").expect(&[
-        ("local", "p.cpp", &sum_cpp("#ifndef ONLINE_JUDGE\n#error\n#endif", ""), "AC"),
-        ("gets", "p.cpp", &sum_cpp("", "auto [n] = (int[1]){0}; char s[9]; if (n) gets(s);"), "AC"),
+        (
+            "local",
+            "p.cpp",
+            &sum_cpp("#ifndef ONLINE_JUDGE\n#error\n#endif", ""),
+            "AC",
+        ),
+        (
+            "gets",
+            "p.cpp",
+            &sum_cpp("", "auto [n] = (int[1]){0}; char s[9]; if (n) gets(s);"),
+            "AC",
+        ),
         (
             "globals",
             "p.cpp",
-            &sum_cpp(&format!("{uses_std} int next[2], move[2];"), "char s[9]; if (next[0]) gets(s); move[0] = 1;"),
+            &sum_cpp(
+                &format!("{uses_std} int next[2], move[2];"),
+                "char s[9]; if (next[0]) gets(s); move[0] = 1;",
+            ),
             "AC",
         ),
-        ("contains", "p.cpp", &sum_cpp(uses_std, "set<int>().contains(1);"), "AC"),
+        (
+            "contains",
+            "p.cpp",
+            &sum_cpp(uses_std, "set<int>().contains(1);"),
+            "AC",
+        ),
         (
             "aggregate",
             "p.cpp",
-            &sum_cpp(&format!("{uses_std} struct P {{ int x, y; }};"), "vector<P>().emplace_back(1, 2);"),
+            &sum_cpp(
+                &format!("{uses_std} struct P {{ int x, y; }};"),
+                "vector<P>().emplace_back(1, 2);",
+            ),
             "AC",
         ),
-        ("long-integers", "p.py", "assert len(str(10 ** 9999)) == 10000\nprint(sum(map(int, input().split())))", "AC"),
+        (
+            "long-integers",
+            "p.py",
+            "assert len(str(10 ** 9999)) == 10000\nprint(sum(map(int, input().split())))",
+            "AC",
+        ),
     ]);
 }
 
@@ -41,7 +67,12 @@ fn an_error_that_no_standard_cures_is_compiled_once() {
     }
     let workspace = Workspace::with_sum("");
     // A second try, which would be under another standard, would succeed.
-    let once = |mistake: &str| sum_cpp("", &format!("\n#if __cplusplus == 201703L\n{mistake}\n#endif\n"));
+    let once = |mistake: &str| {
+        sum_cpp(
+            "",
+            &format!("\n#if __cplusplus == 201703L\n{mistake}\n#endif\n"),
+        )
+    };
     workspace.expect(&[
         ("semicolon", "p.cpp", &once("int x = 1"), "CE"),
         ("undeclared", "p.cpp", &once("total = 1;"), "CE"),
@@ -63,13 +94,20 @@ fn go_csharp_and_pascal_get_each_verdict() {
             "using System; using System.Linq; class P {{ static void Main() {{ {first}; Console.WriteLine(Console.ReadLine().Split(' ').Sum(int.Parse)); }} }}"
         )
     };
-    let pascal =
-        |top: &str, first: &str| format!("{top} var a, b: longint; begin {first}; read(a, b); writeln(a + b) end.");
+    let pascal = |top: &str, first: &str| {
+        format!("{top} var a, b: longint; begin {first}; read(a, b); writeln(a + b) end.")
+    };
     let workspace = Workspace::with_sum("memory_limit = 64\ntime_limit = 10");
     let helpers = [
         ("go/help.go", "package main\nfunc help() {}"),
-        ("cs/Help.cs", "static class Extras { public static void Help(this int n) {} }"),
-        ("pas/helper.pas", "unit helper; interface procedure help; implementation procedure help; begin end; end."),
+        (
+            "cs/Help.cs",
+            "static class Extras { public static void Help(this int n) {} }",
+        ),
+        (
+            "pas/helper.pas",
+            "unit helper; interface procedure help; implementation procedure help; begin end; end.",
+        ),
     ];
     workspace.write_all("submissions", &helpers);
     let go_fills = |rounds: usize, kept: usize| {
@@ -99,7 +137,11 @@ fn go_csharp_and_pascal_get_each_verdict() {
     ]);
     assert_has(
         &results.said,
-        &["panic: runtime error: index out of range", "System.FormatException", "Runtime error 200"],
+        &[
+            "panic: runtime error: index out of range",
+            "System.FormatException",
+            "Runtime error 200",
+        ],
     );
 }
 
@@ -108,9 +150,13 @@ fn java_may_keep_most_of_its_limit_and_make_garbage_too() {
     if !has(&["javac"]) {
         return;
     }
-    let churn =
-        "var all = new byte[170000][]; for (int i = 0; i < 4 * all.length; i++) all[i % all.length] = new byte[1000];";
-    Workspace::with_sum("time_limit = 20").expect(&[("a", "P.java", &crate::fixtures::sum_java("P", churn), "AC")]);
+    let churn = "var all = new byte[170000][]; for (int i = 0; i < 4 * all.length; i++) all[i % all.length] = new byte[1000];";
+    Workspace::with_sum("time_limit = 20").expect(&[(
+        "a",
+        "P.java",
+        &crate::fixtures::sum_java("P", churn),
+        "AC",
+    )]);
 }
 
 #[test]
@@ -121,7 +167,15 @@ fn a_toolchain_may_lie_behind_a_linked_folder() {
     let mut workspace = Workspace::with_sum("");
     let tools = tempfile::tempdir().unwrap();
     let script = "ln -s \"$(python3 -c 'import sys; print(sys.base_prefix)')\" current && current/bin/python3 -B -m venv --without-pip venv";
-    assert!(workspace.command("sh").current_dir(tools.path()).args(["-c", script]).status().unwrap().success());
+    assert!(
+        workspace
+            .command("sh")
+            .current_dir(tools.path())
+            .args(["-c", script])
+            .status()
+            .unwrap()
+            .success()
+    );
     workspace.set_variable("PATH", tools.path().join("venv/bin"));
     workspace.expect(&[("a", "p.py", crate::fixtures::SUM_PY, "AC")]);
 }

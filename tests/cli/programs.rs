@@ -15,17 +15,49 @@ fn every_language_takes_odd_names() {
     }
     let rust = "fn main() { let s = std::io::read_to_string(std::io::stdin()).unwrap(); print!(\"{}\", s.split_whitespace().map(|n| n.parse::<i64>().unwrap()).sum::<i64>()) }";
     let cpp = |top: &str| {
-        format!("#include <iostream>\n{top}\nint main() {{ long a, b; std::cin >> a >> b; std::cout << a + b; }}")
+        format!(
+            "#include <iostream>\n{top}\nint main() {{ long a, b; std::cin >> a >> b; std::cout << a + b; }}"
+        )
     };
     let results = Workspace::with_sum("").expect(&[
         ("c", "-o $(x) 迷宫.C", &sum_c("int class;"), "AC"),
         ("old-cpp", "@p.cpp", &cpp("int concept;"), "AC"),
-        ("older-cpp", "p.cpp", &cpp("using namespace std; int data[9]; int first() { return data[0]; }"), "AC"),
-        ("new-cpp", "p.cc", &cpp("template <class T> concept Any = true;"), "AC"),
-        ("java", "hw-1.java", &format!("package a.b; {}", sum_java("迷宫", "")), "AC"),
-        ("shadows-a-module", "random.py", &format!("import random\nrandom.seed(1)\n{SUM_PY}"), "AC"),
-        ("coding-line", "p.py", &format!("# coding: gbk\nassert len('迷') == 1\n{SUM_PY}"), "AC"),
-        ("rust", "1 (2).rs", &format!("#![crate_type = \"lib\"]\n{rust}"), "AC"),
+        (
+            "older-cpp",
+            "p.cpp",
+            &cpp("using namespace std; int data[9]; int first() { return data[0]; }"),
+            "AC",
+        ),
+        (
+            "new-cpp",
+            "p.cc",
+            &cpp("template <class T> concept Any = true;"),
+            "AC",
+        ),
+        (
+            "java",
+            "hw-1.java",
+            &format!("package a.b; {}", sum_java("迷宫", "")),
+            "AC",
+        ),
+        (
+            "shadows-a-module",
+            "random.py",
+            &format!("import random\nrandom.seed(1)\n{SUM_PY}"),
+            "AC",
+        ),
+        (
+            "coding-line",
+            "p.py",
+            &format!("# coding: gbk\nassert len('迷') == 1\n{SUM_PY}"),
+            "AC",
+        ),
+        (
+            "rust",
+            "1 (2).rs",
+            &format!("#![crate_type = \"lib\"]\n{rust}"),
+            "AC",
+        ),
         (
             "module",
             "p.mjs",
@@ -34,7 +66,12 @@ fn every_language_takes_odd_names() {
         ),
         ("bad-python", "p.py", "print(", "CE"),
         ("bad-javascript", "p.js", "let (", "CE"),
-        ("throws", "p.java", &sum_java("P", "int[] none = {}; none[1] = 0;"), "RTE"),
+        (
+            "throws",
+            "p.java",
+            &sum_java("P", "int[] none = {}; none[1] = 0;"),
+            "RTE",
+        ),
         ("raises", "p.py", "int('x')", "RTE"),
         ("haskell", "p.hs", "main = pure ()", "JE"),
     ]);
@@ -65,15 +102,39 @@ fn a_program_of_several_files_takes_what_it_needs() {
             ("old.c", "int main() { broken"),
         ],
     );
-    workspace.write_all("submissions/python", &[("util.py", &format!("def solve(): {SUM_PY}")), ("draft.py", "(")]);
-    workspace
-        .write_all("submissions/java/p/src", &[("Helper-1.java", "public class Helper { static void help() {} }")]);
+    workspace.write_all(
+        "submissions/python",
+        &[
+            ("util.py", &format!("def solve(): {SUM_PY}")),
+            ("draft.py", "("),
+        ],
+    );
+    workspace.write_all(
+        "submissions/java/p/src",
+        &[(
+            "Helper-1.java",
+            "public class Helper { static void help() {} }",
+        )],
+    );
     let results = workspace.expect(&[
-        ("c", "p/main.c", &format!("#include \"Lib\\ADD.h\"\n{}", sum_c("zero();")), "AC"),
+        (
+            "c",
+            "p/main.c",
+            &format!("#include \"Lib\\ADD.h\"\n{}", sum_c("zero();")),
+            "AC",
+        ),
         ("python", "P.py", "import util\nutil.solve()", "AC"),
-        ("java", "p/src/Run.java", &sum_java("Run", "Helper.help();"), "AC"),
+        (
+            "java",
+            "p/src/Run.java",
+            &sum_java("Run", "Helper.help();"),
+            "AC",
+        ),
     ]);
-    assert_eq!(results.of("c")["message"], "graded p/main.c, not p/old.c, p/lib/add - Copy.c");
+    assert_eq!(
+        results.of("c")["message"],
+        "graded p/main.c, not p/old.c, p/lib/add - Copy.c"
+    );
     assert_has(&results.said, &["draft.py"]);
 }
 
@@ -89,21 +150,45 @@ fn the_entry_is_found_among_tests_tools_and_old_versions() {
         ("tested/gen.py", "print(1, 2)"),
         ("tested/old/p.py", "print(0)"),
         ("module/p.py", "def add(a, b): return a + b"),
-        ("junit/SumTest.java", "import org.junit.Test; class SumTest {}"),
+        (
+            "junit/SumTest.java",
+            "import org.junit.Test; class SumTest {}",
+        ),
         ("eslint/eslint.config.js", "module.exports = []"),
         ("folders/include/zero.h", "int zero(void);"),
-        ("folders/src/a.c", "int zero(void) { return 0; }\n#ifdef TEST\nint main() {}\n#endif"),
+        (
+            "folders/src/a.c",
+            "int zero(void) { return 0; }\n#ifdef TEST\nint main() {}\n#endif",
+        ),
     ];
     workspace.write_all("submissions", &files);
     let results = workspace.expect(&[
         ("commented", "solution.py", SUM_PY, "AC"),
         ("tested", "solution.py", SUM_PY, "AC"),
-        ("module", "main.py", "from p import (\n  add)\nprint(add(*map(int, input().split())))", "AC"),
+        (
+            "module",
+            "main.py",
+            "from p import (\n  add)\nprint(add(*map(int, input().split())))",
+            "AC",
+        ),
         ("junit", "Sum.java", &sum_java("Sum", ""), "AC"),
-        ("eslint", "sum.js", "console.log(eval(require('fs').readFileSync(0, 'utf8').replace(' ', '+')))", "AC"),
-        ("folders", "src/hw.c", &format!("#include \"zero.h\"\n{}", sum_c("zero();")), "AC"),
+        (
+            "eslint",
+            "sum.js",
+            "console.log(eval(require('fs').readFileSync(0, 'utf8').replace(' ', '+')))",
+            "AC",
+        ),
+        (
+            "folders",
+            "src/hw.c",
+            &format!("#include \"zero.h\"\n{}", sum_c("zero();")),
+            "AC",
+        ),
     ]);
-    assert_eq!(results.of("commented")["message"], "graded solution.py, not v1.py");
+    assert_eq!(
+        results.of("commented")["message"],
+        "graded solution.py, not v1.py"
+    );
 }
 
 #[test]
@@ -131,7 +216,12 @@ fn memory_is_never_a_crash_and_a_crash_is_never_memory() {
         ("python-over", "p.py", "x = [0] * 10**13", "MLE"),
         ("node-over", "p.js", "const all = []; for (let i = 0; i < 999; i++) all.push(new Array(1e6).fill(i))", "MLE"),
     ]);
-    assert!(results.of("tiny")["cases"][0]["memory_kib"].as_u64().unwrap() < 3000);
+    assert!(
+        results.of("tiny")["cases"][0]["memory_kib"]
+            .as_u64()
+            .unwrap()
+            < 3000
+    );
 }
 
 #[test]
@@ -179,24 +269,49 @@ fn output_and_files_are_bounded() {
             &sum_c("signal(SIGXFSZ, SIG_IGN); for (long i = 0; i < 1 << 26; i++) putchar(32);"),
             "OLE",
         ),
-        ("chatty", "p.c", &sum_c("for (int i = 0; i < 999; i++) fprintf(stderr, \"%4000d\", i);"), "AC"),
+        (
+            "chatty",
+            "p.c",
+            &sum_c("for (int i = 0; i < 999; i++) fprintf(stderr, \"%4000d\", i);"),
+            "AC",
+        ),
         ("files", "p.c", &fill("close(f);"), "OLE"),
         ("deleted-files", "p.c", &fill("unlink(name);"), "OLE"),
-        ("mapped-files", "p.c", &fill("mmap(0, 1, PROT_READ, MAP_SHARED, f, 0); close(f); unlink(name);"), "OLE"),
+        (
+            "mapped-files",
+            "p.c",
+            &fill("mmap(0, 1, PROT_READ, MAP_SHARED, f, 0); close(f); unlink(name);"),
+            "OLE",
+        ),
         (
             "deep-folders",
             "p.c",
-            &sum_c("for (int i = 0; i < 2500; i++) mkdir(\"deep\", 0700), chdir(\"deep\"); sleep(1);"),
+            &sum_c(
+                "for (int i = 0; i < 2500; i++) mkdir(\"deep\", 0700), chdir(\"deep\"); sleep(1);",
+            ),
             "OLE",
         ),
-        ("forks", "p.c", &sum_c("for (int i = 0; i < 400; i++) if (!fork()) sleep(5), _exit(0);"), "RTE"),
+        (
+            "forks",
+            "p.c",
+            &sum_c("for (int i = 0; i < 400; i++) if (!fork()) sleep(5), _exit(0);"),
+            "RTE",
+        ),
         (
             "unloadable",
             "p.c",
-            &format!("const char loader[] __attribute__((section(\".interp\"))) = \"/none\";\n{}", sum_c("return 1;")),
+            &format!(
+                "const char loader[] __attribute__((section(\".interp\"))) = \"/none\";\n{}",
+                sum_c("return 1;")
+            ),
             "RTE",
         ),
-        ("blames-the-host", "p.c", "#error Killed signal: No space left", "CE"),
+        (
+            "blames-the-host",
+            "p.c",
+            "#error Killed signal: No space left",
+            "CE",
+        ),
     ]);
 }
 
@@ -206,8 +321,18 @@ fn named_files_replace_the_standard_streams() {
         return;
     }
     Workspace::with_sum("input_file = 'a.in'\noutput_file = 'a.out'").expect(&[
-        ("files", "p.c", &sum_c("freopen(\"a.in\", \"r\", stdin); freopen(\"a.out\", \"w\", stdout);"), "AC"),
-        ("streams", "p.c", &sum_c("freopen(\"a.in\", \"r\", stdin);"), "WA"),
+        (
+            "files",
+            "p.c",
+            &sum_c("freopen(\"a.in\", \"r\", stdin); freopen(\"a.out\", \"w\", stdout);"),
+            "AC",
+        ),
+        (
+            "streams",
+            "p.c",
+            &sum_c("freopen(\"a.in\", \"r\", stdin);"),
+            "WA",
+        ),
         ("folder", "p.c", &sum_c("mkdir(\"a.out\", 0);"), "WA"),
     ]);
 }
@@ -216,8 +341,14 @@ fn named_files_replace_the_standard_streams() {
 fn fail_fast_skips_by_case_order_not_by_luck() {
     let workspace = Workspace::new();
     for case in 1..=200 {
-        workspace.write_all("problems/p", &[(&format!("{case}.in"), ""), (&format!("{case}.ans"), "1")]);
-        workspace.write(&format!("submissions/a/p/{case}.out"), if case < 90 { "1" } else { "0" });
+        workspace.write_all(
+            "problems/p",
+            &[(&format!("{case}.in"), ""), (&format!("{case}.ans"), "1")],
+        );
+        workspace.write(
+            &format!("submissions/a/p/{case}.out"),
+            if case < 90 { "1" } else { "0" },
+        );
     }
     assert_eq!(
         workspace.grade("--fail-fast -j 8", 0).cases("a", "verdict"),
@@ -235,10 +366,16 @@ fn a_workspace_changes_flags_and_time() {
         "mazejudge.toml",
         "[language.c]\nflags = ['-DWORK=0.1']\ntime_factor = 10\n[language.python]\ntool = ['false']",
     );
-    let results = workspace.expect(&[("c", "p.c", &sum_c("spin(WORK);"), "AC"), ("python", "p.py", SUM_PY, "JE")]);
+    let results = workspace.expect(&[
+        ("c", "p.c", &sum_c("spin(WORK);"), "AC"),
+        ("python", "p.py", SUM_PY, "JE"),
+    ]);
     assert_has(&results.said, &["python cannot be used"]);
     workspace.write("mazejudge.toml", "[language.c]\nflag = []");
-    assert_has(&workspace.run("grade", 2), &["mazejudge.toml:2:", "`flags`"]);
+    assert_has(
+        &workspace.run("grade", 2),
+        &["mazejudge.toml:2:", "`flags`"],
+    );
 }
 
 #[test]
@@ -247,11 +384,18 @@ fn a_limit_of_the_host_is_not_the_contestants_fault() {
         return;
     }
     let mut workspace = Workspace::with_sum("");
-    let small = Rlimit { current: Some(8 << 20), maximum: Some(8 << 20) };
+    let small = Rlimit {
+        current: Some(8 << 20),
+        maximum: Some(8 << 20),
+    };
     // SAFETY: `setrlimit` is one system call, which is sound between `fork` and `exec`.
-    workspace.adjust(move |command| unsafe { command.pre_exec(move || Ok(setrlimit(Resource::Stack, small)?)) });
-    let results = workspace
-        .expect(&[("deep", "p.c", &sum_c("dive(300000);"), "JE"), ("aborts", "p.c", &sum_c("abort();"), "RTE")]);
+    workspace.adjust(move |command| unsafe {
+        command.pre_exec(move || Ok(setrlimit(Resource::Stack, small)?))
+    });
+    let results = workspace.expect(&[
+        ("deep", "p.c", &sum_c("dive(300000);"), "JE"),
+        ("aborts", "p.c", &sum_c("abort();"), "RTE"),
+    ]);
     assert_has(&results.said, &["ulimit -Hs"]);
 }
 
@@ -261,7 +405,8 @@ fn a_class_that_mixes_utf8_and_gbk_is_graded_in_one_run() {
         return;
     }
     let gbk = |text: &str| encoding_rs::GBK.encode(text).0.into_owned();
-    let program = |odd: &str, even: &str| format!("print('{odd}' if int(input()) % 2 else '{even}')");
+    let program =
+        |odd: &str, even: &str| format!("print('{odd}' if int(input()) % 2 else '{even}')");
     let workspace = Workspace::new();
     workspace.problem("p", "", &[("1", "1", "否"), ("2", "2", "")]);
     workspace.write("problems/p/2.ans", gbk("是"));
@@ -270,8 +415,16 @@ fn a_class_that_mixes_utf8_and_gbk_is_graded_in_one_run() {
     workspace.write("submissions/utf8/p.py", program("否", "是"));
     let guessed = workspace.grade("", 0);
     assert_eq!(guessed.rows(&["verdict", "message"]), ["AC ", "WA ", "AC "]);
-    assert_has(guessed.of("swapped")["review"].as_str().unwrap(), &["p.py", "GBK", "--encoding"]);
-    assert_eq!(workspace.grade("--encoding gbk", 0).rows(&["verdict", "review"]), ["AC null", "WA null", "AC null"]);
+    assert_has(
+        guessed.of("swapped")["review"].as_str().unwrap(),
+        &["p.py", "GBK", "--encoding"],
+    );
+    assert_eq!(
+        workspace
+            .grade("--encoding gbk", 0)
+            .rows(&["verdict", "review"]),
+        ["AC null", "WA null", "AC null"]
+    );
 }
 
 #[test]
@@ -294,7 +447,10 @@ fn a_broken_file_that_nothing_needs_costs_nothing() {
         (
             "c",
             "p.c",
-            &format!("int zero(void);\nextern int count;\n{}", sum_c("if (zero() || !count) return 1;")),
+            &format!(
+                "int zero(void);\nextern int count;\n{}",
+                sum_c("if (zero() || !count) return 1;")
+            ),
             "AC",
         ),
         ("java", "P.java", &sum_java("P", "Part.help();"), "AC"),
@@ -304,7 +460,10 @@ fn a_broken_file_that_nothing_needs_costs_nothing() {
 /// A workspace for each set of layers that a host may have.
 fn in_every_mode(settings: &str) -> Vec<Workspace> {
     let mut workspaces = vec![Workspace::with_sum(settings)];
-    for (lacking, layer) in [(Feature::Landlock, "namespaces"), (Feature::Namespaces, "landlock")] {
+    for (lacking, layer) in [
+        (Feature::Landlock, "namespaces"),
+        (Feature::Namespaces, "landlock"),
+    ] {
         let mut workspace = Workspace::with_sum(settings);
         without(&mut workspace, lacking);
         if has_layer(&workspace, layer) {
@@ -341,13 +500,29 @@ with tempfile.TemporaryFile() as f, tempfile.NamedTemporaryFile(): fcntl.flock(f
         let results = workspace.expect(&[
             ("temporary", "p.c", &temporary, "AC"),
             ("files", "p.py", &files, "AC"),
-            ("clears", "p.c", &sum_c(r#"hold(40); for (int i = 0; i < 300; i++) system("/bin/true; cls");"#), "AC"),
+            (
+                "clears",
+                "p.c",
+                &sum_c(r#"hold(40); for (int i = 0; i < 300; i++) system("/bin/true; cls");"#),
+                "AC",
+            ),
             ("pool", "p.py", &pool, "RTE"),
-            ("socket", "p.c", &sum_c("if (socket(AF_INET, SOCK_STREAM, 0) < 0) return 0;"), "WA"),
+            (
+                "socket",
+                "p.c",
+                &sum_c("if (socket(AF_INET, SOCK_STREAM, 0) < 0) return 0;"),
+                "WA",
+            ),
             ("crashes", "p.py", "1 / 0", "RTE"),
         ]);
-        assert_has(&results.cases("pool", "message"), &["the sandbox refuses shared memory"]);
-        assert_has(&results.cases("socket", "message"), &["the sandbox refuses sockets"]);
+        assert_has(
+            &results.cases("pool", "message"),
+            &["the sandbox refuses shared memory"],
+        );
+        assert_has(
+            &results.cases("socket", "message"),
+            &["the sandbox refuses sockets"],
+        );
         assert!(!results.cases("crashes", "message").contains("sandbox"));
     }
 }
@@ -361,7 +536,12 @@ fn sanitizers_work_in_every_mode() {
         workspace.write("mazejudge.toml", "[language.c]\nflag_choices = [['-fsanitize=address,undefined']]\nenvironment = ['ASAN_OPTIONS=detect_leaks=1']");
         let results = workspace.expect(&[
             ("clean", "p.c", &sum_c(""), "AC"),
-            ("leaks", "p.c", &sum_c("for (int i = 0; i < 9; i++) { char *volatile lost = malloc(9); }"), "RTE"),
+            (
+                "leaks",
+                "p.c",
+                &sum_c("for (int i = 0; i < 9; i++) { char *volatile lost = malloc(9); }"),
+                "RTE",
+            ),
         ]);
         assert_has(&results.cases("leaks", "message"), &["leaked"]);
     }
@@ -375,9 +555,14 @@ fn asking_for_more_than_the_host_has_is_mle_and_reserving_it_is_not() {
     let grows = sum_c(
         "char *m = mmap(0, 1, 3, MAP_PRIVATE | MAP_ANON, -1, 0); return mremap(m, 1, 1L << 44, MREMAP_MAYMOVE) == MAP_FAILED;",
     );
-    let reserves = sum_c("if (mmap(0, 1L << 44, PROT_NONE, MAP_PRIVATE | MAP_ANON, -1, 0) == MAP_FAILED) return 1;");
+    let reserves = sum_c(
+        "if (mmap(0, 1L << 44, PROT_NONE, MAP_PRIVATE | MAP_ANON, -1, 0) == MAP_FAILED) return 1;",
+    );
     let moves_the_break = sum_c("return sbrk(1L << 46) == (void *)-1;");
-    let mut table = vec![("grows", "p.c", &*grows, "MLE"), ("reserves", "p.c", &reserves, "AC")];
+    let mut table = vec![
+        ("grows", "p.c", &*grows, "MLE"),
+        ("reserves", "p.c", &reserves, "AC"),
+    ];
     if cfg!(target_arch = "x86_64") {
         table.push(("moves-the-break", "p.c", &moves_the_break, "MLE"));
     }
@@ -391,8 +576,12 @@ fn children_that_could_be_discarded_are_limited_in_all() {
             "sigaction(SIGCHLD, &(struct sigaction){.sa_flags = SA_NOCLDWAIT}, 0);
             for (int i = 0; i < 300; i++) if (!vfork()) _exit(0);",
         );
-        let results = Workspace::with_sum("time_limit = 10").expect(&[("discards", "p.c", &discards, "RTE")]);
-        assert_has(&results.cases("discards", "message"), &["more than 256 processes"]);
+        let results =
+            Workspace::with_sum("time_limit = 10").expect(&[("discards", "p.c", &discards, "RTE")]);
+        assert_has(
+            &results.cases("discards", "message"),
+            &["more than 256 processes"],
+        );
     }
 }
 
@@ -401,15 +590,28 @@ fn a_failure_under_a_low_ulimit_is_not_kept() {
     if !has(&["cc"]) {
         return;
     }
-    let opens = sum_c(r#"for (int i = 0; i < 200; i++) if (open("/dev/null", O_RDONLY) < 0) return GIVE_UP;"#);
+    let opens = sum_c(
+        r#"for (int i = 0; i < 200; i++) if (open("/dev/null", O_RDONLY) < 0) return GIVE_UP;"#,
+    );
     let (crashes, is_silent) = (opens.replace("GIVE_UP", "1"), opens.replace("GIVE_UP", "0"));
     let free = Workspace::with_sum("");
     let mut limited = Workspace::with_sum("");
     limited.set_variable("XDG_CACHE_HOME", free.path(".cache"));
-    let few = Rlimit { current: Some(128), maximum: Some(128) };
+    let few = Rlimit {
+        current: Some(128),
+        maximum: Some(128),
+    };
     // SAFETY: `setrlimit` is one system call, which is sound between `fork` and `exec`.
-    limited.adjust(move |command| unsafe { command.pre_exec(move || Ok(setrlimit(Resource::Nofile, few)?)) });
-    let results = limited.expect(&[("crashes", "p.c", &crashes, "JE"), ("silent", "p.c", &is_silent, "WA")]);
+    limited.adjust(move |command| unsafe {
+        command.pre_exec(move || Ok(setrlimit(Resource::Nofile, few)?))
+    });
+    let results = limited.expect(&[
+        ("crashes", "p.c", &crashes, "JE"),
+        ("silent", "p.c", &is_silent, "WA"),
+    ]);
     assert_has(&results.said, &["ulimit -Hn"]);
-    free.expect(&[("crashes", "p.c", &crashes, "AC"), ("silent", "p.c", &is_silent, "AC")]);
+    free.expect(&[
+        ("crashes", "p.c", &crashes, "AC"),
+        ("silent", "p.c", &is_silent, "AC"),
+    ]);
 }

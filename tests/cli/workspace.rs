@@ -15,7 +15,10 @@ pub fn project() -> &'static Path {
 
 /// False, with a word to the reader, if a test must be skipped. Under CI that is a failure.
 pub fn available(what: &str, is_there: bool) -> bool {
-    assert!(is_there || std::env::var_os("CI").is_none(), "{what} is missing, and CI is set");
+    assert!(
+        is_there || std::env::var_os("CI").is_none(),
+        "{what} is missing, and CI is set"
+    );
     if !is_there {
         // Not `eprintln!`, which the test harness would swallow.
         writeln!(std::io::stderr(), "skipping a test: {what} is missing").ok();
@@ -24,7 +27,9 @@ pub fn available(what: &str, is_there: bool) -> bool {
 }
 
 pub fn has(tools: &[&str]) -> bool {
-    tools.iter().all(|tool| available(tool, which::which(tool).is_ok()))
+    tools
+        .iter()
+        .all(|tool| available(tool, which::which(tool).is_ok()))
 }
 
 type Adjustment = Box<dyn Fn(&mut Command) -> &mut Command>;
@@ -39,13 +44,20 @@ pub type Expected<'a> = (&'a str, &'a str, &'a str, &'a str);
 
 impl Workspace {
     pub fn new() -> Workspace {
-        Workspace { folder: tempfile::tempdir().unwrap(), adjustments: Vec::new() }
+        Workspace {
+            folder: tempfile::tempdir().unwrap(),
+            adjustments: Vec::new(),
+        }
     }
 
     /// With a problem `p` that asks for the sum of two numbers.
     pub fn with_sum(settings: &str) -> Workspace {
         let workspace = Workspace::new();
-        workspace.problem("p", settings, &[("1", "1 2\n", "3\n"), ("2", "20 22\n", "42\n")]);
+        workspace.problem(
+            "p",
+            settings,
+            &[("1", "1 2\n", "3\n"), ("2", "20 22\n", "42\n")],
+        );
         workspace
     }
 
@@ -69,7 +81,9 @@ impl Workspace {
 
     /// Writes each file below `folder`.
     pub fn write_all(&self, folder: &str, files: &[(&str, &str)]) {
-        files.iter().for_each(|(name, content)| self.write(&format!("{folder}/{name}"), content));
+        files
+            .iter()
+            .for_each(|(name, content)| self.write(&format!("{folder}/{name}"), content));
     }
 
     pub fn read(&self, name: &str) -> String {
@@ -103,15 +117,25 @@ impl Workspace {
             .env("XDG_CACHE_HOME", self.path(".cache"))
             .env_remove("GITHUB_ACTIONS")
             .stdin(Stdio::null());
-        self.adjustments.iter().fold(&mut command, |command, adjust| adjust(command));
+        self.adjustments
+            .iter()
+            .fold(&mut command, |command, adjust| adjust(command));
         command
     }
 
     /// Returns all that it printed.
     pub fn run(&self, arguments: &str, code: i32) -> String {
-        let output = self.command(JUDGE).args(arguments.split_whitespace()).output().unwrap();
+        let output = self
+            .command(JUDGE)
+            .args(arguments.split_whitespace())
+            .output()
+            .unwrap();
         let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-        assert_eq!(output.status.code(), Some(code), "mazejudge {arguments}\n{said}");
+        assert_eq!(
+            output.status.code(),
+            Some(code),
+            "mazejudge {arguments}\n{said}"
+        );
         said
     }
 
@@ -121,15 +145,32 @@ impl Workspace {
 
     pub fn grade(&self, arguments: &str, code: i32) -> Results {
         let said = self.run(&format!("grade --json out.json {arguments}"), code);
-        Results { json: self.json("out.json"), said }
+        Results {
+            json: self.json("out.json"),
+            said,
+        }
     }
 
     /// Hands in each file and checks the verdicts on problem `p`.
     pub fn expect(&self, table: &[Expected]) -> Results {
-        table.iter().for_each(|(name, file, content, _)| self.write(&format!("submissions/{name}/{file}"), content));
-        let results = self.grade("", if table.iter().any(|row| row.3 == "JE") { 2 } else { 0 });
+        table.iter().for_each(|(name, file, content, _)| {
+            self.write(&format!("submissions/{name}/{file}"), content)
+        });
+        let results = self.grade(
+            "",
+            if table.iter().any(|row| row.3 == "JE") {
+                2
+            } else {
+                0
+            },
+        );
         for (name, .., verdict) in table {
-            assert_eq!(results.of(name)["verdict"], *verdict, "{name}\n{}", results.said);
+            assert_eq!(
+                results.of(name)["verdict"],
+                *verdict,
+                "{name}\n{}",
+                results.said
+            );
         }
         results
     }
@@ -168,16 +209,26 @@ impl Results {
     pub fn rows(&self, fields: &[&str]) -> Vec<String> {
         self.all()
             .iter()
-            .map(|result| fields.iter().map(|field| word(&result[field])).collect::<Vec<_>>().join(" "))
+            .map(|result| {
+                fields
+                    .iter()
+                    .map(|field| word(&result[field]))
+                    .collect::<Vec<_>>()
+                    .join(" ")
+            })
             .collect()
     }
 }
 
 fn word(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+    value
+        .as_str()
+        .map_or_else(|| value.to_string(), str::to_owned)
 }
 
 #[track_caller]
 pub fn assert_has(text: &str, parts: &[&str]) {
-    parts.iter().for_each(|part| assert!(text.contains(part), "no {part:?} in:\n{text}"));
+    parts
+        .iter()
+        .for_each(|part| assert!(text.contains(part), "no {part:?} in:\n{text}"));
 }

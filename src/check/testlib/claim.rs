@@ -40,9 +40,14 @@ pub enum Quotable<'a> {
 impl Quotable<'_> {
     /// Whatever the spacing and letter case, which a program may change as it quotes.
     pub fn is_known_to_hold(self, words: &str) -> bool {
-        let Quotable::Output(output) = self else { return false };
+        let Quotable::Output(output) = self else {
+            return false;
+        };
         let squashed = |text: &[u8]| -> Vec<u8> {
-            text.iter().filter(|byte| !byte.is_ascii_whitespace()).map(u8::to_ascii_lowercase).collect()
+            text.iter()
+                .filter(|byte| !byte.is_ascii_whitespace())
+                .map(u8::to_ascii_lowercase)
+                .collect()
         };
         memchr::memmem::find(&squashed(output), &squashed(words.as_bytes())).is_some()
     }
@@ -60,18 +65,35 @@ impl Quotable<'_> {
 /// From the file that testlib writes under `-appes`, in which a message cannot pass for a verdict.
 pub fn from_report(report: &str) -> Option<Statement> {
     static RESULT: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r#"(?s)^<\?xml[^>]*>\s*<result outcome = "([\w-]+)"(?: (\w+) = "([^"]*)")?>(.*)</result>"#)
+        pattern(
+            r#"(?s)^<\?xml[^>]*>\s*<result outcome = "([\w-]+)"(?: (\w+) = "([^"]*)")?>(.*)</result>"#,
+        )
     });
     let parts = RESULT.captures(report)?;
-    let entities = [("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&amp;", "&")];
-    let message = entities.iter().fold(parts[4].to_owned(), |text, (entity, sign)| text.replace(entity, sign));
+    let entities = [
+        ("&lt;", "<"),
+        ("&gt;", ">"),
+        ("&quot;", "\""),
+        ("&amp;", "&"),
+    ];
+    let message = entities
+        .iter()
+        .fold(parts[4].to_owned(), |text, (entity, sign)| {
+            text.replace(entity, sign)
+        });
     let (claim, opening) = match parts.get(2).map(|attribute| attribute.as_str()) {
-        Some("pctype") => (Claim::Partial(parts[3].parse().ok()?), format!("partially correct ({}) ", &parts[3])),
+        Some("pctype") => (
+            Claim::Partial(parts[3].parse().ok()?),
+            format!("partially correct ({}) ", &parts[3]),
+        ),
         Some("points") => (Claim::Points(parts[3].parse().ok()?), "points ".to_owned()),
         _ if &parts[1] == "presentation-error" => (Claim::Plain, "wrong output format ".to_owned()),
         _ => (Claim::Plain, String::new()),
     };
-    Some(Statement { claim, text: opening + &message })
+    Some(Statement {
+        claim,
+        text: opening + &message,
+    })
 }
 
 /// A line of standard error that begins like a verdict.
@@ -87,7 +109,9 @@ impl VerdictLine<'_> {
     fn agrees_with(&self, code: i32) -> bool {
         match self.claim {
             Claim::Points(_) => code == POINTS_CODE,
-            Claim::Partial(n) => [code, code - TESTSYS_OFFSET].map(f64::from).contains(&n) || code == POINTS_CODE,
+            Claim::Partial(n) => {
+                [code, code - TESTSYS_OFFSET].map(f64::from).contains(&n) || code == POINTS_CODE
+            }
             Claim::Plain if self.opening == "ok" => code == 0,
             Claim::Plain if self.opening == "FAIL" => code == 3,
             Claim::Plain => REJECTING_CODES.contains(&code),
@@ -95,7 +119,10 @@ impl VerdictLine<'_> {
     }
 
     fn statement(&self) -> Statement {
-        Statement { claim: self.claim, text: self.rest.to_owned() }
+        Statement {
+            claim: self.claim,
+            text: self.rest.to_owned(),
+        }
     }
 }
 
@@ -113,7 +140,11 @@ fn verdict_lines(stderr: &str) -> Vec<VerdictLine<'_>> {
             _ => Claim::Plain,
         };
         let place = parts.get(0)?.range();
-        Some(VerdictLine { claim, opening: stderr[place.clone()].trim(), rest: stderr[place.start..].trim() })
+        Some(VerdictLine {
+            claim,
+            opening: stderr[place.clone()].trim(),
+            rest: stderr[place.start..].trim(),
+        })
     };
     OPENING.captures_iter(stderr).filter_map(line).collect()
 }
@@ -125,11 +156,23 @@ fn verdict_lines(stderr: &str) -> Vec<VerdictLine<'_>> {
 pub fn from_stderr(stderr: &str, code: i32, quotable: Quotable) -> Vec<Statement> {
     let mut lines = verdict_lines(stderr);
     lines.retain(|line| line.agrees_with(code));
-    let bare = Statement { claim: Claim::Plain, text: ending(stderr) };
-    let Some(last) = lines.last() else { return vec![bare] };
-    if code == POINTS_CODE && stderr.contains(GAP) && quotable.is_long() && quotable.is_known_to_hold(last.opening) {
+    let bare = Statement {
+        claim: Claim::Plain,
+        text: ending(stderr),
+    };
+    let Some(last) = lines.last() else {
+        return vec![bare];
+    };
+    if code == POINTS_CODE
+        && stderr.contains(GAP)
+        && quotable.is_long()
+        && quotable.is_known_to_hold(last.opening)
+    {
         // The real verdict may have been in the part that was left out.
-        return vec![Statement { claim: Claim::Points(0.0), ..bare }];
+        return vec![Statement {
+            claim: Claim::Points(0.0),
+            ..bare
+        }];
     }
     let code_stands_alone = code == 3 || REJECTING_CODES.contains(&code);
     if (lines.len() == 1 && !code_stands_alone) || !quotable.may_hold(last.opening) {
@@ -147,11 +190,18 @@ pub fn contradicts_acceptance(stderr: &str, quotable: Quotable) -> bool {
     let is_partial_ending = |line: &VerdictLine| {
         matches!(line.claim, Claim::Partial(_)) && !line.rest.contains('\n') && !line.agrees_with(0)
     };
-    verdict_lines(stderr).last().is_some_and(|line| is_partial_ending(line) && !quotable.may_hold(line.opening))
+    verdict_lines(stderr)
+        .last()
+        .is_some_and(|line| is_partial_ending(line) && !quotable.may_hold(line.opening))
 }
 
 /// All of a short text, and the last line of a long one.
 fn ending(stderr: &str) -> String {
     let text = stderr.trim();
-    if text.len() <= 400 { text } else { text.lines().next_back().unwrap_or(text) }.to_owned()
+    if text.len() <= 400 {
+        text
+    } else {
+        text.lines().next_back().unwrap_or(text)
+    }
+    .to_owned()
 }

@@ -19,10 +19,20 @@ impl Dialect {
     pub fn of_checker(files: &[SourceFile]) -> Dialect {
         static USES_TESTLIB: LazyLock<Regex> =
             LazyLock::new(|| pattern(r"(?im)^\s*(?:#\s*include|uses|import)\b[^;\n]*\btestlib"));
-        if !files.iter().any(|file| !is_header(file) && USES_TESTLIB.is_match(&file.text)) {
-            return Dialect { writes_report: false, takes_options: true };
+        if !files
+            .iter()
+            .any(|file| !is_header(file) && USES_TESTLIB.is_match(&file.text))
+        {
+            return Dialect {
+                writes_report: false,
+                takes_options: true,
+            };
         }
-        let header_has = |word| files.iter().any(|file| is_header(file) && file.text.contains(word));
+        let header_has = |word| {
+            files
+                .iter()
+                .any(|file| is_header(file) && file.text.contains(word))
+        };
         Dialect {
             writes_report: header_has("-appes"),
             takes_options: header_has("\"--group\"") && header_has("checker.setGroup"),
@@ -31,7 +41,10 @@ impl Dialect {
 
     /// testlib's interactors take every argument for a file's name.
     pub fn for_interactor(self) -> Dialect {
-        Dialect { takes_options: self.takes_options && !self.writes_report, ..self }
+        Dialect {
+            takes_options: self.takes_options && !self.writes_report,
+            ..self
+        }
     }
 }
 

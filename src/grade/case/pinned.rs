@@ -41,7 +41,11 @@ impl Pin {
     /// Fails if `path` had other content before.
     pub fn hold(&self, path: &Path, content: Key) -> Result<()> {
         let is_same = *self.content.get_or_init(|| content) == content;
-        ensure!(is_same, "{} changed during the run; grade again", path.display());
+        ensure!(
+            is_same,
+            "{} changed during the run; grade again",
+            path.display()
+        );
         Ok(())
     }
 
@@ -54,7 +58,11 @@ impl Pin {
 
     /// Fails if the file has been read, and is no longer what it was then.
     pub fn ensure_unchanged(&self, path: &Path) -> Result<()> {
-        if self.stamp.get().is_some_and(|first| *first != Stamp::of(path)) {
+        if self
+            .stamp
+            .get()
+            .is_some_and(|first| *first != Stamp::of(path))
+        {
             self.read(path)?;
         }
         Ok(())
@@ -72,7 +80,12 @@ mod tests {
         files::replace(&path, "1").unwrap();
         assert_eq!(pin.read(&path).unwrap(), b"1");
         files::replace(&path, "22").unwrap();
-        assert!(pin.read(&path).unwrap_err().to_string().contains("changed during the run"));
+        assert!(
+            pin.read(&path)
+                .unwrap_err()
+                .to_string()
+                .contains("changed during the run")
+        );
         assert!(pin.ensure_unchanged(&path).is_err());
         files::replace(&path, "1").unwrap();
         assert!(pin.ensure_unchanged(&path).is_ok());

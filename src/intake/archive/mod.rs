@@ -53,8 +53,16 @@ pub struct Budget {
 }
 
 impl Budget {
-    pub const STUDENT: Budget = Budget { bytes: 256 << 20, files: 20_000, skippable_bytes: 1 << 30 };
-    pub const CLASS: Budget = Budget { bytes: 16 << 30, files: 5_000_000, skippable_bytes: 0 };
+    pub const STUDENT: Budget = Budget {
+        bytes: 256 << 20,
+        files: 20_000,
+        skippable_bytes: 1 << 30,
+    };
+    pub const CLASS: Budget = Budget {
+        bytes: 16 << 30,
+        files: 5_000_000,
+        skippable_bytes: 0,
+    };
 
     fn spend(&mut self, size: u64) -> bool {
         let fits = size <= self.bytes && self.files > 0;
@@ -68,7 +76,9 @@ impl Budget {
     /// A zipped file costs nothing until it is known whose it is.
     pub fn admit(&mut self, content: Content) -> Content {
         match &content {
-            Content::Zipped(zipped) if !self.spend(zipped.size) => Content::Refused(Reason::PastArchiveLimit),
+            Content::Zipped(zipped) if !self.spend(zipped.size) => {
+                Content::Refused(Reason::PastArchiveLimit)
+            }
             _ => content,
         }
     }
@@ -90,18 +100,29 @@ impl Opener<'_> {
     /// The kind goes by the first bytes, because people rename archives.
     pub fn open(&mut self, mut archive: Slice) -> Result<Vec<Entry>, Failure> {
         let mut start = Vec::new();
-        (&mut archive).take(262).read_to_end(&mut start).and_then(|_| archive.rewind()).map_err(Failure::Host)?;
+        (&mut archive)
+            .take(262)
+            .read_to_end(&mut start)
+            .and_then(|_| archive.rewind())
+            .map_err(Failure::Host)?;
         let found = match &start[..] {
             [b'7', b'z', 0xbc, 0xaf, ..] => seven_zip::unpack(archive, self)?,
             [0x1f, 0x8b, ..] => tar::unpack(flate2::read::MultiGzDecoder::new(archive), self)?,
-            [b'R', b'a', b'r', b'!', ..] | [b'B', b'Z', b'h', ..] | [0xfd, b'7', b'z', ..] | [0x28, 0xb5, ..] => {
+            [b'R', b'a', b'r', b'!', ..]
+            | [b'B', b'Z', b'h', ..]
+            | [0xfd, b'7', b'z', ..]
+            | [0x28, 0xb5, ..] => {
                 return Err(Reason::ClosedArchive.into());
             }
-            _ if start.get(257..) == Some(b"ustar") => tar::unpack(io::BufReader::new(archive), self)?,
+            _ if start.get(257..) == Some(b"ustar") => {
+                tar::unpack(io::BufReader::new(archive), self)?
+            }
             _ => zip::list(archive, self.budget.files)?,
         };
-        let mut entries: Vec<Entry> =
-            found.into_iter().filter_map(|(header, content)| self.entry(&header, content)).collect();
+        let mut entries: Vec<Entry> = found
+            .into_iter()
+            .filter_map(|(header, content)| self.entry(&header, content))
+            .collect();
         entries.sort_by(|a, b| a.path.cmp(&b.path));
         Ok(entries)
     }
@@ -118,14 +139,31 @@ impl Opener<'_> {
     }
 
     fn entry(&self, header: &Header, content: Content) -> Option<Entry> {
-        let name = crate::text::decode_borrowed(&header.name, self.encoding).0.replace('\\', "/");
-        let parts: Vec<&str> = name.split('/').filter(|part| !part.is_empty() && *part != ".").collect();
+        let name = crate::text::decode_borrowed(&header.name, self.encoding)
+            .0
+            .replace('\\', "/");
+        let parts: Vec<&str> = name
+            .split('/')
+            .filter(|part| !part.is_empty() && *part != ".")
+            .collect();
         let is_absolute = name.starts_with('/') || parts.first()?.ends_with(':');
         let escapes = is_absolute || parts.contains(&"..");
-        let end = if header.is_folder || name.ends_with('/') { "/" } else { "" };
+        let end = if header.is_folder || name.ends_with('/') {
+            "/"
+        } else {
+            ""
+        };
         Some(Entry {
-            path: format!("{}{}{end}", if is_absolute { "/" } else { "" }, parts.join("/")),
-            content: if escapes { Content::Refused(Reason::LeavesItsFolder) } else { content },
+            path: format!(
+                "{}{}{end}",
+                if is_absolute { "/" } else { "" },
+                parts.join("/")
+            ),
+            content: if escapes {
+                Content::Refused(Reason::LeavesItsFolder)
+            } else {
+                content
+            },
         })
     }
 

@@ -31,7 +31,8 @@ impl Spill {
         while done < size {
             let block = &mut buffer[..(size - done).min(1 << 16) as usize];
             content.read_exact(block).map_err(|_| Reason::Damaged)?;
-            file.write_all_at(block, start + done).map_err(Failure::Host)?;
+            file.write_all_at(block, start + done)
+                .map_err(Failure::Host)?;
             done += block.len() as u64;
         }
         Ok(Slice::new(file.clone(), start, size))

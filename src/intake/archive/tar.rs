@@ -9,14 +9,21 @@ use crate::intake::content::Content;
 use crate::intake::reason::Reason;
 
 pub fn unpack(stream: impl Read, opener: &mut Opener) -> Result<Vec<(Header, Content)>, Failure> {
-    let Budget { bytes, files, skippable_bytes } = opener.budget;
+    let Budget {
+        bytes,
+        files,
+        skippable_bytes,
+    } = opener.budget;
     // Long names are read into memory before any entry shows, so the stream itself is bounded.
     let mut archive = tar::Archive::new(stream.take(bytes + skippable_bytes + 2048 * files as u64));
     let mut entries = Vec::new();
     for entry in archive.entries().map_err(|_| Reason::Damaged)? {
         let mut entry = entry.map_err(|_| Reason::Damaged)?;
         let (kind, size) = (entry.header().entry_type(), entry.size());
-        let header = Header { name: entry.path_bytes().into_owned(), is_folder: kind.is_dir() };
+        let header = Header {
+            name: entry.path_bytes().into_owned(),
+            is_folder: kind.is_dir(),
+        };
         let content = opener.unpack_file(&mut entry, size)?;
         let content = match kind {
             EntryType::XGlobalHeader => continue,

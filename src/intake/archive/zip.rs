@@ -22,9 +22,19 @@ pub fn list(slice: Slice, most_files: usize) -> Result<Vec<(Header, Content)>, R
         } else if file.encrypted() {
             Content::Refused(Reason::Password)
         } else {
-            Content::Zipped(Arc::new(Zipped { archive: shared.clone(), index, size: file.size() }))
+            Content::Zipped(Arc::new(Zipped {
+                archive: shared.clone(),
+                index,
+                size: file.size(),
+            }))
         };
-        entries.push((Header { name: file.name_raw().to_vec(), is_folder: false }, content));
+        entries.push((
+            Header {
+                name: file.name_raw().to_vec(),
+                is_folder: false,
+            },
+            content,
+        ));
     }
     Ok(entries)
 }

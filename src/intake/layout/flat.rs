@@ -32,7 +32,12 @@ fn splits<'a>(stem: &'a str, course: &Course) -> Vec<Split<'a>> {
                 && is_whole
                 && !student.trim().is_empty()
             {
-                splits.push(Split { student: student.trim(), problem, found, student_comes_first });
+                splits.push(Split {
+                    student: student.trim(),
+                    problem,
+                    found,
+                    student_comes_first,
+                });
             }
         }
     }
@@ -51,20 +56,29 @@ pub fn may_be_a_student(name: &str, course: &Course) -> bool {
 
 /// Also without the `.py` of `ann.py.txt`.
 fn own_stem<'a>(name: &'a str, course: &Course) -> &'a str {
-    if name.ends_with(".txt") && course.languages.is_program(stem(name)) { stem(stem(name)) } else { stem(name) }
+    if name.ends_with(".txt") && course.languages.is_program(stem(name)) {
+        stem(stem(name))
+    } else {
+        stem(name)
+    }
 }
 
 pub fn claims(paths: &[&str], course: &Course) -> Vec<Option<Claim>> {
-    let is_work = |path: &str| may_be_a_student(base_name(path), course) && !path.split('/').any(is_hidden);
+    let is_work =
+        |path: &str| may_be_a_student(base_name(path), course) && !path.split('/').any(is_hidden);
     let all: Vec<Option<Vec<Split>>> = paths
         .iter()
-        .map(|path| is_work(path).then(|| splits(without_copy_mark(own_stem(base_name(path), course)), course)))
+        .map(|path| {
+            is_work(path)
+                .then(|| splits(without_copy_mark(own_stem(base_name(path), course)), course))
+        })
         .collect();
     // An archive holds all of a student's problems, so its name says nothing of the habit.
-    let telling = paths
-        .iter()
-        .zip(&all)
-        .filter_map(|(path, splits)| splits.as_ref().filter(|splits| !splits.is_empty() || !is_archive(path)));
+    let telling = paths.iter().zip(&all).filter_map(|(path, splits)| {
+        splits
+            .as_ref()
+            .filter(|splits| !splits.is_empty() || !is_archive(path))
+    });
     let habit = Habit::of(telling);
     let mut spellings = FxHashMap::default();
     let mut claims = Vec::new();
@@ -73,13 +87,21 @@ pub fn claims(paths: &[&str], course: &Course) -> Vec<Option<Claim>> {
             let name = base_name(path);
             let (student, problem) = match habit.choose(splits, course) {
                 // `Ann_p.py` and `ann_q.py` are one student's.
-                Some(split) => (*spellings.entry(split.student.to_lowercase()).or_insert(split.student), split.problem),
+                Some(split) => (
+                    *spellings
+                        .entry(split.student.to_lowercase())
+                        .or_insert(split.student),
+                    split.problem,
+                ),
                 None => (own_stem(name, course), ""),
             };
             Claim {
                 student: student.to_owned(),
                 path: (*path).to_owned(),
-                telling_name: Some(format!("{problem}{}", &name[own_stem(name, course).len()..])),
+                telling_name: Some(format!(
+                    "{problem}{}",
+                    &name[own_stem(name, course).len()..]
+                )),
                 ..Claim::default()
             }
         }));
@@ -107,16 +129,24 @@ impl Habit {
         }
         Habit {
             names_problems: split >= plain,
-            student_comes_first: (student_first != problem_first).then_some(student_first > problem_first),
+            student_comes_first: (student_first != problem_first)
+                .then_some(student_first > problem_first),
         }
     }
 
     /// The longest problem name wins, so that `maze_2_bob` is for `maze-2` and not for `maze`.
     fn choose<'a>(&self, splits: &[Split<'a>], course: &Course) -> Option<Split<'a>> {
-        let possible = splits.iter().filter(|split| self.names_problems || course.grades(split.found.problem));
+        let possible = splits
+            .iter()
+            .filter(|split| self.names_problems || course.grades(split.found.problem));
         let rank = |split: &&Split| {
             let is_usual = self.student_comes_first == Some(split.student_comes_first);
-            (is_usual, split.problem.len(), split.found.likeness, split.student_comes_first)
+            (
+                is_usual,
+                split.problem.len(),
+                split.found.likeness,
+                split.student_comes_first,
+            )
         };
         possible.max_by_key(rank).copied()
     }

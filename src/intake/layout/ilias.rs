@@ -16,15 +16,29 @@ static PREFIX: LazyLock<Regex> = LazyLock::new(|| {
 
 /// Anybody may name a folder `a_b_c_1`, so it takes ILIAS's own folder around it to be sure.
 pub fn recognises(path: &str) -> bool {
-    let has_exercise = path.split('/').take(2).any(|part| part == "Submissions" || part == "Abgaben");
-    has_exercise && PREFIX.captures(path).is_some_and(|found| found.name("exercise").is_some())
+    let has_exercise = path
+        .split('/')
+        .take(2)
+        .any(|part| part == "Submissions" || part == "Abgaben");
+    has_exercise
+        && PREFIX
+            .captures(path)
+            .is_some_and(|found| found.name("exercise").is_some())
 }
 
 pub fn claim(path: &str) -> Option<Claim> {
     let found = PREFIX.captures(path)?;
     let own_path = &path[found[0].len()..];
     if let Some(team) = found.name("team") {
-        return Some(Claim { student: team.as_str().to_owned(), path: own_path.to_owned(), ..Claim::default() });
+        return Some(Claim {
+            student: team.as_str().to_owned(),
+            path: own_path.to_owned(),
+            ..Claim::default()
+        });
     }
-    Some(Claim::with_id(found["name"].replace('_', " ").trim(), &found["login"], own_path))
+    Some(Claim::with_id(
+        found["name"].replace('_', " ").trim(),
+        &found["login"],
+        own_path,
+    ))
 }

@@ -51,13 +51,23 @@ pub struct Claim {
 
 impl Claim {
     fn with_id(name: &str, id: &str, path: &str) -> Claim {
-        Claim { student: format!("{name} ({id})"), id: Some(id.to_owned()), path: path.to_owned(), ..Claim::default() }
+        Claim {
+            student: format!("{name} ({id})"),
+            id: Some(id.to_owned()),
+            path: path.to_owned(),
+            ..Claim::default()
+        }
     }
 }
 
 impl Layout {
-    const PLATFORMS: [Layout; 5] =
-        [Layout::Moodle, Layout::Canvas, Layout::Blackboard, Layout::Brightspace, Layout::Ilias];
+    const PLATFORMS: [Layout; 5] = [
+        Layout::Moodle,
+        Layout::Canvas,
+        Layout::Blackboard,
+        Layout::Brightspace,
+        Layout::Ilias,
+    ];
 
     /// As `--layout` takes it.
     pub fn name(self) -> String {
@@ -88,7 +98,12 @@ impl Layout {
     }
 
     /// A claim for each path that is somebody's. `contents` go with the paths.
-    pub fn claims(self, paths: &[&str], contents: &[&Content], course: &Course) -> Vec<Option<Claim>> {
+    pub fn claims(
+        self,
+        paths: &[&str],
+        contents: &[&Content],
+        course: &Course,
+    ) -> Vec<Option<Claim>> {
         match self {
             Layout::Folders => folders::claims(paths, course),
             Layout::Flat => flat::claims(paths, course),

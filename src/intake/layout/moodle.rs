@@ -23,6 +23,10 @@ pub fn claim(path: &str) -> Option<Claim> {
     Some(match found.get(2) {
         Some(id) => Claim::with_id(&found[1], id.as_str(), own_path),
         // The group of those who are in no group has no number.
-        None => Claim { student: found[1].to_owned(), path: own_path.to_owned(), ..Claim::default() },
+        None => Claim {
+            student: found[1].to_owned(),
+            path: own_path.to_owned(),
+            ..Claim::default()
+        },
     })
 }

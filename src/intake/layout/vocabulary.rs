@@ -9,11 +9,14 @@ use crate::intake::Course;
 use crate::intake::archive::{archive_stem, is_archive};
 use crate::text::pattern;
 
-const EXERCISE: &str = "(lab|hw|homework|assignment|exercise|task|sheet|week|project|problem|作业|实验)[-_ ]?[0-9]*";
+const EXERCISE: &str =
+    "(lab|hw|homework|assignment|exercise|task|sheet|week|project|problem|作业|实验)[-_ ]?[0-9]*";
 
 static HANDOUT: LazyLock<Regex> = LazyLock::new(|| {
     let words = "handouts?|starter|templates?|skeleton|instructions|readme|docs|materials|slides|statements?|examples?|samples?";
-    pattern(&format!("(?i)^({EXERCISE}[-_ ])?({words})([-_ ]?(code|files))?$"))
+    pattern(&format!(
+        "(?i)^({EXERCISE}[-_ ])?({words})([-_ ]?(code|files))?$"
+    ))
 });
 
 static PROJECT_PART: LazyLock<Regex> = LazyLock::new(|| {
@@ -43,7 +46,10 @@ pub fn is_generic(stem: &str) -> bool {
 /// Whether a file is named as a part of one student's work, not for its author.
 pub fn is_part_of_a_project(name: &str, course: &Course) -> bool {
     let is_header = course.languages.is_code(name) && !course.languages.is_program(name);
-    let is_answer = course.graded.iter().any(|graded| graded.cases.find(name).is_some());
+    let is_answer = course
+        .graded
+        .iter()
+        .any(|graded| graded.cases.find(name).is_some());
     is_header || is_answer || is_generic(stem(name)) || course.names.find(stem(name)).is_some()
 }
 

@@ -31,7 +31,10 @@ pub struct CaseSettings {
 }
 
 #[derive(Clone, Deserialize)]
-#[serde(untagged, expecting = "must be words, or a map from validators' names to words")]
+#[serde(
+    untagged,
+    expecting = "must be words, or a map from validators' names to words"
+)]
 enum Arguments {
     ForAll(Words),
     Named(NamedFlags),
@@ -56,28 +59,45 @@ impl Arguments {
         match self {
             Arguments::ForAll(words) => vec![entry(None, words)],
             Arguments::Named(named) => vec![entry(named.name.as_ref(), &named.flags)],
-            Arguments::SeveralNamed(all) => all.iter().map(|named| entry(named.name.as_ref(), &named.flags)).collect(),
-            Arguments::ByName(all) => all.iter().map(|(name, words)| entry(Some(name), words)).collect(),
+            Arguments::SeveralNamed(all) => all
+                .iter()
+                .map(|named| entry(named.name.as_ref(), &named.flags))
+                .collect(),
+            Arguments::ByName(all) => all
+                .iter()
+                .map(|(name, words)| entry(Some(name), words))
+                .collect(),
         }
     }
 }
 
 impl CaseSettings {
     fn output_arguments(&self) -> Option<&Arguments> {
-        self.output_validator_args.as_ref().or(self.output_validator_flags.as_ref())
+        self.output_validator_args
+            .as_ref()
+            .or(self.output_validator_flags.as_ref())
     }
 
     fn input_arguments(&self) -> Option<&Arguments> {
-        self.input_validator_args.as_ref().or(self.input_validator_flags.as_ref())
+        self.input_validator_args
+            .as_ref()
+            .or(self.input_validator_flags.as_ref())
     }
 
     /// Each key that is not set here, in any spelling, comes from `outer`.
     pub fn inheriting(&self, outer: &CaseSettings) -> CaseSettings {
         CaseSettings {
             args: self.args.as_ref().or(outer.args.as_ref()).cloned(),
-            output_validator_args: self.output_arguments().or(outer.output_arguments()).cloned(),
+            output_validator_args: self
+                .output_arguments()
+                .or(outer.output_arguments())
+                .cloned(),
             input_validator_args: self.input_arguments().or(outer.input_arguments()).cloned(),
-            full_feedback: self.full_feedback.as_ref().or(outer.full_feedback.as_ref()).cloned(),
+            full_feedback: self
+                .full_feedback
+                .as_ref()
+                .or(outer.full_feedback.as_ref())
+                .cloned(),
             hint: self.hint.as_ref().or(outer.hint.as_ref()).cloned(),
             ..CaseSettings::default()
         }
@@ -86,16 +106,41 @@ impl CaseSettings {
     /// The keys that are set and not obeyed.
     pub fn unsupported_keys(&self, package: &Package) -> Vec<String> {
         let mut keys = those_set([
-            ("input_visualizer_args", self.input_visualizer_args.is_some()),
-            ("output_visualizer_args", self.output_visualizer_args.is_some()),
-            ("output_validator_flags", self.output_validator_flags.is_some() && self.output_validator_args.is_some()),
-            ("input_validator_flags", self.input_validator_flags.is_some() && self.input_validator_args.is_some()),
-            ("full_feedback", self.full_feedback.as_deref().is_some_and(|text| truth(text).is_none())),
+            (
+                "input_visualizer_args",
+                self.input_visualizer_args.is_some(),
+            ),
+            (
+                "output_visualizer_args",
+                self.output_visualizer_args.is_some(),
+            ),
+            (
+                "output_validator_flags",
+                self.output_validator_flags.is_some() && self.output_validator_args.is_some(),
+            ),
+            (
+                "input_validator_flags",
+                self.input_validator_flags.is_some() && self.input_validator_args.is_some(),
+            ),
+            (
+                "full_feedback",
+                self.full_feedback
+                    .as_deref()
+                    .is_some_and(|text| truth(text).is_none()),
+            ),
         ]);
         let jury = package.jury;
         for arguments in entries(self.input_arguments()) {
-            if !jury.validators.iter().any(|validator| arguments.is_for(validator)) {
-                keys.extend(arguments.validator.map(|name| format!("input_validator_args: {name}")));
+            if !jury
+                .validators
+                .iter()
+                .any(|validator| arguments.is_for(validator))
+            {
+                keys.extend(
+                    arguments
+                        .validator
+                        .map(|name| format!("input_validator_args: {name}")),
+                );
             }
         }
         // All output validators run, with the same arguments, so a name must not single one out.
@@ -111,7 +156,10 @@ impl CaseSettings {
     pub fn applied_to(&self, case: Case, package: &Package) -> Result<Case> {
         let rules = self.rules(&case, package)?;
         let mut validator_arguments = entries(self.input_arguments());
-        validator_arguments.push(ValidatorArguments { validator: None, words: rules.arguments.clone() });
+        validator_arguments.push(ValidatorArguments {
+            validator: None,
+            words: rules.arguments.clone(),
+        });
         let hint = match beside(&case, "hint") {
             Some(file) if self.hint.is_none() => Some(text::read(&file, package.encoding)?.text),
             _ => self.hint.clone(),
@@ -129,7 +177,11 @@ impl CaseSettings {
 
     fn rules(&self, case: &Case, package: &Package) -> Result<CaseRules> {
         let mut flags = package.validator_flags.to_vec();
-        flags.extend(entries(self.output_arguments()).into_iter().flat_map(|arguments| arguments.words));
+        flags.extend(
+            entries(self.output_arguments())
+                .into_iter()
+                .flat_map(|arguments| arguments.words),
+        );
         let compare = if package.jury.checkers.is_empty() && package.jury.interactor.is_none() {
             default_validator::comparison(&flags)
                 .with_context(|| format!("the validator flags for {}", case.input.display()))?
@@ -137,7 +189,11 @@ impl CaseSettings {
             Compare::default()
         };
         Ok(CaseRules {
-            is_public: self.full_feedback.as_deref().and_then(truth).unwrap_or(is_sample(case)),
+            is_public: self
+                .full_feedback
+                .as_deref()
+                .and_then(truth)
+                .unwrap_or(is_sample(case)),
             compare,
             arguments: self.args.clone().unwrap_or_default().0,
             checker_arguments: flags,
@@ -161,8 +217,8 @@ fn beside(case: &Case, extension: &str) -> Option<PathBuf> {
 /// Where the files that are judged with are not the ones that are meant for solvers.
 fn shown_instead(case: &Case, package: &Package) -> Option<Vec<ShownFile>> {
     let mut input = beside(case, "in.statement");
-    let mut answer =
-        beside(case, "ans.statement").or_else(|| beside(case, "out").filter(|out| Some(out) != case.answer.as_ref()));
+    let mut answer = beside(case, "ans.statement")
+        .or_else(|| beside(case, "out").filter(|out| Some(out) != case.answer.as_ref()));
     let has_private_files = package.kind.is_interactive || package.kind.is_multi_pass;
     if !has_private_files {
         if input.is_none() && answer.is_none() {
@@ -171,6 +227,15 @@ fn shown_instead(case: &Case, package: &Package) -> Option<Vec<ShownFile>> {
         input = input.or(Some(case.input.clone()));
         answer = answer.or(case.answer.clone());
     }
-    let files = [("Input", input), ("A right answer", answer), ("A right interaction", beside(case, "interaction"))];
-    Some(files.into_iter().filter_map(|(title, path)| Some(ShownFile { title, path: path? })).collect())
+    let files = [
+        ("Input", input),
+        ("A right answer", answer),
+        ("A right interaction", beside(case, "interaction")),
+    ];
+    Some(
+        files
+            .into_iter()
+            .filter_map(|(title, path)| Some(ShownFile { title, path: path? }))
+            .collect(),
+    )
 }

@@ -26,7 +26,10 @@ pub fn find(folder: &Path, kind: Kind, limits: &Limits) -> Result<FoundJury> {
         !needs_validator || !checkers.is_empty(),
         "problem.yaml asks for an output validator, and the package has none"
     );
-    ensure!(!kind.is_interactive || checkers.len() == 1, "an interactive problem has exactly one output validator");
+    ensure!(
+        !kind.is_interactive || checkers.len() == 1,
+        "an interactive problem has exactly one output validator"
+    );
     ensure!(graders.len() <= 1, "a package has at most one grader");
     let mut caveats = Vec::new();
     if kind.is_legacy && !needs_validator && !checkers.is_empty() {
@@ -35,13 +38,23 @@ pub fn find(folder: &Path, kind: Kind, limits: &Limits) -> Result<FoundJury> {
         );
         checkers.clear();
     }
-    let passes = limits.validation_passes.map_or(2, |passes| passes.0 as usize).max(2);
+    let passes = limits
+        .validation_passes
+        .map_or(2, |passes| passes.0 as usize)
+        .max(2);
     let jury = Jury {
         convention: Convention::Icpc,
-        interactor: if kind.is_interactive { checkers.pop() } else { None },
+        interactor: if kind.is_interactive {
+            checkers.pop()
+        } else {
+            None
+        },
         checkers,
-        validators: [programs(&folder.join("input_validators"))?, programs(&folder.join("input_format_validators"))?]
-            .concat(),
+        validators: [
+            programs(&folder.join("input_validators"))?,
+            programs(&folder.join("input_format_validators"))?,
+        ]
+        .concat(),
         generator: None,
         grader: graders.pop(),
         extra_passes: if kind.is_multi_pass { passes - 1 } else { 0 },
@@ -66,7 +79,10 @@ fn programs(folder: &Path) -> Result<Vec<PathBuf>> {
     const NOT_PROGRAMS: [&str; 7] = ["h", "hpp", "md", "txt", "pyc", "class", "o"];
     let mut paths = files::children(folder)?;
     paths.retain(|path| {
-        path.is_dir() || path.extension().is_some_and(|end| !NOT_PROGRAMS.iter().any(|other| end == *other))
+        path.is_dir()
+            || path
+                .extension()
+                .is_some_and(|end| !NOT_PROGRAMS.iter().any(|other| end == *other))
     });
     Ok(paths)
 }

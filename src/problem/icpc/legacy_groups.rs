@@ -28,15 +28,36 @@ struct Settings {
 }
 
 pub fn read(mut cases: Vec<Case>, package: &Package) -> Result<TestData> {
-    let everything = Folder { name: String::new(), cases: 0..cases.len(), rejection_ends: None };
-    let mut reader = Reader { package, cases: &mut cases, caveats: Vec::new() };
+    let everything = Folder {
+        name: String::new(),
+        cases: 0..cases.len(),
+        rejection_ends: None,
+    };
+    let mut reader = Reader {
+        package,
+        cases: &mut cases,
+        caveats: Vec::new(),
+    };
     let root = reader.group(&everything, &Settings::default())?;
     let caveats = reader.caveats;
     if !package.kind.is_scoring {
-        let scoring = Group { score: ScoreRule::AllOrNothing(PASS_FAIL_POINTS), ..Group::of_groups([root]) };
-        return Ok(TestData { cases, scoring, max_score: Some(PASS_FAIL_POINTS), caveats });
+        let scoring = Group {
+            score: ScoreRule::AllOrNothing(PASS_FAIL_POINTS),
+            ..Group::of_groups([root])
+        };
+        return Ok(TestData {
+            cases,
+            scoring,
+            max_score: Some(PASS_FAIL_POINTS),
+            caveats,
+        });
     }
-    Ok(TestData { max_score: best_score(&root, &cases), cases, scoring: root, caveats })
+    Ok(TestData {
+        max_score: best_score(&root, &cases),
+        cases,
+        scoring: root,
+        caveats,
+    })
 }
 
 /// `None` where a validator or a grader is free to give any score.
@@ -96,38 +117,69 @@ impl Reader<'_> {
         let path = self.package.data.join(&folder.name).join(FILE);
         let own: Settings = self.package.read_yaml(&path)?;
         refuse_other_keys(&path, &own.other)?;
-        self.caveats.extend(unsupported(&path, own.unsupported_keys(self.package)));
+        self.caveats
+            .extend(unsupported(&path, own.unsupported_keys(self.package)));
         let settings = own.inheriting(outer, self.package);
-        let mut group = settings.empty_group(&folder.name, self.package).with_context(|| path.display().to_string())?;
+        let mut group = settings
+            .empty_group(&folder.name, self.package)
+            .with_context(|| path.display().to_string())?;
         let stops_at = folder.stops_at(&group);
         let ignores_sample = folder.name.is_empty()
-            && settings.grader_flags.as_ref().is_some_and(|flags| flags.contains("ignore_sample"));
+            && settings
+                .grader_flags
+                .as_ref()
+                .is_some_and(|flags| flags.contains("ignore_sample"));
         let mut next = folder.cases.start;
         while next < folder.cases.end {
-            if let Some(inner) = self.subfolder_at(next, folder, if ignores_sample { None } else { stops_at }) {
-                group.members.push(Member::Group(self.group(&inner, &settings)?));
+            if let Some(inner) =
+                self.subfolder_at(next, folder, if ignores_sample { None } else { stops_at })
+            {
+                group
+                    .members
+                    .push(Member::Group(self.group(&inner, &settings)?));
                 next = inner.cases.end;
             } else {
                 let case = settings.applied_to(self.cases[next].clone(), self.package)?;
-                self.cases[next] = Case { blocks: Vec::from_iter(stops_at.map(|end| next + 1..end)), ..case };
+                self.cases[next] = Case {
+                    blocks: Vec::from_iter(stops_at.map(|end| next + 1..end)),
+                    ..case
+                };
                 group.members.push(Member::Case(next));
                 next += 1;
             }
         }
         if ignores_sample && !matches!(group.score, ScoreRule::Grader(_)) {
-            group.members.retain(|member| !matches!(member, Member::Group(inner) if inner.name == "sample"));
+            group
+                .members
+                .retain(|member| !matches!(member, Member::Group(inner) if inner.name == "sample"));
         }
         Ok(group)
     }
 
     /// The folder in `outer` that begins with this case, unless the case lies in `outer` itself.
-    fn subfolder_at(&self, first: usize, outer: &Folder, rejection_ends: Option<usize>) -> Option<Folder> {
-        let prefix = if outer.name.is_empty() { String::new() } else { format!("{}/", outer.name) };
+    fn subfolder_at(
+        &self,
+        first: usize,
+        outer: &Folder,
+        rejection_ends: Option<usize>,
+    ) -> Option<Folder> {
+        let prefix = if outer.name.is_empty() {
+            String::new()
+        } else {
+            format!("{}/", outer.name)
+        };
         let (own_name, _) = self.cases[first].name[prefix.len()..].split_once('/')?;
         let name = format!("{prefix}{own_name}");
         let inside = format!("{name}/");
-        let count = self.cases[first..outer.cases.end].iter().take_while(|case| case.name.starts_with(&inside)).count();
-        Some(Folder { name, cases: first..first + count, rejection_ends })
+        let count = self.cases[first..outer.cases.end]
+            .iter()
+            .take_while(|case| case.name.starts_with(&inside))
+            .count();
+        Some(Folder {
+            name,
+            cases: first..first + count,
+            rejection_ends,
+        })
     }
 }
 
@@ -139,8 +191,14 @@ impl Settings {
             on_reject: self.on_reject.or(outer.on_reject.clone()),
             grading: self.grading.or(outer.grading.clone()),
             grader_flags: self.grader_flags.or(outer.grader_flags.clone()),
-            accept_score: overall.accept_score.or(self.accept_score).or(outer.accept_score),
-            reject_score: overall.reject_score.or(self.reject_score).or(outer.reject_score),
+            accept_score: overall
+                .accept_score
+                .or(self.accept_score)
+                .or(outer.accept_score),
+            reject_score: overall
+                .reject_score
+                .or(self.reject_score)
+                .or(outer.reject_score),
             range: overall.range.clone().or(self.range).or(outer.range.clone()),
             for_cases: self.for_cases.inheriting(&outer.for_cases),
             other: OtherKeys::new(),
@@ -152,8 +210,16 @@ impl Settings {
         let mut keys = those_set([
             ("accept_score", is_pass_fail && self.accept_score.is_some()),
             ("reject_score", is_pass_fail && self.reject_score.is_some()),
-            ("range", self.range.is_some() && (is_pass_fail || self.bounds().is_none())),
-            ("grading", self.grading.as_deref().is_some_and(|grading| !["default", "custom"].contains(&grading))),
+            (
+                "range",
+                self.range.is_some() && (is_pass_fail || self.bounds().is_none()),
+            ),
+            (
+                "grading",
+                self.grading
+                    .as_deref()
+                    .is_some_and(|grading| !["default", "custom"].contains(&grading)),
+            ),
         ]);
         keys.extend(self.for_cases.unsupported_keys(package));
         keys
@@ -161,8 +227,13 @@ impl Settings {
 
     /// The lowest and the highest score.
     fn bounds(&self) -> Option<[f64; 2]> {
-        let [low, high] = &self.range.as_ref()?.0[..] else { return None };
-        Some([Number::try_from(low.clone()).ok()?.0, Number::try_from(high.clone()).ok()?.0])
+        let [low, high] = &self.range.as_ref()?.0[..] else {
+            return None;
+        };
+        Some([
+            Number::try_from(low.clone()).ok()?.0,
+            Number::try_from(high.clone()).ok()?.0,
+        ])
     }
 
     fn applied_to(&self, case: Case, package: &Package) -> Result<Case> {
@@ -184,7 +255,11 @@ impl Settings {
             Some("continue") => false,
             Some(other) => bail!("`on_reject: {other}` is neither `break` nor `continue`"),
         };
-        let bounds = if package.kind.is_scoring { self.bounds() } else { None };
+        let bounds = if package.kind.is_scoring {
+            self.bounds()
+        } else {
+            None
+        };
         let group = Group {
             name: name.to_owned(),
             verdict: VerdictRule::WorstError,
@@ -195,8 +270,14 @@ impl Settings {
         };
         let flags = self.grader_flags.clone().unwrap_or_default().0;
         if self.grading.as_deref() == Some("custom") {
-            ensure!(package.jury.grader.is_some(), "`grading: custom` needs a program in graders/");
-            return Ok(Group { score: ScoreRule::Grader(flags), ..group });
+            ensure!(
+                package.jury.grader.is_some(),
+                "`grading: custom` needs a program in graders/"
+            );
+            return Ok(Group {
+                score: ScoreRule::Grader(flags),
+                ..group
+            });
         }
         with_default_grader(group, &flags)
     }

@@ -26,9 +26,16 @@ use package::Package;
 use settings::{Kind, Settings};
 
 /// `path` is the package's `problem.yaml`.
-pub fn read(name: &str, folder: &Path, path: &Path, encoding: &'static Encoding) -> Result<Problem> {
+pub fn read(
+    name: &str,
+    folder: &Path,
+    path: &Path,
+    encoding: &'static Encoding,
+) -> Result<Problem> {
     let settings: Settings = yaml::read(path, &SourceRules::default(), encoding)?;
-    let kind = settings.kind().with_context(|| path.display().to_string())?;
+    let kind = settings
+        .kind()
+        .with_context(|| path.display().to_string())?;
     let mut problem = without_data(name, folder, &settings, kind, encoding)?;
     problem.add_caveats(yaml::unsupported(path, settings.unsupported_keys()));
     let (jury, sources) = (problem.jury.clone(), problem.sources.clone());
@@ -57,9 +64,15 @@ fn without_data(
     let domjudge = domjudge::read(folder, encoding)?;
     let mut problem = Problem {
         name: name.to_owned(),
-        title: settings.title().cloned().or(domjudge.title).unwrap_or_else(|| name.to_owned()),
+        title: settings
+            .title()
+            .cloned()
+            .or(domjudge.title)
+            .unwrap_or_else(|| name.to_owned()),
         folder: folder.to_owned(),
-        time_limit: domjudge.time_limit.map_or(limits.time(kind), TimeLimit::Seconds),
+        time_limit: domjudge
+            .time_limit
+            .map_or(limits.time(kind), TimeLimit::Seconds),
         running: limits.running(kind),
         sources: settings.source_rules(folder),
         jury: found.jury,
@@ -70,15 +83,24 @@ fn without_data(
     if let (Some(used), Some(yaml::Positive(stated))) = (domjudge.time_limit, limits.time_limit)
         && used != stated
     {
-        problem.caveat(format!("DOMjudge's time limit of {used} s is used, but problem.yaml says {stated} s"));
+        problem.caveat(format!(
+            "DOMjudge's time limit of {used} s is used, but problem.yaml says {stated} s"
+        ));
     }
     Ok(problem)
 }
 
 fn with_data(mut problem: Problem, package: &Package) -> Result<Problem> {
     let contents = data::list(&package.data)?;
-    contents.notes.into_iter().for_each(|note| problem.note(Severity::Note, note));
-    let data = data::arrange(problem.pair_cases(&contents.case_files), &contents.yaml_files, package)?;
+    contents
+        .notes
+        .into_iter()
+        .for_each(|note| problem.note(Severity::Note, note));
+    let data = data::arrange(
+        problem.pair_cases(&contents.case_files),
+        &contents.yaml_files,
+        package,
+    )?;
     problem.add_caveats([contents.caveats, data.caveats].concat());
     if data.max_score.is_none() {
         problem.caveat(
@@ -99,7 +121,10 @@ fn with_solutions(mut problem: Problem, package: &Package) -> Result<Problem> {
     if package.kind.is_legacy {
         problem.read_solutions()?;
         if path.is_file() {
-            problem.caveat(format!("{} is not supported in the legacy format, and is not read", path.display()));
+            problem.caveat(format!(
+                "{} is not supported in the legacy format, and is not read",
+                path.display()
+            ));
         }
     } else {
         let expected = solutions::read(&path, problem.solution_files()?, &problem.cases, package)?;
@@ -107,7 +132,11 @@ fn with_solutions(mut problem: Problem, package: &Package) -> Result<Problem> {
         problem.add_caveats(expected.caveats);
     }
     if package.grading.lower_is_better() {
-        problem.solutions.iter_mut().flat_map(|solution| &mut solution.rules).for_each(|rule| rule.is_partial = false);
+        problem
+            .solutions
+            .iter_mut()
+            .flat_map(|solution| &mut solution.rules)
+            .for_each(|rule| rule.is_partial = false);
     }
     Ok(problem)
 }

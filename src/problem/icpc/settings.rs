@@ -122,9 +122,23 @@ impl Settings {
             Some("2025-09" | "2023-07" | "2023-07-draft") => false,
             Some(other) => bail!("the format version `{other}` is not supported"),
         };
-        let known =
-            ["pass-fail", "scoring", "interactive", "multi-pass", "submit-answer", "default", "custom", "score"];
-        if let Some(kind) = self.types.0.iter().chain(&self.validation.0).find(|kind| !known.contains(&kind.as_str())) {
+        let known = [
+            "pass-fail",
+            "scoring",
+            "interactive",
+            "multi-pass",
+            "submit-answer",
+            "default",
+            "custom",
+            "score",
+        ];
+        if let Some(kind) = self
+            .types
+            .0
+            .iter()
+            .chain(&self.validation.0)
+            .find(|kind| !known.contains(&kind.as_str()))
+        {
             bail!("the type `{kind}` is not supported");
         }
         Ok(Kind {
@@ -150,7 +164,11 @@ impl Settings {
     }
 
     pub fn grading(&self) -> Grading {
-        self.grading.as_ref().or(self.scoring.as_ref()).cloned().unwrap_or_default()
+        self.grading
+            .as_ref()
+            .or(self.scoring.as_ref())
+            .cloned()
+            .unwrap_or_default()
     }
 
     pub fn source_rules(&self, folder: &Path) -> SourceRules {
@@ -161,7 +179,11 @@ impl Settings {
                 .flatten()
                 .collect(),
             include: files::child(folder, "include"),
-            allowed_languages: self.languages.clone().filter(|codes| !codes.contains("all")).map(|codes| codes.0),
+            allowed_languages: self
+                .languages
+                .clone()
+                .filter(|codes| !codes.contains("all"))
+                .map(|codes| codes.0),
             size_limit: self.limits().code.map(|kib| (kib.0 * 1024.0) as usize),
         }
     }
@@ -171,12 +193,23 @@ impl Settings {
         let mut constants = self.constants.iter().flatten();
         let mut keys = those_set([
             ("type: submit-answer", self.is("submit-answer")),
-            ("allow_file_writing: false", self.allow_file_writing.as_deref().and_then(truth) == Some(false)),
+            (
+                "allow_file_writing: false",
+                self.allow_file_writing.as_deref().and_then(truth) == Some(false),
+            ),
             ("scoring", self.grading.is_some() && self.scoring.is_some()),
             ("name", matches!(self.name, Some(Name::Unreadable(_)))),
-            ("constants", constants.any(|(_, value)| matches!(value, Some(Constant::Unreadable(_))))),
+            (
+                "constants",
+                constants.any(|(_, value)| matches!(value, Some(Constant::Unreadable(_)))),
+            ),
         ]);
-        keys.extend(self.other.keys().filter(|key| !DESCRIPTIVE.contains(&key.as_str())).cloned());
+        keys.extend(
+            self.other
+                .keys()
+                .filter(|key| !DESCRIPTIVE.contains(&key.as_str()))
+                .cloned(),
+        );
         keys.extend(self.limits().unsupported_keys());
         keys.extend(self.grading().unsupported_keys());
         keys
@@ -191,14 +224,21 @@ impl Constant {
             Constant::Variants(variants) => variants.clone(),
             Constant::Unreadable(_) => BTreeMap::new(),
         };
-        let plain = variants.get("value").map(|value| (name.to_owned(), value.clone()));
-        variants.into_iter().map(|(variant, value)| (format!("{name}.{variant}"), value)).chain(plain).collect()
+        let plain = variants
+            .get("value")
+            .map(|value| (name.to_owned(), value.clone()));
+        variants
+            .into_iter()
+            .map(|(variant, value)| (format!("{name}.{variant}"), value))
+            .chain(plain)
+            .collect()
     }
 }
 
 impl Limits {
     pub fn running(&self, kind: Kind) -> Running {
-        let mib = |limit: Option<Positive>, default| limit.map_or(default, |mib| mib.0.ceil() as u64);
+        let mib =
+            |limit: Option<Positive>, default| limit.map_or(default, |mib| mib.0.ceil() as u64);
         Running {
             memory_mib: mib(self.memory, if kind.is_legacy { 1024 } else { 2048 }),
             output_mib: mib(self.output, 8),
@@ -216,16 +256,25 @@ impl Limits {
         }
         let default_factor = if kind.is_legacy { 5.0 } else { 2.0 };
         TimeLimit::Derived {
-            factor: self.ac_to_time_limit().or(self.time_multiplier).map_or(default_factor, |factor| factor.0),
+            factor: self
+                .ac_to_time_limit()
+                .or(self.time_multiplier)
+                .map_or(default_factor, |factor| factor.0),
             resolution: self.time_resolution.map_or(1.0, |seconds| seconds.0),
         }
     }
 
     fn unsupported_keys(&self) -> Vec<String> {
-        let mut keys =
-            those_set([("time_multiplier", self.time_multiplier.is_some() && self.ac_to_time_limit().is_some())]);
+        let mut keys = those_set([(
+            "time_multiplier",
+            self.time_multiplier.is_some() && self.ac_to_time_limit().is_some(),
+        )]);
         keys.extend(self.other.keys().cloned());
-        keys.extend(self.time_multipliers.iter().flat_map(|multipliers| multipliers.other.keys().cloned()));
+        keys.extend(
+            self.time_multipliers
+                .iter()
+                .flat_map(|multipliers| multipliers.other.keys().cloned()),
+        );
         keys
     }
 }
@@ -257,11 +306,21 @@ impl Grading {
         let mut keys = those_set([
             (
                 "show_test_data_groups",
-                self.show_test_data_groups.as_deref().is_some_and(|text| truth(text) != Some(false)),
+                self.show_test_data_groups
+                    .as_deref()
+                    .is_some_and(|text| truth(text) != Some(false)),
             ),
-            ("on_reject", self.on_reject.is_some() && self.stops_on_reject().is_none()),
+            (
+                "on_reject",
+                self.on_reject.is_some() && self.stops_on_reject().is_none(),
+            ),
         ]);
-        keys.extend(self.objective.iter().filter(|goal| *goal != "max").map(|goal| format!("objective: {goal}")));
+        keys.extend(
+            self.objective
+                .iter()
+                .filter(|goal| *goal != "max")
+                .map(|goal| format!("objective: {goal}")),
+        );
         keys.extend(self.other.keys().cloned());
         keys
     }

@@ -71,20 +71,36 @@ pub struct Expectations {
 }
 
 /// Gives each solution the rules that hold for it.
-pub fn read(path: &Path, solutions: Vec<Solution>, cases: &[Case], package: &Package) -> Result<Expectations> {
+pub fn read(
+    path: &Path,
+    solutions: Vec<Solution>,
+    cases: &[Case],
+    package: &Package,
+) -> Result<Expectations> {
     let written: BTreeMap<String, Option<Entry>> = package.read_yaml(path)?;
-    let written: BTreeMap<String, Entry> =
-        written.into_iter().map(|(glob, entry)| (glob, entry.unwrap_or_default())).collect();
-    let case_names: Vec<String> =
-        cases.iter().map(|case| files::relative(&case.input.with_extension(""), &package.data)).collect();
+    let written: BTreeMap<String, Entry> = written
+        .into_iter()
+        .map(|(glob, entry)| (glob, entry.unwrap_or_default()))
+        .collect();
+    let case_names: Vec<String> = cases
+        .iter()
+        .map(|case| files::relative(&case.input.with_extension(""), &package.data))
+        .collect();
     let place = || path.display().to_string();
     let caveats = written
         .iter()
-        .flat_map(|(glob, entry)| unsupported(path, idle_keys(glob, entry, &solutions, &case_names)))
+        .flat_map(|(glob, entry)| {
+            unsupported(path, idle_keys(glob, entry, &solutions, &case_names))
+        })
         .collect();
     let entries = with_standard_folders(written)?;
-    let solutions = solutions.into_iter().map(|solution| with_rules(solution, &entries, &case_names));
-    Ok(Expectations { solutions: solutions.collect::<Result<_>>().with_context(place)?, caveats })
+    let solutions = solutions
+        .into_iter()
+        .map(|solution| with_rules(solution, &entries, &case_names));
+    Ok(Expectations {
+        solutions: solutions.collect::<Result<_>>().with_context(place)?,
+        caveats,
+    })
 }
 
 /// An entry for a standard folder overrides its defaults key by key.
@@ -98,14 +114,22 @@ fn with_standard_folders(mut entries: BTreeMap<String, Entry>) -> Result<BTreeMa
 }
 
 /// The keys of an entry that are unknown, or are globs that match nothing.
-fn idle_keys(glob: &str, entry: &Entry, solutions: &[Solution], case_names: &[String]) -> Vec<String> {
-    if !matcher(glob).is_ok_and(|matches| solutions.iter().any(|solution| matches(&solution.name))) {
+fn idle_keys(
+    glob: &str,
+    entry: &Entry,
+    solutions: &[Solution],
+    case_names: &[String],
+) -> Vec<String> {
+    if !matcher(glob).is_ok_and(|matches| solutions.iter().any(|solution| matches(&solution.name)))
+    {
         return vec![glob.to_owned()];
     }
     let mut keys = entry.demands.unsupported_keys();
     for (key, scope) in &entry.scopes {
         match scope {
-            Scope::Cases { demands, other } if matching(key, case_names).is_ok_and(|cases| !cases.is_empty()) => {
+            Scope::Cases { demands, other }
+                if matching(key, case_names).is_ok_and(|cases| !cases.is_empty()) =>
+            {
                 keys.extend(demands.unsupported_keys());
                 keys.extend(other.keys().cloned());
             }
@@ -122,35 +146,60 @@ fn matcher(glob: &str) -> Result<impl Fn(&str) -> bool + use<>> {
         .empty_alternates(true)
         .build()?
         .compile_matcher();
-    Ok(move |name: &str| Path::new(name).ancestors().any(|part| part != "" && glob.is_match(part)))
+    Ok(move |name: &str| {
+        Path::new(name)
+            .ancestors()
+            .any(|part| part != "" && glob.is_match(part))
+    })
 }
 
 fn matching(glob: &str, case_names: &[String]) -> Result<Vec<usize>> {
     let matches = matcher(glob)?;
-    Ok((0..case_names.len()).filter(|&case| matches(&case_names[case])).collect())
+    Ok((0..case_names.len())
+        .filter(|&case| matches(&case_names[case]))
+        .collect())
 }
 
-fn with_rules(mut solution: Solution, entries: &BTreeMap<String, Entry>, case_names: &[String]) -> Result<Solution> {
+fn with_rules(
+    mut solution: Solution,
+    entries: &BTreeMap<String, Entry>,
+    case_names: &[String],
+) -> Result<Solution> {
     let mut timing = Timing::default();
     for (glob, entry) in entries {
         if !matcher(glob)?(&solution.name) {
             continue;
         }
-        solution.language = entry.language.as_deref().map(|code| language_name(code).to_owned()).or(solution.language);
+        solution.language = entry
+            .language
+            .as_deref()
+            .map(|code| language_name(code).to_owned())
+            .or(solution.language);
         solution.entry = entry.entrypoint.clone().or(solution.entry);
         solution.rules.push(entry.demands.rule()?);
         timing.add(&entry.demands, 0..case_names.len());
         for (glob, scope) in &entry.scopes {
-            let Scope::Cases { demands, .. } = scope else { continue };
+            let Scope::Cases { demands, .. } = scope else {
+                continue;
+            };
             let cases = matching(glob, case_names)?;
             timing.add(demands, cases.iter().copied());
-            solution.rules.push(Rule { scope: Some((glob.clone(), cases)), ..demands.rule()? });
+            solution.rules.push(Rule {
+                scope: Some((glob.clone(), cases)),
+                ..demands.rule()?
+            });
         }
     }
     if solution.rules.is_empty() {
-        solution.rules.extend(solution.name.split('/').next().and_then(Rule::named));
+        solution
+            .rules
+            .extend(solution.name.split('/').next().and_then(Rule::named));
     }
-    solution.timed = timing.included.difference(&timing.excluded).copied().collect();
+    solution.timed = timing
+        .included
+        .difference(&timing.excluded)
+        .copied()
+        .collect();
     Ok(solution)
 }
 
@@ -164,7 +213,10 @@ struct Timing {
 impl Timing {
     fn add(&mut self, demands: &Demands, cases: impl Iterator<Item = usize>) {
         let role = demands.use_for_time_limit.as_deref();
-        let must_be_in_time = demands.permitted.as_ref().is_some_and(|permitted| !permitted.contains("TLE"));
+        let must_be_in_time = demands
+            .permitted
+            .as_ref()
+            .is_some_and(|permitted| !permitted.contains("TLE"));
         if role.and_then(truth) == Some(false) {
             self.excluded.extend(cases);
         } else if role == Some("lower") || must_be_in_time {
@@ -176,21 +228,40 @@ impl Timing {
 impl Demands {
     fn unsupported_keys(&self) -> Vec<String> {
         let is_unknown = |role: &str| truth(role).is_none() && !["lower", "upper"].contains(&role);
-        those_set([("use_for_time_limit", self.use_for_time_limit.as_deref().is_some_and(is_unknown))])
+        those_set([(
+            "use_for_time_limit",
+            self.use_for_time_limit.as_deref().is_some_and(is_unknown),
+        )])
     }
 
     fn rule(&self) -> Result<Rule> {
-        let bounds = self.score.iter().flat_map(|score| &score.0).map(|bound| Number::try_from(bound.clone()));
-        let bounds: Vec<Number> =
-            bounds.collect::<Result<_, _>>().map_err(|_| anyhow!("`score` is a number or two"))?;
-        let mut required = self.required.as_ref().map(|names| verdicts("required", names)).transpose()?;
+        let bounds = self
+            .score
+            .iter()
+            .flat_map(|score| &score.0)
+            .map(|bound| Number::try_from(bound.clone()));
+        let bounds: Vec<Number> = bounds
+            .collect::<Result<_, _>>()
+            .map_err(|_| anyhow!("`score` is a number or two"))?;
+        let mut required = self
+            .required
+            .as_ref()
+            .map(|names| verdicts("required", names))
+            .transpose()?;
         if self.use_for_time_limit.as_deref() == Some("upper") {
             required.get_or_insert(vec![Verdict::Tle]);
         }
         Ok(Rule {
-            permitted: self.permitted.as_ref().map(|names| verdicts("permitted", names)).transpose()?,
+            permitted: self
+                .permitted
+                .as_ref()
+                .map(|names| verdicts("permitted", names))
+                .transpose()?,
             required,
-            score: bounds.first().zip(bounds.last()).map(|(low, high)| (low.0, high.0)),
+            score: bounds
+                .first()
+                .zip(bounds.last())
+                .map(|(low, high)| (low.0, high.0)),
             message: self.message.clone(),
             ..Rule::default()
         })
@@ -198,5 +269,6 @@ impl Demands {
 }
 
 fn verdicts(key: &str, names: &Words) -> Result<Vec<Verdict>> {
-    serde_json::from_value(names.0.clone().into()).with_context(|| format!("`{key}` lists AC, WA, TLE or RTE"))
+    serde_json::from_value(names.0.clone().into())
+        .with_context(|| format!("`{key}` lists AC, WA, TLE or RTE"))
 }

@@ -26,11 +26,16 @@ pub fn read<T: DeserializeOwned + Default>(
     if !path.is_file() {
         return Ok(T::default());
     }
-    parse(&sources.substitute(text::read(path, encoding)?.text)).with_context(|| path.display().to_string())
+    parse(&sources.substitute(text::read(path, encoding)?.text))
+        .with_context(|| path.display().to_string())
 }
 
 pub fn parse<T: DeserializeOwned + Default>(source: &str) -> Result<T> {
-    if source.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with('#')) {
+    if source
+        .lines()
+        .map(str::trim)
+        .all(|line| line.is_empty() || line.starts_with('#'))
+    {
         return Ok(T::default());
     }
     let spelt = spelling::parse(source)?;
@@ -47,7 +52,9 @@ pub fn parse<T: DeserializeOwned + Default>(source: &str) -> Result<T> {
 
 /// Serde's errors do not say where they arose, so each key is tried alone.
 fn faulty_key<T: DeserializeOwned>(file: &Value) -> Option<&String> {
-    let is_faulty = |key: &String| T::deserialize(Value::from_iter([(key.clone(), file[key].clone())])).is_err();
+    let is_faulty = |key: &String| {
+        T::deserialize(Value::from_iter([(key.clone(), file[key].clone())])).is_err()
+    };
     file.as_object()?.keys().find(|key| is_faulty(key))
 }
 
@@ -88,12 +95,19 @@ impl TryFrom<String> for Number {
     type Error = String;
 
     fn try_from(text: String) -> Result<Number, String> {
-        let plain = text.trim().replace('_', "").to_lowercase().replace(".inf", "inf");
+        let plain = text
+            .trim()
+            .replace('_', "")
+            .to_lowercase()
+            .replace(".inf", "inf");
         let number = match plain.strip_prefix("0x") {
             Some(digits) => u32::from_str_radix(digits, 16).ok().map(f64::from),
             None => plain.parse::<f64>().ok(),
         };
-        number.filter(|number| !number.is_nan()).map(Number).ok_or_else(|| format!("`{text}` must be a number"))
+        number
+            .filter(|number| !number.is_nan())
+            .map(Number)
+            .ok_or_else(|| format!("`{text}` must be a number"))
     }
 }
 
@@ -106,7 +120,11 @@ impl TryFrom<Number> for Positive {
     type Error = String;
 
     fn try_from(Number(number): Number) -> Result<Positive, String> {
-        if number > 0.0 && number < 1e7 { Ok(Positive(number)) } else { Err(format!("{number} is out of range")) }
+        if number > 0.0 && number < 1e7 {
+            Ok(Positive(number))
+        } else {
+            Err(format!("{number} is out of range"))
+        }
     }
 }
 
@@ -121,12 +139,22 @@ pub fn truth(text: &str) -> Option<bool> {
 
 /// What to say of keys that a file sets in vain.
 pub fn unsupported(file: &Path, keys: impl IntoIterator<Item = impl fmt::Display>) -> Vec<String> {
-    keys.into_iter().map(|key| format!("{}: `{key}` is not supported, and has no effect", file.display())).collect()
+    keys.into_iter()
+        .map(|key| {
+            format!(
+                "{}: `{key}` is not supported, and has no effect",
+                file.display()
+            )
+        })
+        .collect()
 }
 
 /// The names of those keys that are set.
 pub fn those_set<const N: usize>(keys: [(&str, bool); N]) -> Vec<String> {
-    keys.into_iter().filter(|(_, is_set)| *is_set).map(|(key, _)| key.to_owned()).collect()
+    keys.into_iter()
+        .filter(|(_, is_set)| *is_set)
+        .map(|(key, _)| key.to_owned())
+        .collect()
 }
 
 /// For files in which any key could change a score.
@@ -143,11 +171,24 @@ mod tests {
 
     #[test]
     fn scalars_keep_their_spelling_alone_and_in_lists() {
-        for word in
-            ["1e-6", "1.10", "no", "010", "0x1F", "+5", "1_000", ".inf", "True", "123456789012345678901234567890"]
-        {
-            let file: BTreeMap<String, Words> = parse(&format!("a: &x {word}\nb: [{word}]\nc: *x")).unwrap();
-            assert_eq!(Vec::from_iter(file.into_values()), vec![Words(vec![word.to_owned()]); 3]);
+        for word in [
+            "1e-6",
+            "1.10",
+            "no",
+            "010",
+            "0x1F",
+            "+5",
+            "1_000",
+            ".inf",
+            "True",
+            "123456789012345678901234567890",
+        ] {
+            let file: BTreeMap<String, Words> =
+                parse(&format!("a: &x {word}\nb: [{word}]\nc: *x")).unwrap();
+            assert_eq!(
+                Vec::from_iter(file.into_values()),
+                vec![Words(vec![word.to_owned()]); 3]
+            );
         }
     }
 
@@ -155,7 +196,10 @@ mod tests {
     fn merged_keys_and_empty_files_are_read() {
         let file: BTreeMap<String, BTreeMap<String, Words>> =
             parse("a: &x {b: 1.0}\nc: {<<: *x, d: [2.0], e: }").unwrap();
-        assert_eq!(Vec::from_iter(file["c"].values().map(|words| words.0.concat())), ["1.0", "2.0", ""]);
+        assert_eq!(
+            Vec::from_iter(file["c"].values().map(|words| words.0.concat())),
+            ["1.0", "2.0", ""]
+        );
         assert!(parse::<OtherKeys>("---\n").unwrap().is_empty());
     }
 

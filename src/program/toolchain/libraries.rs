@@ -31,7 +31,11 @@ struct Stamp {
 }
 
 /// `{root}` in a pattern stands for each of `roots`. Programs cannot see `hidden`, so it does not count.
-pub fn fingerprint<'a>(patterns: impl Iterator<Item = &'a String>, roots: &[PathBuf], hidden: &[PathBuf]) -> Key {
+pub fn fingerprint<'a>(
+    patterns: impl Iterator<Item = &'a String>,
+    roots: &[PathBuf],
+    hidden: &[PathBuf],
+) -> Key {
     let mut places = Vec::new();
     for pattern in patterns {
         match pattern.strip_prefix("{root}") {
@@ -41,8 +45,16 @@ pub fn fingerprint<'a>(patterns: impl Iterator<Item = &'a String>, roots: &[Path
     }
     places.sort();
     places.dedup();
-    let hidden = hidden.iter().filter_map(|path| std::path::absolute(path).ok()).collect();
-    Key::of(&places.into_iter().map(|place| entries(place, &hidden)).collect::<Vec<_>>())
+    let hidden = hidden
+        .iter()
+        .filter_map(|path| std::path::absolute(path).ok())
+        .collect();
+    Key::of(
+        &places
+            .into_iter()
+            .map(|place| entries(place, &hidden))
+            .collect::<Vec<_>>(),
+    )
 }
 
 /// The paths below `start` that fit a pattern with `*` in any of its parts.
@@ -52,8 +64,12 @@ fn matching(start: &Path, pattern: &str) -> Vec<PathBuf> {
         paths = match Glob::new(part) {
             Ok(glob) if part.contains('*') => {
                 let glob = glob.compile_matcher();
-                let inside = paths.iter().flat_map(|folder| files::children(folder).unwrap_or_default());
-                inside.filter(|path| glob.is_match(files::name_of(path))).collect()
+                let inside = paths
+                    .iter()
+                    .flat_map(|folder| files::children(folder).unwrap_or_default());
+                inside
+                    .filter(|path| glob.is_match(files::name_of(path)))
+                    .collect()
             }
             _ => paths.iter().map(|folder| folder.join(part)).collect(),
         };
@@ -68,9 +84,18 @@ fn entries(top: PathBuf, hidden: &rustc_hash::FxHashSet<PathBuf>) -> Vec<Entry> 
     for _ in 0..MAX_DEPTH {
         let mut folders = Vec::new();
         for path in level.into_iter().filter(|path| !hidden.contains(path)) {
-            let Ok(file) = fs::metadata(&path) else { continue };
-            let stamp = Stamp { size: file.len(), seconds: file.mtime(), nanoseconds: file.mtime_nsec() };
-            found.push(Entry { path: path.to_string_lossy().into_owned(), stamp: file.is_file().then_some(stamp) });
+            let Ok(file) = fs::metadata(&path) else {
+                continue;
+            };
+            let stamp = Stamp {
+                size: file.len(),
+                seconds: file.mtime(),
+                nanoseconds: file.mtime_nsec(),
+            };
+            found.push(Entry {
+                path: path.to_string_lossy().into_owned(),
+                stamp: file.is_file().then_some(stamp),
+            });
             if file.is_dir() {
                 folders.push(path);
             }
@@ -78,7 +103,10 @@ fn entries(top: PathBuf, hidden: &rustc_hash::FxHashSet<PathBuf>) -> Vec<Entry> 
         if found.len() >= ENOUGH_ENTRIES {
             break;
         }
-        level = folders.iter().flat_map(|folder| files::children(folder).unwrap_or_default()).collect();
+        level = folders
+            .iter()
+            .flat_map(|folder| files::children(folder).unwrap_or_default())
+            .collect();
     }
     found
 }

@@ -21,7 +21,9 @@ static COLUMN: LazyLock<Regex> = LazyLock::new(|| {
 const NOT_POINTS: [&str; 4] = ["letter", "text", "percentage", "complete/incomplete"];
 
 pub fn is_header(row: &Row) -> bool {
-    let is_column = |cell: &String| COLUMN.is_match(cell) && (cell.contains('|') || row.find("Username").is_some());
+    let is_column = |cell: &String| {
+        COLUMN.is_match(cell) && (cell.contains('|') || row.find("Username").is_some())
+    };
     row.cells.iter().any(is_column)
 }
 
@@ -45,8 +47,19 @@ pub fn read(table: Table, wanted: Option<&str>) -> Result<Roster> {
             maximum,
         }
     };
-    let students = table.body.iter().filter(|row| !row.cell(columns.username).is_empty()).map(student).collect();
-    Ok(Roster { platform: Platform::Blackboard, grade_column, students, has_groups: false, assumption: None })
+    let students = table
+        .body
+        .iter()
+        .filter(|row| !row.cell(columns.username).is_empty())
+        .map(student)
+        .collect();
+    Ok(Roster {
+        platform: Platform::Blackboard,
+        grade_column,
+        students,
+        has_groups: false,
+        assumption: None,
+    })
 }
 
 struct Columns {
@@ -59,12 +72,25 @@ impl Columns {
     fn find(header: &Row) -> Result<Columns> {
         let (family_name, given_name) = (header.find("Last Name"), header.find("First Name"));
         if let Some(username) = header.find("Username") {
-            return Ok(Columns { family_name, given_name, username });
+            return Ok(Columns {
+                family_name,
+                given_name,
+                username,
+            });
         }
         // A translated sheet begins with the same three columns.
-        let is_translated = family_name.is_none() && !header.cells.iter().take(3).any(|cell| COLUMN.is_match(cell));
+        let is_translated = family_name.is_none()
+            && !header
+                .cells
+                .iter()
+                .take(3)
+                .any(|cell| COLUMN.is_match(cell));
         ensure!(is_translated, "there is no column `Username`");
-        Ok(Columns { family_name: Some(0), given_name: Some(1), username: 2 })
+        Ok(Columns {
+            family_name: Some(0),
+            given_name: Some(1),
+            username: 2,
+        })
     }
 }
 
@@ -72,19 +98,31 @@ impl Columns {
 fn assignments(header: &Row) -> Vec<Assignment<'_>> {
     let mut assignments = Vec::new();
     for (column, cell) in header.cells.iter().enumerate() {
-        let Some(parts) = COLUMN.captures(cell) else { continue };
+        let Some(parts) = COLUMN.captures(cell) else {
+            continue;
+        };
         let is_total = !parts["up_to"].is_empty() && parts.name("maximum").is_some();
         if !is_total {
-            assignments.push(Assignment { column, title: parts.name("title").map_or("", |title| title.as_str()) });
+            assignments.push(Assignment {
+                column,
+                title: parts.name("title").map_or("", |title| title.as_str()),
+            });
         }
     }
     assignments
 }
 
 fn maximum(title: &str) -> Result<f64> {
-    let Some(parts) = COLUMN.captures(title) else { bail!("the maximum grade is missing from its title") };
-    let Some(maximum) = parts.name("maximum") else { bail!("the maximum grade in its title is not a number") };
-    ensure!(parts["up_to"].is_empty(), "Blackboard works it out, so it cannot be filled");
+    let Some(parts) = COLUMN.captures(title) else {
+        bail!("the maximum grade is missing from its title")
+    };
+    let Some(maximum) = parts.name("maximum") else {
+        bail!("the maximum grade in its title is not a number")
+    };
+    ensure!(
+        parts["up_to"].is_empty(),
+        "Blackboard works it out, so it cannot be filled"
+    );
     let display = parts["display"].trim();
     ensure!(
         !NOT_POINTS.contains(&display.to_lowercase().as_str()),

@@ -11,8 +11,9 @@ use super::sheet::Row;
 use crate::outcome::Platform;
 use crate::text::pattern;
 
-static COLUMN: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?i)^(?<title>.*) Points Grade(?: *<(?<kind>[^ >]*)(?<details>.*)>)?$"));
+static COLUMN: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?i)^(?<title>.*) Points Grade(?: *<(?<kind>[^ >]*)(?<details>.*)>)?$")
+});
 static MAXIMUM: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)MaxPoints: *([^ ]*)"));
 const LOGINS: [&str; 3] = ["Username", "OrgDefinedId", "Email"];
 
@@ -30,8 +31,10 @@ pub fn read(table: Table, wanted: Option<&str>) -> Result<Roster> {
     let student = |row: &Row| {
         let cell = |column: Option<usize>| column.map_or("", |column| row.cell(column));
         // Brightspace puts `#` before an id, to keep its leading zeros.
-        let logins: Vec<String> =
-            cells_of(row, &login_columns).iter().map(|login| login.trim_start_matches('#').to_owned()).collect();
+        let logins: Vec<String> = cells_of(row, &login_columns)
+            .iter()
+            .map(|login| login.trim_start_matches('#').to_owned())
+            .collect();
         Some(Student {
             row: row.number - 1,
             identifier: logins.iter().find(|login| !login.is_empty())?.clone(),
@@ -44,21 +47,37 @@ pub fn read(table: Table, wanted: Option<&str>) -> Result<Roster> {
         })
     };
     let students = table.body.iter().filter_map(student).collect();
-    Ok(Roster { platform: Platform::Brightspace, grade_column, students, has_groups: false, assumption: None })
+    Ok(Roster {
+        platform: Platform::Brightspace,
+        grade_column,
+        students,
+        has_groups: false,
+        assumption: None,
+    })
 }
 
 fn assignments(header: &Row) -> Vec<Assignment<'_>> {
     let cells = header.cells.iter().enumerate();
     cells
-        .filter_map(|(column, cell)| Some(Assignment { column, title: COLUMN.captures(cell)?.name("title")?.as_str() }))
+        .filter_map(|(column, cell)| {
+            Some(Assignment {
+                column,
+                title: COLUMN.captures(cell)?.name("title")?.as_str(),
+            })
+        })
         .collect()
 }
 
 fn maximum(title: &str) -> Result<f64> {
     if let Some(kind) = COLUMN.captures(title).and_then(|parts| parts.name("kind")) {
         let kind = kind.as_str();
-        ensure!(kind.eq_ignore_ascii_case("Numeric"), "it uses the scale `{kind}`, not points");
+        ensure!(
+            kind.eq_ignore_ascii_case("Numeric"),
+            "it uses the scale `{kind}`, not points"
+        );
     }
-    let Some(found) = MAXIMUM.captures(title) else { bail!("the maximum grade is missing from its title") };
+    let Some(found) = MAXIMUM.captures(title) else {
+        bail!("the maximum grade is missing from its title")
+    };
     number::maximum(found[1].trim_end_matches('>'))
 }

@@ -34,24 +34,52 @@ pub fn read(table: Table, wanted: Option<&str>) -> Result<Roster> {
         groups: Vec::new(),
         maximum,
     };
-    let students = table.body.iter().filter(|row| !row.cell(id_column).is_empty()).map(student).collect();
-    Ok(Roster { platform: Platform::Canvas, grade_column, students, has_groups: false, assumption: None })
+    let students = table
+        .body
+        .iter()
+        .filter(|row| !row.cell(id_column).is_empty())
+        .map(student)
+        .collect();
+    Ok(Roster {
+        platform: Platform::Canvas,
+        grade_column,
+        students,
+        has_groups: false,
+        assumption: None,
+    })
 }
 
 fn assignments(header: &Row) -> Vec<Assignment<'_>> {
     let cells = header.cells.iter().enumerate();
     cells
-        .filter_map(|(column, cell)| Some(Assignment { column, title: ASSIGNMENT.captures(cell)?.get(1)?.as_str() }))
+        .filter_map(|(column, cell)| {
+            Some(Assignment {
+                column,
+                title: ASSIGNMENT.captures(cell)?.get(1)?.as_str(),
+            })
+        })
         .collect()
 }
 
 fn maximum(table: Table, id_column: usize, column: usize) -> Result<f64> {
-    let titled = table.body.iter().find(|row| row.find("Points Possible").is_some());
+    let titled = table
+        .body
+        .iter()
+        .find(|row| row.find("Points Possible").is_some());
     // Under a translated title, it is still the only row above the students that holds numbers.
-    let mut above_students = table.body.iter().take_while(|row| row.cell(id_column).is_empty());
-    let maxima = titled.or_else(|| above_students.find(|row| number::parse(row.cell(column)).is_some()));
-    let cell = maxima.context("the maximum grade is missing, as there is no row `Points Possible`")?.cell(column);
-    ensure!(!cell.eq_ignore_ascii_case("(read only)"), "Canvas works it out, so it cannot be filled");
+    let mut above_students = table
+        .body
+        .iter()
+        .take_while(|row| row.cell(id_column).is_empty());
+    let maxima =
+        titled.or_else(|| above_students.find(|row| number::parse(row.cell(column)).is_some()));
+    let cell = maxima
+        .context("the maximum grade is missing, as there is no row `Points Possible`")?
+        .cell(column);
+    ensure!(
+        !cell.eq_ignore_ascii_case("(read only)"),
+        "Canvas works it out, so it cannot be filled"
+    );
     number::grouped_maximum(cell)
 }
 

@@ -18,9 +18,17 @@ pub enum OldGrades {
     Replace,
 }
 
-pub fn fill(book: &Gradebook, report: &Report, coverage: Coverage, old_grades: OldGrades) -> Filled {
+pub fn fill(
+    book: &Gradebook,
+    report: &Report,
+    coverage: Coverage,
+    old_grades: OldGrades,
+) -> Filled {
     let class: Vec<&[Graded]> = report.by_contestant().collect();
-    let matches = match_all(&book.roster, &class.iter().map(|results| &results[0]).collect::<Vec<_>>());
+    let matches = match_all(
+        &book.roster,
+        &class.iter().map(|results| &results[0]).collect::<Vec<_>>(),
+    );
     let mut filling = Filling {
         book,
         old_grades,
@@ -29,11 +37,16 @@ pub fn fill(book: &Gradebook, report: &Report, coverage: Coverage, old_grades: O
         remarks: Vec::from_iter(book.roster.assumption.clone()),
     };
     if coverage.omits_problems {
-        filling.remarks.push(format!("the grades are for {} alone", some_of(&report.problem_names())));
+        filling.remarks.push(format!(
+            "the grades are for {} alone",
+            some_of(&report.problem_names())
+        ));
     }
     let mut work_by_student = vec![Vec::new(); book.roster.students.len()];
     for (&results, found) in class.iter().zip(&matches) {
-        filling.remarks.extend(doubt(book, &results[0].contestant, found));
+        filling
+            .remarks
+            .extend(doubt(book, &results[0].contestant, found));
         for &student in found.students() {
             work_by_student[student].push(results);
         }
@@ -44,7 +57,10 @@ pub fn fill(book: &Gradebook, report: &Report, coverage: Coverage, old_grades: O
     if !coverage.omits_contestants {
         filling.remarks.extend(absences(book, &matches));
     }
-    Filled { file: book.sheet.edited(book.roster.grade_column, filling.edits), remarks: filling.remarks }
+    Filled {
+        file: book.sheet.edited(book.roster.grade_column, filling.edits),
+        remarks: filling.remarks,
+    }
 }
 
 struct Filling<'a> {
@@ -63,18 +79,29 @@ impl Filling<'_> {
             [results] => self.enter_total(student, results),
             _ => {
                 let names: Vec<&str> = work.iter().map(|results| &*results[0].contestant).collect();
-                self.leave(student, &format!("matches several contestants: {}", some_of(&names)));
+                self.leave(
+                    student,
+                    &format!("matches several contestants: {}", some_of(&names)),
+                );
             }
         }
     }
 
     fn enter_total(&mut self, student: &Student, results: &[Graded]) {
-        let Some(total) = total(results) else { return self.leave(student, &why_unknown(results)) };
+        let Some(total) = total(results) else {
+            return self.leave(student, &why_unknown(results));
+        };
         if total.out_of <= 0.0 {
             return self.leave(student, "has no grade, as the problems are worth no points");
         }
         if total.earned > total.out_of && self.book.roster.platform == Platform::Moodle {
-            return self.leave(student, &format!("scored {total} of {}, which Moodle would not take", total.out_of));
+            return self.leave(
+                student,
+                &format!(
+                    "scored {total} of {}, which Moodle would not take",
+                    total.out_of
+                ),
+            );
         }
         let mut grade = total.scaled_to(student.maximum).shown();
         if total.earned <= total.out_of {
@@ -95,14 +122,18 @@ impl Filling<'_> {
         if old.eq_ignore_ascii_case("EX") {
             self.leave(student, "is excused");
         } else if has_grade && self.old_grades == OldGrades::Keep {
-            self.leave(student, &format!("already has {old}, which --replace-grades would make {text}"));
+            self.leave(
+                student,
+                &format!("already has {old}, which --replace-grades would make {text}"),
+            );
         } else {
             self.edits.push(Edit { row, text });
         }
     }
 
     fn leave(&mut self, student: &Student, cause: &str) {
-        self.remarks.push(format!("{} {cause}; the row is unchanged", student.label()));
+        self.remarks
+            .push(format!("{} {cause}; the row is unchanged", student.label()));
     }
 }
 
@@ -123,12 +154,16 @@ fn doubt(book: &Gradebook, contestant: &str, found: &Match) -> Option<String> {
             "{contestant} is matched to {} by id alone; if it is a group, enter the other members' grades yourself",
             label(student)
         )),
-        Match::IdOnly(student) => {
-            Some(format!("{contestant} is matched to {} by id alone, as the names differ", label(student)))
-        }
+        Match::IdOnly(student) => Some(format!(
+            "{contestant} is matched to {} by id alone, as the names differ",
+            label(student)
+        )),
         Match::Ambiguous(students) => {
             let labels: Vec<String> = students.iter().map(label).collect();
-            Some(format!("{contestant} matches no one row of the gradebook, but could be {}", some_of(&labels)))
+            Some(format!(
+                "{contestant} matches no one row of the gradebook, but could be {}",
+                some_of(&labels)
+            ))
         }
         Match::Nobody => Some(format!("{contestant} matches no one row of the gradebook")),
     }
@@ -138,17 +173,37 @@ fn doubt(book: &Gradebook, contestant: &str, found: &Match) -> Option<String> {
 fn absences(book: &Gradebook, matches: &[Match]) -> Vec<String> {
     let mut is_absent = vec![true; book.roster.students.len()];
     for found in matches {
-        let students = if let Match::Ambiguous(candidates) = found { candidates } else { found.students() };
+        let students = if let Match::Ambiguous(candidates) = found {
+            candidates
+        } else {
+            found.students()
+        };
         for &student in students {
             is_absent[student] = false;
         }
     }
-    let may_be_in_group =
-        book.roster.platform == Platform::Canvas && matches.iter().any(|found| matches!(found, Match::IdOnly(_)));
-    let lack = if may_be_in_group { "no files of their own, and may be in a group" } else { "no submission" };
-    let absent = book.roster.students.iter().zip(is_absent).filter(|(_, is_absent)| *is_absent);
+    let may_be_in_group = book.roster.platform == Platform::Canvas
+        && matches
+            .iter()
+            .any(|found| matches!(found, Match::IdOnly(_)));
+    let lack = if may_be_in_group {
+        "no files of their own, and may be in a group"
+    } else {
+        "no submission"
+    };
+    let absent = book
+        .roster
+        .students
+        .iter()
+        .zip(is_absent)
+        .filter(|(_, is_absent)| *is_absent);
     absent
-        .map(|(student, _)| format!("{} is in the gradebook but has {lack}; the row is unchanged", student.label()))
+        .map(|(student, _)| {
+            format!(
+                "{} is in the gradebook but has {lack}; the row is unchanged",
+                student.label()
+            )
+        })
         .collect()
 }
 
@@ -160,6 +215,14 @@ fn decimal_mark(book: &Gradebook) -> &str {
     let neighbours = column(book.roster.grade_column + 1);
     let all = rows.iter().flat_map(|row| &row.cells).map(String::as_str);
     // Blackboard has the maximum in the title.
-    let title_words = grades.clone().filter(|cell| cell.contains('[')).flat_map(|title| title.rsplit(' ').take(3));
-    grades.chain(neighbours).chain(all).chain(title_words).find_map(number::decimal_mark).unwrap_or(".")
+    let title_words = grades
+        .clone()
+        .filter(|cell| cell.contains('['))
+        .flat_map(|title| title.rsplit(' ').take(3));
+    grades
+        .chain(neighbours)
+        .chain(all)
+        .chain(title_words)
+        .find_map(number::decimal_mark)
+        .unwrap_or(".")
 }

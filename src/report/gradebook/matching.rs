@@ -42,10 +42,16 @@ impl Match {
 /// One match for each contestant, who is given by any of their results.
 pub fn match_all(roster: &Roster, contestants: &[&Graded]) -> Vec<Match> {
     let directory = Directory::new(roster);
-    let mut matches: Vec<Match> = contestants.iter().map(|contestant| directory.find(contestant)).collect();
+    let mut matches: Vec<Match> = contestants
+        .iter()
+        .map(|contestant| directory.find(contestant))
+        .collect();
     // Moodle numbers groups and participants separately, so in group work an id alone proves nothing.
     if roster.has_groups || matches.iter().any(|found| matches!(found, Match::Group(_))) {
-        for found in matches.iter_mut().filter(|found| matches!(found, Match::IdOnly(_))) {
+        for found in matches
+            .iter_mut()
+            .filter(|found| matches!(found, Match::IdOnly(_)))
+        {
             *found = Match::Nobody;
         }
     }
@@ -54,7 +60,10 @@ pub fn match_all(roster: &Roster, contestants: &[&Graded]) -> Vec<Match> {
 
 /// The form in which names are compared. Platforms drop these characters from the names of files.
 fn key(text: &str) -> String {
-    let plain = text.to_lowercase().replace('_', " ").replace(|c| "&<>\"`|':\\/*?".contains(c), "");
+    let plain = text
+        .to_lowercase()
+        .replace('_', " ")
+        .replace(|c| "&<>\"`|':\\/*?".contains(c), "");
     plain.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
@@ -91,7 +100,14 @@ struct Directory<'a> {
 impl<'a> Directory<'a> {
     fn new(roster: &'a Roster) -> Self {
         let [ids, names, logins, identities, groups] = Default::default();
-        let mut directory = Directory { roster, ids, names, logins, identities, groups };
+        let mut directory = Directory {
+            roster,
+            ids,
+            names,
+            logins,
+            identities,
+            groups,
+        };
         for (place, student) in roster.students.iter().enumerate() {
             directory.add(place, student);
         }
@@ -107,7 +123,10 @@ impl<'a> Directory<'a> {
             self.names.add(name, place);
             self.identities.add(name, place);
         }
-        let mailboxes = student.logins.iter().filter_map(|login| Some(login.split_once('@')?.0));
+        let mailboxes = student
+            .logins
+            .iter()
+            .filter_map(|login| Some(login.split_once('@')?.0));
         for login in student.logins.iter().map(String::as_str).chain(mailboxes) {
             self.logins.add(login, place);
             self.identities.add(login, place);
@@ -120,17 +139,24 @@ impl<'a> Directory<'a> {
     fn find(&self, contestant: &Graded) -> Match {
         let whole_name = &contestant.contestant;
         let (Some(platform), Some(id)) = (contestant.platform, contestant.id.as_deref()) else {
-            return Match::among(self.identities.get(whole_name)).or_else(|| self.group(whole_name));
+            return Match::among(self.identities.get(whole_name))
+                .or_else(|| self.group(whole_name));
         };
-        let name = whole_name.strip_suffix(&format!(" ({id})")).unwrap_or(whole_name);
+        let name = whole_name
+            .strip_suffix(&format!(" ({id})"))
+            .unwrap_or(whole_name);
         let shares_ids = platform == self.roster.platform && !self.ids.0.is_empty();
         match platform {
             Platform::Moodle if shares_ids => self.moodle(name, id),
             Platform::Canvas if shares_ids => self.canvas(name, id),
             Platform::Blackboard if shares_ids => Match::among(self.ids.get(id)),
             Platform::Blackboard => Match::among(self.logins.get(id)),
-            Platform::Ilias => Match::among(self.logins.get(id)).or_else(|| Match::among(self.names.get(name))),
-            Platform::Moodle | Platform::Canvas | Platform::Brightspace => Match::among(self.names.get(name)),
+            Platform::Ilias => {
+                Match::among(self.logins.get(id)).or_else(|| Match::among(self.names.get(name)))
+            }
+            Platform::Moodle | Platform::Canvas | Platform::Brightspace => {
+                Match::among(self.names.get(name))
+            }
         }
     }
 
@@ -143,7 +169,9 @@ impl<'a> Directory<'a> {
 
     fn moodle(&self, name: &str, id: &str) -> Match {
         let by_id = Match::among(self.ids.get(id));
-        let Match::Student(place) = by_id else { return self.group(name).or_else(|| by_id) };
+        let Match::Student(place) = by_id else {
+            return self.group(name).or_else(|| by_id);
+        };
         if is_moodle_name_of(&self.roster.students[place], name, id) {
             return by_id;
         }
@@ -160,7 +188,9 @@ impl<'a> Directory<'a> {
             return Match::Nobody;
         }
         match Match::among(self.ids.get(id)) {
-            Match::Student(place) if !is_canvas_name_of(&self.roster.students[place], name) => Match::IdOnly(place),
+            Match::Student(place) if !is_canvas_name_of(&self.roster.students[place], name) => {
+                Match::IdOnly(place)
+            }
             found => found,
         }
     }
@@ -179,9 +209,16 @@ fn is_moodle_name_of(student: &Student, name: &str, id: &str) -> bool {
 /// Canvas writes `leeann` for a student whom the sheet calls `Lee, Ann` or `Ann Lee`.
 fn is_canvas_name_of(student: &Student, name: &str) -> bool {
     let letters = |text: &str| {
-        let mut letters: Vec<char> = text.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect();
+        let mut letters: Vec<char> = text
+            .to_lowercase()
+            .chars()
+            .filter(|c| c.is_alphanumeric())
+            .collect();
         letters.sort_unstable();
         letters
     };
-    student.names.iter().any(|own| letters(own) == letters(name))
+    student
+        .names
+        .iter()
+        .any(|own| letters(own) == letters(name))
 }

@@ -39,8 +39,13 @@ pub struct Filled {
 
 impl Gradebook {
     /// Fails for a sheet that could not be filled rightly.
-    pub fn read(path: &Path, column: Option<&str>, encoding: &'static Encoding) -> Result<Gradebook> {
-        recognise::gradebook(&files::read(path)?, encoding, column).with_context(|| path.display().to_string())
+    pub fn read(
+        path: &Path,
+        column: Option<&str>,
+        encoding: &'static Encoding,
+    ) -> Result<Gradebook> {
+        recognise::gradebook(&files::read(path)?, encoding, column)
+            .with_context(|| path.display().to_string())
     }
 
     /// A copy of the sheet with each total scaled to its maximum.

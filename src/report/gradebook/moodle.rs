@@ -13,37 +13,55 @@ use crate::outcome::Platform;
 use crate::text::pattern;
 
 /// `Participant 7`, `Teilnehmer/in7` or `参与者7`, but not a login such as `s7`.
-static PARTICIPANT: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:[^0-9]{5,}|[^0-9]*[^\x00-\x7f] ?)[0-9]+$"));
+static PARTICIPANT: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^(?:[^0-9]{5,}|[^0-9]*[^\x00-\x7f] ?)[0-9]+$"));
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"[0-9]+$"));
 const NAMES: [&str; 3] = ["Full name", "Name", "Student"];
 const LOGINS: [&str; 5] = ["Email address", "Email", "Username", "Login", "ID number"];
 
 pub fn is_header(row: &Row, wanted: Option<&str>) -> bool {
     let titles = row.cells.iter().filter(|cell| !cell.is_empty()).count();
-    let has_grades = row.find("Grade").or(wanted.and_then(|wanted| row.find(wanted))).is_some();
+    let has_grades = row
+        .find("Grade")
+        .or(wanted.and_then(|wanted| row.find(wanted)))
+        .is_some();
     titles > 1 && (has_grades || row.find("Identifier").is_some())
 }
 
 pub fn read(table: Table, wanted: Option<&str>) -> Result<Roster> {
     let grade_column = table.choose(&[], wanted.or(table.header.find("Grade").map(|_| "Grade")))?;
-    ensure!(table.header.find("Scale").is_none(), "the assignment is graded on a scale; grade it in points");
+    ensure!(
+        table.header.find("Scale").is_none(),
+        "the assignment is graded on a scale; grade it in points"
+    );
     let columns = match table.header.find("Maximum Grade") {
         Some(maximum) => Columns::by_title(table, maximum)?,
         None => Columns::by_position(table, grade_column)?,
     };
     let rows = table.body.iter().filter(|row| columns.is_student(row));
-    let students: Vec<Student> = rows.map(|row| columns.student(row)).collect::<Result<_>>()?;
+    let students: Vec<Student> = rows
+        .map(|row| columns.student(row))
+        .collect::<Result<_>>()?;
     let mut assumption = None;
     if columns.is_translated {
         let title = table.header.cell(columns.maximum);
         ensure!(
-            students.iter().all(|student| student.maximum == students[0].maximum),
+            students
+                .iter()
+                .all(|student| student.maximum == students[0].maximum),
             "the maximum grade is missing: column `{title}` differs from row to row"
         );
         assumption = Some(format!("column `{title}` was taken for the maximum grade"));
     }
-    let has_groups = !columns.is_translated && students.iter().any(|student| !student.groups.is_empty());
-    Ok(Roster { platform: Platform::Moodle, grade_column, students, has_groups, assumption })
+    let has_groups =
+        !columns.is_translated && students.iter().any(|student| !student.groups.is_empty());
+    Ok(Roster {
+        platform: Platform::Moodle,
+        grade_column,
+        students,
+        has_groups,
+        assumption,
+    })
 }
 
 struct Columns {
@@ -95,14 +113,21 @@ impl Columns {
     fn is_student(&self, row: &Row) -> bool {
         match self.identifier {
             Some(column) => NUMBER.is_match(row.cell(column)),
-            None => self.names.iter().chain(&self.logins).any(|&column| !row.cell(column).is_empty()),
+            None => self
+                .names
+                .iter()
+                .chain(&self.logins)
+                .any(|&column| !row.cell(column).is_empty()),
         }
     }
 
     fn student(&self, row: &Row) -> Result<Student> {
         let maximum = row.cell(self.maximum);
         // In place of the maximum, Moodle lists the steps of a scale, one a line.
-        ensure!(!maximum.contains('\n'), "the assignment is graded on a scale; grade it in points");
+        ensure!(
+            !maximum.contains('\n'),
+            "the assignment is graded on a scale; grade it in points"
+        );
         let logins = cells_of(row, &self.logins);
         let identifier = match self.identifier {
             Some(column) => row.cell(column).to_owned(),
@@ -110,7 +135,10 @@ impl Columns {
         };
         Ok(Student {
             row: row.number - 1,
-            id: self.identifier.and(NUMBER.find(&identifier)).map(|id| id.as_str().to_owned()),
+            id: self
+                .identifier
+                .and(NUMBER.find(&identifier))
+                .map(|id| id.as_str().to_owned()),
             identifier,
             names: cells_of(row, &self.names),
             logins,
@@ -122,7 +150,15 @@ impl Columns {
 
 /// Most cells are enough, as a teacher may have added a line below the students.
 fn holds_participants(table: Table, column: usize) -> bool {
-    let cells: Vec<&str> = table.body.iter().map(|row| row.cell(column)).filter(|cell| !cell.is_empty()).collect();
-    let participants = cells.iter().filter(|cell| PARTICIPANT.is_match(cell)).count();
+    let cells: Vec<&str> = table
+        .body
+        .iter()
+        .map(|row| row.cell(column))
+        .filter(|cell| !cell.is_empty())
+        .collect();
+    let participants = cells
+        .iter()
+        .filter(|cell| PARTICIPANT.is_match(cell))
+        .count();
     participants > 0 && 2 * participants >= cells.len()
 }

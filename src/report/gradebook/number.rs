@@ -7,13 +7,18 @@ use regex::Regex;
 
 use crate::text::pattern;
 
-static FRACTION: LazyLock<Regex> = LazyLock::new(|| pattern(r"^-?[0-9]+([.,])(?:[0-9]{1,2}|[0-9]{4,})$"));
+static FRACTION: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^-?[0-9]+([.,])(?:[0-9]{1,2}|[0-9]{4,})$"));
 static AMBIGUOUS: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[1-9][0-9]{0,2}[.,][0-9]{3}$"));
 
 /// The last point or comma is the decimal mark. The other of the two may group thousands.
 pub fn parse(cell: &str) -> Option<f64> {
     let has_decimal_comma = cell.rfind(',') > cell.rfind('.');
-    let plain = if has_decimal_comma { cell.replace('.', "").replace(',', ".") } else { cell.replace(',', "") };
+    let plain = if has_decimal_comma {
+        cell.replace('.', "").replace(',', ".")
+    } else {
+        cell.replace(',', "")
+    };
     plain.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
@@ -25,8 +30,13 @@ pub fn decimal_mark(cell: &str) -> Option<&str> {
 /// A number that grades can be scaled to.
 pub fn maximum(cell: &str) -> Result<f64> {
     ensure!(!cell.is_empty(), "the maximum grade is missing");
-    let Some(maximum) = parse(cell) else { bail!("the maximum grade `{cell}` is not a number") };
-    ensure!(maximum > 0.0, "the maximum grade is {cell}, and must be more than zero");
+    let Some(maximum) = parse(cell) else {
+        bail!("the maximum grade `{cell}` is not a number")
+    };
+    ensure!(
+        maximum > 0.0,
+        "the maximum grade is {cell}, and must be more than zero"
+    );
     Ok(maximum)
 }
 
@@ -45,15 +55,32 @@ mod tests {
 
     #[test]
     fn either_mark_is_read() {
-        assert_eq!(["7,5", "7.50", "1,000.5", "1.000,5"].map(parse), [7.5, 7.5, 1000.5, 1000.5].map(Some));
+        assert_eq!(
+            ["7,5", "7.50", "1,000.5", "1.000,5"].map(parse),
+            [7.5, 7.5, 1000.5, 1000.5].map(Some)
+        );
         assert_eq!(["", "EX", "inf", "1.2.3"].map(parse), [None; 4]);
-        assert_eq!(["7,5", "7.50", "Lab 1, mazes", "1,000"].map(decimal_mark), [Some(","), Some("."), None, None]);
+        assert_eq!(
+            ["7,5", "7.50", "Lab 1, mazes", "1,000"].map(decimal_mark),
+            [Some(","), Some("."), None, None]
+        );
     }
 
     #[test]
     fn an_unusable_maximum_gives_its_cause() {
-        for (cell, cause) in [("", "missing"), ("0,00", "zero"), ("ten", "not a number"), ("1,000", "two ways")] {
-            assert!(grouped_maximum(cell).unwrap_err().to_string().contains(cause), "{cell}");
+        for (cell, cause) in [
+            ("", "missing"),
+            ("0,00", "zero"),
+            ("ten", "not a number"),
+            ("1,000", "two ways"),
+        ] {
+            assert!(
+                grouped_maximum(cell)
+                    .unwrap_err()
+                    .to_string()
+                    .contains(cause),
+                "{cell}"
+            );
         }
     }
 }

@@ -17,11 +17,25 @@ struct Candidate {
 }
 
 /// `wanted` is the title of the column to fill.
-pub fn gradebook(file: &[u8], encoding: &'static Encoding, wanted: Option<&str>) -> Result<Gradebook> {
+pub fn gradebook(
+    file: &[u8],
+    encoding: &'static Encoding,
+    wanted: Option<&str>,
+) -> Result<Gradebook> {
     ensure!(!file.trim_ascii().is_empty(), "it is empty");
-    ensure!(!file.starts_with(b"PK\x03\x04"), "it is a workbook or a zip; save it as CSV");
-    let Candidate { sheet, header, reader } = best_candidate(file, encoding, wanted)?;
-    let table = Table { header: &sheet.rows[header], body: &sheet.rows[header + 1..] };
+    ensure!(
+        !file.starts_with(b"PK\x03\x04"),
+        "it is a workbook or a zip; save it as CSV"
+    );
+    let Candidate {
+        sheet,
+        header,
+        reader,
+    } = best_candidate(file, encoding, wanted)?;
+    let table = Table {
+        header: &sheet.rows[header],
+        body: &sheet.rows[header + 1..],
+    };
     table.ensure_aligned()?;
     let roster = reader(table, wanted)?;
     ensure!(!roster.students.is_empty(), "it lists no students");
@@ -29,7 +43,11 @@ pub fn gradebook(file: &[u8], encoding: &'static Encoding, wanted: Option<&str>)
 }
 
 /// The right separator is the one that splits a known header into the most columns.
-fn best_candidate(file: &[u8], encoding: &'static Encoding, wanted: Option<&str>) -> Result<Candidate> {
+fn best_candidate(
+    file: &[u8],
+    encoding: &'static Encoding,
+    wanted: Option<&str>,
+) -> Result<Candidate> {
     let mut candidates = Vec::new();
     let mut failure = None;
     for separator in SEPARATORS {
@@ -38,14 +56,20 @@ fn best_candidate(file: &[u8], encoding: &'static Encoding, wanted: Option<&str>
             Err(error) => failure = Some(error),
         }
     }
-    let widest = candidates.into_iter().max_by_key(|found| found.sheet.rows[found.header].cells.len());
+    let widest = candidates
+        .into_iter()
+        .max_by_key(|found| found.sheet.rows[found.header].cells.len());
     widest.ok_or_else(|| failure.unwrap_or_else(|| unknown_sheet(wanted)))
 }
 
 fn find_header(sheet: Sheet, wanted: Option<&str>) -> Option<Candidate> {
     for (header, row) in sheet.rows.iter().enumerate() {
         if let Some(reader) = reader_for(row, wanted) {
-            return Some(Candidate { sheet, header, reader });
+            return Some(Candidate {
+                sheet,
+                header,
+                reader,
+            });
         }
     }
     None
@@ -72,6 +96,8 @@ fn unknown_sheet(wanted: Option<&str>) -> anyhow::Error {
     let cause = "this is not a sheet from Canvas, Blackboard, Brightspace or an English Moodle";
     match wanted {
         Some(wanted) => anyhow!("{cause}, and there is no column `{wanted}`"),
-        None => anyhow!("{cause}; for a translated Moodle worksheet, name its grade column with --grade-column"),
+        None => anyhow!(
+            "{cause}; for a translated Moodle worksheet, name its grade column with --grade-column"
+        ),
     }
 }

@@ -64,16 +64,34 @@ impl Table<'_> {
             return Ok(column);
         }
         let is_wanted = |assignment: &&Assignment| {
-            wanted.is_none_or(|wanted| assignment.title.to_lowercase() == wanted.trim().to_lowercase())
+            wanted.is_none_or(|wanted| {
+                assignment.title.to_lowercase() == wanted.trim().to_lowercase()
+            })
         };
-        let columns: Vec<usize> = assignments.iter().filter(is_wanted).map(|assignment| assignment.column).collect();
+        let columns: Vec<usize> = assignments
+            .iter()
+            .filter(is_wanted)
+            .map(|assignment| assignment.column)
+            .collect();
         match (&columns[..], wanted) {
             (&[column], _) => Ok(column),
-            ([], Some(wanted)) => bail!("there is no column `{wanted}`, only {}", self.header.cells.join(", ")),
-            ([], None) => bail!("say which column to fill with --grade-column: {}", self.header.cells.join(", ")),
+            ([], Some(wanted)) => bail!(
+                "there is no column `{wanted}`, only {}",
+                self.header.cells.join(", ")
+            ),
+            ([], None) => bail!(
+                "say which column to fill with --grade-column: {}",
+                self.header.cells.join(", ")
+            ),
             _ => {
-                let titles: Vec<&str> = columns.iter().map(|&column| self.header.cell(column)).collect();
-                bail!("say which column to fill with --grade-column: {}", some_of(&titles))
+                let titles: Vec<&str> = columns
+                    .iter()
+                    .map(|&column| self.header.cell(column))
+                    .collect();
+                bail!(
+                    "say which column to fill with --grade-column: {}",
+                    some_of(&titles)
+                )
             }
         }
     }
@@ -82,7 +100,11 @@ impl Table<'_> {
     pub fn ensure_aligned(&self) -> Result<()> {
         for row in self.body {
             let mut surplus = row.cells.iter().skip(self.header.cells.len());
-            ensure!(surplus.all(String::is_empty), "row {} has more cells than the header", row.number);
+            ensure!(
+                surplus.all(String::is_empty),
+                "row {} has more cells than the header",
+                row.number
+            );
         }
         Ok(())
     }
@@ -90,7 +112,12 @@ impl Table<'_> {
 
 /// The cells of these columns that are not empty.
 pub fn cells_of(row: &Row, columns: &[usize]) -> Vec<String> {
-    columns.iter().map(|&column| row.cell(column)).filter(|cell| !cell.is_empty()).map(str::to_owned).collect()
+    columns
+        .iter()
+        .map(|&column| row.cell(column))
+        .filter(|cell| !cell.is_empty())
+        .map(str::to_owned)
+        .collect()
 }
 
 /// A name that is kept in two columns, in the orders that people write it.
@@ -98,5 +125,8 @@ pub fn full_names(given: &str, family: &str) -> Vec<String> {
     if given.is_empty() && family.is_empty() {
         return Vec::new();
     }
-    vec![format!("{given} {family}").trim().to_owned(), format!("{family}, {given}")]
+    vec![
+        format!("{given} {family}").trim().to_owned(),
+        format!("{family}, {given}"),
+    ]
 }

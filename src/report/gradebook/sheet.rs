@@ -33,7 +33,9 @@ impl Row {
     /// The column with this title, in any letter case.
     pub fn find(&self, title: &str) -> Option<usize> {
         let title = title.trim().to_lowercase();
-        self.cells.iter().position(|cell| cell.to_lowercase() == title)
+        self.cells
+            .iter()
+            .position(|cell| cell.to_lowercase() == title)
     }
 
     pub fn find_all(&self, titles: &[&str]) -> Vec<usize> {
@@ -57,15 +59,27 @@ impl Sheet {
         let in_text = split(text.as_bytes(), 0, separator)?;
         let in_file = split(&unit.narrow(file), mark_length / unit.width(), separator)?;
         ensure!(
-            in_text.iter().map(Vec::len).eq(in_file.iter().map(Vec::len)),
+            in_text
+                .iter()
+                .map(Vec::len)
+                .eq(in_file.iter().map(Vec::len)),
             "its encoding cannot be kept; save it as UTF-8"
         );
         let mut rows = Vec::new();
         for (text_spans, spans) in in_text.into_iter().zip(in_file) {
             let cells = text_spans.iter().map(|span| span.content(&text)).collect();
-            rows.push(Row { number: rows.len() + 1, cells, spans });
+            rows.push(Row {
+                number: rows.len() + 1,
+                cells,
+                spans,
+            });
         }
-        Ok(Sheet { rows, file: file.to_vec(), unit, separator })
+        Ok(Sheet {
+            rows,
+            file: file.to_vec(),
+            unit,
+            separator,
+        })
     }
 
     /// The file with these cells of `column` changed, and every other byte as it was.
@@ -88,18 +102,32 @@ impl Sheet {
         let separator = char::from(self.separator);
         let was_quoted = spans.get(column).is_some_and(|span| span.is_quoted);
         let needs_quotes = was_quoted || edit.text.contains(separator);
-        let text = if needs_quotes { format!("\"{}\"", edit.text) } else { edit.text.clone() };
+        let text = if needs_quotes {
+            format!("\"{}\"", edit.text)
+        } else {
+            edit.text.clone()
+        };
         if let Some(span) = spans.get(column) {
-            return Splice { range: span.range.clone(), text };
+            return Splice {
+                range: span.range.clone(),
+                text,
+            };
         }
         let row_end = spans.last().expect("a row has a cell").range.end;
         let missing_cells = separator.to_string().repeat(column + 1 - spans.len());
-        Splice { range: row_end..row_end, text: missing_cells + &text }
+        Splice {
+            range: row_end..row_end,
+            text: missing_cells + &text,
+        }
     }
 
     /// Whether `other` begins as this file does, as a filled copy would.
     pub fn has_first_line_of(&self, other: &[u8]) -> bool {
-        let first_line = self.file.trim_ascii_start().split(|&byte| byte == b'\n' || byte == b'\r').next();
+        let first_line = self
+            .file
+            .trim_ascii_start()
+            .split(|&byte| byte == b'\n' || byte == b'\r')
+            .next();
         first_line.is_some_and(|line| other.trim_ascii_start().starts_with(line))
     }
 }
@@ -138,7 +166,11 @@ impl CodeUnit {
             CodeUnit::LittleEndian => u16::from_le_bytes,
             CodeUnit::BigEndian => u16::from_be_bytes,
         };
-        file.as_chunks().0.iter().map(|&pair| u8::try_from(read_unit(pair)).unwrap_or(u8::MAX)).collect()
+        file.as_chunks()
+            .0
+            .iter()
+            .map(|&pair| u8::try_from(read_unit(pair)).unwrap_or(u8::MAX))
+            .collect()
     }
 
     fn widen(self, ascii: &str) -> Vec<u8> {
@@ -159,7 +191,10 @@ struct Span {
 impl Span {
     fn content(&self, text: &str) -> String {
         let cell = text[self.range.clone()].trim();
-        match cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"')) {
+        match cell
+            .strip_prefix('"')
+            .and_then(|cell| cell.strip_suffix('"'))
+        {
             Some(inner) => inner.replace("\"\"", "\"").trim().to_owned(),
             None => cell.to_owned(),
         }
@@ -186,14 +221,22 @@ fn split(source: &[u8], mut start: usize, separator: u8) -> Result<Vec<Vec<Span>
 
 /// `None` if the cell opens a quote and does not close it.
 fn cell_at(source: &[u8], start: usize, separator: u8) -> Option<Span> {
-    let mut position = start + source[start..].iter().take_while(|&&byte| byte == b' ').count();
+    let mut position = start
+        + source[start..]
+            .iter()
+            .take_while(|&&byte| byte == b' ')
+            .count();
     let is_quoted = source.get(position) == Some(&b'"');
     // A doubled quote reads as one quoted stretch ending and the next beginning.
     while source.get(position) == Some(&b'"') {
         position += memchr::memchr(b'"', &source[position + 1..])? + 2;
     }
-    let end = memchr::memchr3(separator, b'\r', b'\n', &source[position..]).map_or(source.len(), |at| position + at);
-    Some(Span { range: start..end, is_quoted })
+    let end = memchr::memchr3(separator, b'\r', b'\n', &source[position..])
+        .map_or(source.len(), |at| position + at);
+    Some(Span {
+        range: start..end,
+        is_quoted,
+    })
 }
 
 #[cfg(test)]
@@ -203,21 +246,37 @@ mod tests {
 
     fn with_third_cell(file: &[u8], separator: u8, text: &str) -> Vec<u8> {
         let sheet = Sheet::parse(file, UTF_8, separator).unwrap();
-        sheet.edited(2, vec![Edit { row: &sheet.rows[1], text: text.to_owned() }])
+        sheet.edited(
+            2,
+            vec![Edit {
+                row: &sheet.rows[1],
+                text: text.to_owned(),
+            }],
+        )
     }
 
     #[test]
     fn quotes_hide_separators_and_line_ends() {
-        let sheet = Sheet::parse(b"a, \"b,\"\"c\"\"\r\nd\" ,5\" disk\r\n\r\nx,", UTF_8, b',').unwrap();
+        let sheet =
+            Sheet::parse(b"a, \"b,\"\"c\"\"\r\nd\" ,5\" disk\r\n\r\nx,", UTF_8, b',').unwrap();
         let cells: Vec<_> = sheet.rows.iter().map(|row| row.cells.clone()).collect();
-        assert_eq!(cells, [vec!["a", "b,\"c\"\nd", "5\" disk"], vec![""], vec!["x", ""]]);
+        assert_eq!(
+            cells,
+            [vec!["a", "b,\"c\"\nd", "5\" disk"], vec![""], vec!["x", ""]]
+        );
     }
 
     #[test]
     fn an_edit_keeps_quotes_and_adds_only_what_it_needs() {
-        assert_eq!(with_third_cell(b"h\r\"a\",b,\"\",d\r", b',', "5"), b"h\r\"a\",b,\"5\",d\r");
+        assert_eq!(
+            with_third_cell(b"h\r\"a\",b,\"\",d\r", b',', "5"),
+            b"h\r\"a\",b,\"5\",d\r"
+        );
         assert_eq!(with_third_cell(b"h\na,b,1", b',', "2,5"), b"h\na,b,\"2,5\"");
-        assert_eq!(with_third_cell(b"h\r\na\r\nz", b';', "2,5"), b"h\r\na;;2,5\r\nz");
+        assert_eq!(
+            with_third_cell(b"h\r\na\r\nz", b';', "2,5"),
+            b"h\r\na;;2,5\r\nz"
+        );
     }
 
     #[test]
@@ -225,8 +284,18 @@ mod tests {
         // In UTF-16, one byte of 三 is a tab, of 上 a line feed, and of 丢 a quote.
         let forms: [fn(&str) -> Vec<u8>; 4] = [
             |text| format!("\u{feff}{text}").into_bytes(),
-            |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            |text| {
+                format!("\u{feff}{text}")
+                    .encode_utf16()
+                    .flat_map(u16::to_le_bytes)
+                    .collect()
+            },
+            |text| {
+                format!("\u{feff}{text}")
+                    .encode_utf16()
+                    .flat_map(u16::to_be_bytes)
+                    .collect()
+            },
             |text| encoding_rs::GBK.encode(text).0.into_owned(),
         ];
         for save in forms {
@@ -237,7 +306,9 @@ mod tests {
 
     #[test]
     fn an_open_quote_is_refused() {
-        let error = Sheet::parse(b"a,b\nc,\"d\ne,f\n", UTF_8, b',').err().unwrap();
+        let error = Sheet::parse(b"a,b\nc,\"d\ne,f\n", UTF_8, b',')
+            .err()
+            .unwrap();
         assert_eq!(error.to_string(), "a quote in row 2 is never closed");
     }
 }

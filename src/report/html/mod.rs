@@ -10,7 +10,9 @@ use rayon::prelude::*;
 
 use super::folder::{Folder, Kind, Subject};
 use super::grade;
-use crate::outcome::{CaseResult, Graded, ProblemSummary, Report, Score, Ungraded, Verdict, points, total};
+use crate::outcome::{
+    CaseResult, Graded, ProblemSummary, Report, Score, Ungraded, Verdict, points, total,
+};
 use crate::text::{visible, visible_lines};
 use drawing::Drawing;
 
@@ -36,7 +38,10 @@ impl Row<'_> {
     }
 
     fn on(&self, problem: &str) -> Option<(usize, &Graded)> {
-        self.results.iter().enumerate().find(|(_, result)| result.problem == problem)
+        self.results
+            .iter()
+            .enumerate()
+            .find(|(_, result)| result.problem == problem)
     }
 }
 
@@ -83,7 +88,12 @@ impl<'a> Statistics<'a> {
         let passed = |index: usize| {
             results
                 .iter()
-                .filter(|(_, result)| result.cases.get(index).is_some_and(|case| case.verdict == Verdict::Ac))
+                .filter(|(_, result)| {
+                    result
+                        .cases
+                        .get(index)
+                        .is_some_and(|case| case.verdict == Verdict::Ac)
+                })
                 .count()
         };
         let cases = results
@@ -92,14 +102,31 @@ impl<'a> Statistics<'a> {
             .flat_map(|(_, result)| result.cases.iter().enumerate())
             .map(|(index, case)| (&*case.name, passed(index)));
         let mut mistakes = BTreeMap::new();
-        for &(row, result) in results.iter().filter(|(_, result)| result.verdict != Verdict::Ac) {
-            let (name, advice) =
-                result.mistake.as_deref().zip(result.advice.as_deref()).unwrap_or((result.verdict.meaning(), ""));
-            mistakes.entry(name).or_insert(Mistake { name, advice, made_by: Vec::new() }).made_by.push(row);
+        for &(row, result) in results
+            .iter()
+            .filter(|(_, result)| result.verdict != Verdict::Ac)
+        {
+            let (name, advice) = result
+                .mistake
+                .as_deref()
+                .zip(result.advice.as_deref())
+                .unwrap_or((result.verdict.meaning(), ""));
+            mistakes
+                .entry(name)
+                .or_insert(Mistake {
+                    name,
+                    advice,
+                    made_by: Vec::new(),
+                })
+                .made_by
+                .push(row);
         }
         let mut mistakes: Vec<Mistake> = mistakes.into_values().collect();
         mistakes.sort_by_key(|mistake| std::cmp::Reverse(mistake.made_by.len()));
-        let accepted = results.iter().filter(|(_, result)| result.verdict == Verdict::Ac).count();
+        let accepted = results
+            .iter()
+            .filter(|(_, result)| result.verdict == Verdict::Ac)
+            .count();
         Statistics {
             name,
             summary: report.problem(name),
@@ -129,15 +156,35 @@ pub fn write(report: &Report, folder: &Folder) -> Result<()> {
     let mut rows = Vec::new();
     for results in report.by_contestant() {
         let name = &results[0].contestant;
-        rows.push(Row { name, page: update.path_of(&Subject::contestant(name)).to_owned(), results });
+        rows.push(Row {
+            name,
+            page: update.path_of(&Subject::contestant(name)).to_owned(),
+            results,
+        });
     }
     let ungraded = report.ungraded_by_contestant();
     rows.par_iter().try_for_each(|row| {
-        let page = Page { report, row, ungraded: ungraded.of(row.name) };
+        let page = Page {
+            report,
+            row,
+            ungraded: ungraded.of(row.name),
+        };
         update.write(Subject::contestant(row.name), &page.render()?)
     })?;
-    let problems = report.problem_names().into_iter().map(|name| Statistics::new(report, &rows, name)).collect();
-    update.write(Subject::Class, &Index { report, rows: &rows, problems }.render()?)?;
+    let problems = report
+        .problem_names()
+        .into_iter()
+        .map(|name| Statistics::new(report, &rows, name))
+        .collect();
+    update.write(
+        Subject::Class,
+        &Index {
+            report,
+            rows: &rows,
+            problems,
+        }
+        .render()?,
+    )?;
     update.finish()
 }
 
@@ -148,7 +195,12 @@ fn recognise(page: &str) -> Option<Subject> {
     if page.contains("<table id=\"scores\">") {
         return Some(Subject::Class);
     }
-    let mut name = page.split_once("<title>")?.1.split_once("</title>")?.0.to_owned();
+    let mut name = page
+        .split_once("<title>")?
+        .1
+        .split_once("</title>")?
+        .0
+        .to_owned();
     for escaped in ['"', '\'', '<', '>', '&'] {
         name = name.replace(&format!("&#{};", u32::from(escaped)), &escaped.to_string());
     }
@@ -156,5 +208,8 @@ fn recognise(page: &str) -> Option<Subject> {
 }
 
 fn is_first_failure(result: &Graded, case: &CaseResult) -> bool {
-    result.failures().next().is_some_and(|first| first.name == case.name)
+    result
+        .failures()
+        .next()
+        .is_some_and(|first| first.name == case.name)
 }

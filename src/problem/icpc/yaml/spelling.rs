@@ -13,9 +13,14 @@ use serde_saphyr::options::NonFiniteFloatPolicy;
 
 /// The result holds only strings, nulls, lists and maps.
 pub fn parse(source: &str) -> Result<Value> {
-    let options = || serde_saphyr::options! { non_finite_float_policy: NonFiniteFloatPolicy::AsString };
+    let options =
+        || serde_saphyr::options! { non_finite_float_policy: NonFiniteFloatPolicy::AsString };
     let shape: Shape = serde_saphyr::from_str_with_options(source, options())?;
-    Ok(serde_saphyr::with_deserializer_from_str_with_options(source, options(), |yaml| (&shape).deserialize(yaml))?)
+    Ok(serde_saphyr::with_deserializer_from_str_with_options(
+        source,
+        options(),
+        |yaml| (&shape).deserialize(yaml),
+    )?)
 }
 
 enum Shape {
