@@ -12,6 +12,8 @@ mod grade;
 mod intake;
 pub mod maze;
 mod memo;
+#[expect(dead_code, reason = "its topics follow")]
+mod message;
 mod outcome;
 mod problem;
 mod program;
