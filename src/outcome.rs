@@ -62,7 +62,7 @@ impl fmt::Display for Verdict {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Report {
     pub format: u32,
-    pub results: Vec<Graded>,
+    pub results: Vec<SubmissionResult>,
     #[serde(default)]
     pub problems: Vec<ProblemSummary>,
     /// How the submissions were laid out, by its name for `--layout`.
@@ -75,7 +75,7 @@ pub struct Report {
     #[serde(default)]
     pub host: Host,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub shard: Option<Shard>,
+    pub shard: Option<ShardInfo>,
     /// Set in a shard that was made with `--contestant`, so that `merge` knows it too.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub omits_contestants: bool,
@@ -90,7 +90,7 @@ impl Report {
     }
 
     /// Each contestant's results, which lie side by side.
-    pub fn by_contestant(&self) -> impl Iterator<Item = &[Graded]> {
+    pub fn by_contestant(&self) -> impl Iterator<Item = &[SubmissionResult]> {
         self.results.chunk_by(|a, b| a.contestant == b.contestant)
     }
 
@@ -120,7 +120,7 @@ impl Report {
         UngradedFiles(files)
     }
 
-    pub fn to_review(&self) -> impl Iterator<Item = &Graded> {
+    pub fn to_review(&self) -> impl Iterator<Item = &SubmissionResult> {
         self.results.iter().filter(|result| result.review.is_some())
     }
 
@@ -138,7 +138,7 @@ impl Report {
     }
 
     /// `None` if the case is secret.
-    pub fn sample(&self, result: &Graded, case: &CaseResult) -> Option<&Sample> {
+    pub fn sample(&self, result: &SubmissionResult, case: &CaseResult) -> Option<&Sample> {
         self.problem(&result.problem)?
             .samples
             .iter()
@@ -153,7 +153,7 @@ impl Report {
 
     /// Whether part of the job could not be done.
     pub fn is_incomplete(&self) -> bool {
-        self.has(Severity::Blocked) || self.results.iter().any(Graded::has_judge_error)
+        self.has(Severity::Blocked) || self.results.iter().any(SubmissionResult::has_judge_error)
     }
 }
 
@@ -168,7 +168,7 @@ impl UngradedFiles<'_> {
 
 /// One contestant on one problem.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Graded {
+pub struct SubmissionResult {
     pub contestant: String,
     pub problem: String,
     pub verdict: Verdict,
@@ -223,7 +223,7 @@ pub enum Platform {
     Ilias,
 }
 
-impl Graded {
+impl SubmissionResult {
     pub fn has_judge_error(&self) -> bool {
         self.verdict == Verdict::Je || self.cases.iter().any(|case| case.verdict == Verdict::Je)
     }
@@ -260,7 +260,7 @@ impl Graded {
 }
 
 /// The sum of grades, unless one is unknown. It is out of 0 if a problem has no maximum.
-pub fn total(results: &[Graded]) -> Option<Score> {
+pub fn total(results: &[SubmissionResult]) -> Option<Score> {
     let mut total = Score {
         earned: 0.0,
         out_of: 0.0,
@@ -534,7 +534,7 @@ pub struct Host {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Shard {
+pub struct ShardInfo {
     pub index: usize,
     pub count: usize,
     /// The number of results in the whole run.
@@ -550,9 +550,9 @@ mod tests {
 
     #[test]
     fn gathering_keeps_the_order_of_first_appearance() {
-        let results = ["b", "a", "b"].map(|name| Graded {
+        let results = ["b", "a", "b"].map(|name| SubmissionResult {
             contestant: name.into(),
-            ..Graded::default()
+            ..SubmissionResult::default()
         });
         let mut report = Report {
             results: results.to_vec(),

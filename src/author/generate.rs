@@ -10,7 +10,7 @@ use super::inputs::{Validator, generated_input};
 use super::oracle::Oracle;
 use crate::cache::Key;
 use crate::files;
-use crate::grade::{Arena, JuryProgram};
+use crate::grade::{PreparedProblem, JuryProgram};
 use crate::maze::generate::{Generator, Kind, Size};
 use crate::maze::{self, Solved, Spec, coverage};
 use crate::problem::Case;
@@ -19,7 +19,7 @@ use crate::text::plural;
 const DEFAULT_GENERATOR_COUNT: usize = 10;
 
 #[derive(Default)]
-pub struct Order {
+pub struct GenOptions {
     pub seed: u64,
     pub count: Option<usize>,
     pub kind: Option<Kind>,
@@ -30,20 +30,20 @@ pub struct Order {
 type Made = (&'static str, Vec<u8>);
 
 /// Returns the new inputs' paths and kinds. No file is ever overwritten.
-pub fn generate(arena: &Arena, order: &Order) -> Result<Vec<(PathBuf, &'static str)>> {
-    let problem = arena.problem;
+pub fn generate(prepared: &PreparedProblem, options: &GenOptions) -> Result<Vec<(PathBuf, &'static str)>> {
+    let problem = prepared.problem;
     ensure!(
         !problem.is_package,
         "{} is a package in another format, which has its own way to generate cases",
         problem.name
     );
     let made = match (&problem.jury.generator, &problem.maze) {
-        (Some(generator), _) if order.kind.is_none() && order.size.is_none() => from_program(
-            arena,
-            &JuryProgram::new(arena.judge, problem, "generator", generator),
-            order,
+        (Some(generator), _) if options.kind.is_none() && options.size.is_none() => from_program(
+            prepared,
+            &JuryProgram::new(prepared.judge, problem, "generator", generator),
+            options,
         )?,
-        (_, Some(spec)) => from_mazes(arena, spec, order)?,
+        (_, Some(spec)) => from_mazes(prepared, spec, options)?,
         (Some(_), None) => anyhow::bail!("--kind and --size are for problems with a [maze] table"),
         (None, None) => anyhow::bail!(
             "{} has neither a [maze] table nor a `generator` in problem.toml",
@@ -53,7 +53,7 @@ pub fn generate(arena: &Arena, order: &Order) -> Result<Vec<(PathBuf, &'static s
     let stores_answers = problem.jury.interactor.is_none()
         && (problem.maze.is_none() || problem.cases.iter().any(|case| case.answer.is_some()));
     let answers: Vec<Vec<u8>> = if stores_answers {
-        let oracle = Oracle::new(arena)?;
+        let oracle = Oracle::new(prepared)?;
         let answer = oracle.answerer()?;
         made.par_iter()
             .map(|(_, input)| answer(&Case::default(), input, "a generated input"))
@@ -73,21 +73,21 @@ pub fn generate(arena: &Arena, order: &Order) -> Result<Vec<(PathBuf, &'static s
     Ok(paths)
 }
 
-fn from_program(arena: &Arena, generator: &JuryProgram, order: &Order) -> Result<Vec<Made>> {
+fn from_program(prepared: &PreparedProblem, generator: &JuryProgram, options: &GenOptions) -> Result<Vec<Made>> {
     let (count, validators) = (
-        order.count.unwrap_or(DEFAULT_GENERATOR_COUNT),
-        Validator::all(arena),
+        options.count.unwrap_or(DEFAULT_GENERATOR_COUNT),
+        Validator::all(prepared),
     );
-    let mut seen = arena
+    let mut seen = prepared
         .cases
         .iter()
         .map(|case| Ok(Key::of_bytes(&case.input()?)))
         .collect::<Result<FxHashSet<Key>>>()?;
-    let (mut made, mut seeds) = (Vec::new(), fastrand::Rng::with_seed(order.seed));
-    for _ in 0..count * 20 + arena.cases.len() {
+    let (mut made, mut seeds) = (Vec::new(), fastrand::Rng::with_seed(options.seed));
+    for _ in 0..count * 20 + prepared.cases.len() {
         if made.len() < count {
             let input = generated_input(
-                arena,
+                prepared,
                 generator,
                 &validators,
                 seeds.u32(..1 << 31).into(),
@@ -108,14 +108,14 @@ fn from_program(arena: &Arena, generator: &JuryProgram, order: &Order) -> Result
 }
 
 /// The text whose style new inputs copy.
-pub(super) fn example_input(arena: &Arena) -> String {
-    let telling = |case: &&crate::grade::CaseData| {
+pub(super) fn example_input(prepared: &PreparedProblem) -> String {
+    let telling = |case: &&crate::grade::PreparedCase| {
         case.solved()
             .ok()
             .flatten()
             .map_or(0, |(_, solved)| solved.area().min(30))
     };
-    let example = arena
+    let example = prepared
         .cases
         .iter()
         .rev()
@@ -155,8 +155,8 @@ impl Fresh<'_> {
     }
 }
 
-fn from_mazes(arena: &Arena, spec: &Spec, order: &Order) -> Result<Vec<Made>> {
-    let old = arena
+fn from_mazes(prepared: &PreparedProblem, spec: &Spec, options: &GenOptions) -> Result<Vec<Made>> {
+    let old = prepared
         .cases
         .par_iter()
         .map(|case| Ok(case.solved()?.expect("it has a [maze] table").1))
@@ -166,12 +166,12 @@ fn from_mazes(arena: &Arena, spec: &Spec, order: &Order) -> Result<Vec<Made>> {
         old,
         new: Vec::new(),
     };
-    let mut generator = Generator::new(spec, order.seed);
-    let is_custom = order.kind.is_some() || order.size.is_some();
-    if let Some(size) = order.size {
+    let mut generator = Generator::new(spec, options.seed);
+    let is_custom = options.kind.is_some() || options.size.is_some();
+    if let Some(size) = options.size {
         spec.check_size(size)?;
     }
-    let count = order.count.or(is_custom.then_some(1));
+    let count = options.count.or(is_custom.then_some(1));
     if !is_custom {
         // With a count there may be no room for everything, and catching mistakes matters most.
         if count.is_some() {
@@ -200,7 +200,7 @@ fn from_mazes(arena: &Arena, spec: &Spec, order: &Order) -> Result<Vec<Made>> {
         let kind = order
             .kind
             .unwrap_or(if is_custom { Kind::Random } else { any_kind });
-        let input = match order.size {
+        let input = match options.size {
             Some(size) => Some(spec.solve(generator.mazes(kind, size).with_context(|| {
                 format!(
                     "this problem's format cannot hold a {} maze of that size",
@@ -223,7 +223,7 @@ fn from_mazes(arena: &Arena, spec: &Spec, order: &Order) -> Result<Vec<Made>> {
         "only {} of that kind and size could be made that the problem does not have",
         plural(fresh.new.len(), "case")
     );
-    let example = example_input(arena);
+    let example = example_input(prepared);
     Ok(fresh
         .new
         .par_iter()

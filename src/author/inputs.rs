@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use crate::cache::Key;
 use crate::files;
-use crate::grade::{Arena, CaseData, JuryProgram};
+use crate::grade::{PreparedProblem, PreparedCase, JuryProgram};
 use crate::maze::coverage;
 use crate::outcome::Severity;
 use crate::problem::{Case, Convention, Spacing};
@@ -19,19 +19,19 @@ use crate::text::{head, some_of};
 pub type Remark = (Severity, String);
 
 pub struct Validator<'a> {
-    arena: &'a Arena<'a>,
+    prepared: &'a PreparedProblem<'a>,
     path: &'a Path,
     program: JuryProgram<'a>,
 }
 
 impl<'a> Validator<'a> {
-    pub fn all(arena: &'a Arena<'a>) -> Vec<Self> {
+    pub fn all(prepared: &'a PreparedProblem<'a>) -> Vec<Self> {
         let validator = |path: &'a PathBuf| Validator {
-            arena,
+            prepared,
             path,
-            program: JuryProgram::new(arena.judge, arena.problem, "validator", path),
+            program: JuryProgram::new(prepared.judge, prepared.problem, "validator", path),
         };
-        arena
+        prepared
             .problem
             .jury
             .validators
@@ -49,7 +49,7 @@ impl<'a> Validator<'a> {
     }
 
     /// Stands for all that it is shown of a case.
-    fn key(&self, data: &CaseData) -> Result<Key> {
+    fn key(&self, data: &PreparedCase) -> Result<Key> {
         Ok(Key::of(&(
             Key::of_bytes(&data.input()?),
             self.arguments(data.case),
@@ -70,12 +70,12 @@ impl<'a> Validator<'a> {
                 .iter()
                 .map(|(name, content)| (name.as_str(), content.as_slice()))
                 .collect(),
-            ..Invocation::jury(self.arena.jury_time())
+            ..Invocation::jury(self.prepared.jury_time())
         };
         let finished = self.program.run(&invocation, input)?;
         let (usage, valid) = (
             &finished.measured.usage,
-            if self.arena.problem.jury.convention == Convention::Icpc {
+            if self.prepared.problem.jury.convention == Convention::Icpc {
                 42
             } else {
                 0
@@ -109,14 +109,14 @@ impl<'a> Validator<'a> {
                 format!("{} is not run: {cause}", self.program.label),
             )];
         }
-        let judge = self.arena.judge;
+        let judge = self.prepared.judge;
         let check = || {
             let journal = judge
                 .runner
                 .cache
                 .journal(Key::of(&("valid inputs", self.program.key()?)));
             let keyed = self
-                .arena
+                .prepared
                 .cases
                 .par_iter()
                 .map(|data| Ok((self.key(data)?, data)));
@@ -147,7 +147,7 @@ impl<'a> Validator<'a> {
 
 /// Runs the author's generator as `generator SEED SIZE`, where SIZE goes from 1 to 100.
 pub fn generated_input(
-    arena: &Arena,
+    prepared: &PreparedProblem,
     generator: &JuryProgram,
     validators: &[Validator],
     seed: u64,
@@ -157,7 +157,7 @@ pub fn generated_input(
     let finished = generator.run(
         &Invocation {
             arguments,
-            ..Invocation::jury(arena.jury_time())
+            ..Invocation::jury(prepared.jury_time())
         },
         b"",
     )?;
@@ -179,27 +179,27 @@ pub fn generated_input(
     Ok(finished.stdout)
 }
 
-pub fn check(arena: &Arena) -> Vec<Remark> {
-    let validated: Vec<Vec<Remark>> = Validator::all(arena)
+pub fn check(prepared: &PreparedProblem) -> Vec<Remark> {
+    let validated: Vec<Vec<Remark>> = Validator::all(prepared)
         .par_iter()
         .map(Validator::check_all)
         .collect();
     [
         validated.concat(),
-        untidy(arena),
-        duplicates(arena),
-        mazes(arena),
+        untidy(prepared),
+        duplicates(prepared),
+        mazes(prepared),
     ]
     .concat()
 }
 
-fn untidy(arena: &Arena) -> Vec<Remark> {
-    let spaces_are_cells = arena
+fn untidy(prepared: &PreparedProblem) -> Vec<Remark> {
+    let spaces_are_cells = prepared
         .problem
         .maze
         .as_ref()
         .is_some_and(|spec| spec.has_space_cells());
-    let flaw = |data: &CaseData| {
+    let flaw = |data: &PreparedCase| {
         let bytes = std::fs::read(&data.case.input)
             .ok()
             .filter(|_| data.case.rules.compare.spacing != Spacing::Exact)?;
@@ -220,7 +220,7 @@ fn untidy(arena: &Arena) -> Vec<Remark> {
                 "have spaces at line ends",
             ),
             (
-                !arena.problem.is_package && bytes.ends_with(b"\n\n"),
+                !prepared.problem.is_package && bytes.ends_with(b"\n\n"),
                 "end in blank lines",
             ),
         ];
@@ -228,13 +228,13 @@ fn untidy(arena: &Arena) -> Vec<Remark> {
             found.then(|| {
                 (
                     flaw,
-                    files::relative(&data.case.input, &arena.problem.folder),
+                    files::relative(&data.case.input, &prepared.problem.folder),
                 )
             })
         })
     };
     let mut by_flaw = BTreeMap::<&str, Vec<String>>::new();
-    for (flaw, file) in arena.cases.par_iter().filter_map(flaw).collect::<Vec<_>>() {
+    for (flaw, file) in prepared.cases.par_iter().filter_map(flaw).collect::<Vec<_>>() {
         by_flaw.entry(flaw).or_default().push(file);
     }
     by_flaw
@@ -249,13 +249,13 @@ fn untidy(arena: &Arena) -> Vec<Remark> {
 }
 
 /// Groups share cases on purpose, so only copies within one folder count.
-fn duplicates(arena: &Arena) -> Vec<Remark> {
-    let key = |data: &CaseData| {
+fn duplicates(prepared: &PreparedProblem) -> Vec<Remark> {
+    let key = |data: &PreparedCase| {
         let folder = data
             .case
             .input
             .parent()
-            .filter(|_| arena.problem.is_package);
+            .filter(|_| prepared.problem.is_package);
         Some(Key::of(&(
             folder.map(Path::to_string_lossy),
             Key::of_bytes(&data.input().ok()?),
@@ -263,13 +263,13 @@ fn duplicates(arena: &Arena) -> Vec<Remark> {
         )))
     };
     let mut first_with = rustc_hash::FxHashMap::default();
-    let keys: Vec<Option<Key>> = arena.cases.par_iter().map(key).collect();
+    let keys: Vec<Option<Key>> = prepared.cases.par_iter().map(key).collect();
     let copies = keys
         .into_iter()
-        .zip(&arena.problem.cases)
+        .zip(&prepared.problem.cases)
         .filter_map(|(key, case)| {
             let (name, first) = (
-                |case: &Case| files::relative(&case.input, &arena.problem.folder),
+                |case: &Case| files::relative(&case.input, &prepared.problem.folder),
                 *first_with.entry(key?).or_insert(case),
             );
             (first.input != case.input).then(|| format!("{} = {}", name(case), name(first)))
@@ -283,11 +283,11 @@ fn duplicates(arena: &Arena) -> Vec<Remark> {
     }))
 }
 
-fn mazes(arena: &Arena) -> Vec<Remark> {
-    let Some(spec) = &arena.problem.maze else {
+fn mazes(prepared: &PreparedProblem) -> Vec<Remark> {
+    let Some(spec) = &prepared.problem.maze else {
         return Vec::new();
     };
-    let solved: Vec<_> = arena
+    let solved: Vec<_> = prepared
         .cases
         .iter()
         .filter_map(|data| Some((data.case, data.solved().ok()??.1)))

@@ -8,8 +8,8 @@ mod solutions;
 mod stress;
 mod verify;
 
-pub use generate::{Order, generate};
+pub use generate::{GenOptions, generate};
 pub use oracle::{Oracle, solve_maze, write_answers};
 pub use scaffold::{Template, scaffold};
-pub use stress::{Failure, Hunt, stress};
+pub use stress::{Failure, StressOptions, stress};
 pub use verify::verify;

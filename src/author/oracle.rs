@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use rayon::prelude::*;
 
 use crate::files;
-use crate::grade::{Arena, CaseData, Contender};
+use crate::grade::{PreparedProblem, PreparedCase, TestedProgram};
 use crate::maze::{self, Spec};
 use crate::problem::Case;
 use crate::program::{Built, Source};
@@ -27,17 +27,17 @@ pub trait Answerer: Fn(&Case, &[u8], &str) -> Result<Vec<u8>> + Sync {}
 impl<F: Fn(&Case, &[u8], &str) -> Result<Vec<u8>> + Sync> Answerer for F {}
 
 pub struct Oracle<'a> {
-    arena: &'a Arena<'a>,
+    prepared: &'a PreparedProblem<'a>,
     /// With its name. `None` for a maze problem.
     solution: Option<(&'a str, Source)>,
 }
 
 impl<'a> Oracle<'a> {
-    pub fn new(arena: &'a Arena<'a>) -> Result<Self> {
-        let (problem, runner) = (arena.problem, &arena.judge.runner);
+    pub fn new(prepared: &'a PreparedProblem<'a>) -> Result<Self> {
+        let (problem, runner) = (prepared.problem, &prepared.judge.runner);
         if problem.maze.is_some() {
             return Ok(Oracle {
-                arena,
+                prepared,
                 solution: None,
             });
         }
@@ -52,7 +52,7 @@ impl<'a> Oracle<'a> {
             .iter()
             .filter(|solution| solution.is_accepted());
         let usable = accepted
-            .find_map(|solution| Some((solution.name.as_str(), arena.source_of(solution).ok()?)));
+            .find_map(|solution| Some((solution.name.as_str(), prepared.source_of(solution).ok()?)));
         let solution = usable.with_context(|| {
             format!(
                 "{} has no [maze] table, and no solution in submissions/accepted that runs here",
@@ -60,16 +60,16 @@ impl<'a> Oracle<'a> {
             )
         })?;
         Ok(Oracle {
-            arena,
+            prepared,
             solution: Some(solution),
         })
     }
 
     pub fn answerer(&self) -> Result<impl Answerer> {
-        let (arena, solution) = (self.arena, self.solution.as_ref());
+        let (prepared, solution) = (self.prepared, self.solution.as_ref());
         let contender = solution
             .map(|(name, source)| {
-                Contender::new(arena, source, TIME_LIMIT).map(|contender| (name, contender))
+                TestedProgram::new(prepared, source, TIME_LIMIT).map(|contender| (name, contender))
             })
             .transpose()?;
         if let Some((name, contender)) = &contender
@@ -78,11 +78,11 @@ impl<'a> Oracle<'a> {
             bail!("{name} does not compile: {}", head(log.as_bytes(), 600));
         }
         Ok(
-            move |case: &Case, input: &[u8], name: &str| match (&contender, &arena.problem.maze) {
+            move |case: &Case, input: &[u8], name: &str| match (&contender, &prepared.problem.maze) {
                 (Some((solution, contender)), _) => {
-                    let data = CaseData::given(
-                        arena.judge,
-                        arena.problem,
+                    let data = PreparedCase::given(
+                        prepared.judge,
+                        prepared.problem,
                         case,
                         input.to_vec(),
                         Vec::new(),
@@ -107,14 +107,14 @@ impl<'a> Oracle<'a> {
 }
 
 /// Stores the answer of every case, or of none if one fails. Returns the files that changed.
-pub fn write_answers(arena: &Arena) -> Result<Vec<PathBuf>> {
+pub fn write_answers(prepared: &PreparedProblem) -> Result<Vec<PathBuf>> {
     ensure!(
-        !arena.problem.is_zipped(),
+        !prepared.problem.is_zipped(),
         "answers cannot be written into a zip; unpack it first"
     );
-    let oracle = Oracle::new(arena)?;
+    let oracle = Oracle::new(prepared)?;
     let answer = oracle.answerer()?;
-    let answers = arena
+    let answers = prepared
         .cases
         .par_iter()
         .map(|data| {
@@ -126,7 +126,7 @@ pub fn write_answers(arena: &Arena) -> Result<Vec<PathBuf>> {
         })
         .collect::<Result<Vec<_>>>()?;
     let mut changed = Vec::new();
-    for (case, answer) in arena.problem.cases.iter().zip(answers) {
+    for (case, answer) in prepared.problem.cases.iter().zip(answers) {
         let path = case
             .answer
             .as_ref()

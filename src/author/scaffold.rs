@@ -4,9 +4,9 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use super::generate::{Order, generate};
+use super::generate::{GenOptions, generate};
 use crate::files;
-use crate::grade::{Arena, Judge};
+use crate::grade::{PreparedProblem, Judge};
 use crate::problem::{Location, Problem};
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
@@ -69,5 +69,5 @@ pub fn scaffold(judge: &Judge, folder: &Path, template: Template) -> Result<usiz
         .zip(contents)
         .try_for_each(|(name, content)| files::create(&folder.join(name), content))?;
     let problem = Problem::load(&Location::at(folder), crate::text::UTF_8);
-    Ok(problem.cases.len() + generate(&Arena::new(judge, &problem), &Order::default())?.len())
+    Ok(problem.cases.len() + generate(&PreparedProblem::new(judge, &problem), &GenOptions::default())?.len())
 }

@@ -3,10 +3,10 @@
 use rayon::prelude::*;
 
 use super::inputs::Remark;
-use crate::grade::{Arena, Assessment};
+use crate::grade::{PreparedProblem, Assessment};
 use crate::intake::{Submission, Work};
-use crate::outcome::{Graded, Score, Severity, Verdict, points};
-use crate::problem::{Rule, Solution, TimeLimit};
+use crate::outcome::{SubmissionResult, Score, Severity, Verdict, points};
+use crate::problem::{Expectation, AuthorSolution, TimeLimit};
 use crate::program::{Source, Unavailable};
 
 /// A limit should be this many times the slowest accepted run.
@@ -14,11 +14,11 @@ const HEADROOM: f64 = 2.0;
 /// A solution that must be too slow should take this many times the limit.
 const MISS_BY: f64 = 1.5;
 
-pub fn check<'a>(arena: &Arena<'a>) -> (Vec<Graded>, Vec<Remark>) {
-    let (judge, problem) = (arena.judge, arena.problem);
+pub fn check<'a>(prepared: &PreparedProblem<'a>) -> (Vec<SubmissionResult>, Vec<Remark>) {
+    let (judge, problem) = (prepared.judge, prepared.problem);
     let (mut runnable, mut remarks) = (Vec::new(), Vec::new());
     for solution in &problem.solutions {
-        match arena.source_of(solution) {
+        match prepared.source_of(solution) {
             Ok(source) => runnable.push((solution, source)),
             Err(error) => remarks.push((
                 if error.is::<Unavailable>() {
@@ -35,29 +35,29 @@ pub fn check<'a>(arena: &Arena<'a>) -> (Vec<Graded>, Vec<Remark>) {
         .for_each(|(_, source)| judge.runner.announce(source));
     judge
         .progress
-        .plan((runnable.len() * arena.cases.len()) as u64);
-    let assess = |(solution, source): (&'a Solution, Source)| {
+        .plan((runnable.len() * prepared.cases.len()) as u64);
+    let assess = |(solution, source): (&'a AuthorSolution, Source)| {
         let factor = source.language.time_factor;
         (
             solution,
             factor,
-            arena.assess(&solution.name, &Submission::of(Work::Program(source))),
+            prepared.assess(&solution.name, &Submission::of(Work::Program(source))),
         )
     };
-    let assessed: Vec<(&Solution, f64, Assessment)> = runnable
+    let assessed: Vec<(&AuthorSolution, f64, Assessment)> = runnable
         .into_par_iter()
         .with_max_len(1)
         .map(assess)
         .collect();
-    remarks.extend(margins(arena, &assessed));
+    remarks.extend(margins(prepared, &assessed));
     let results = assessed.into_iter().map(|(solution, _, assessment)| {
-        let complaint = complaint(arena, solution, &assessment);
+        let complaint = complaint(prepared, solution, &assessment);
         remarks.extend(
             complaint
                 .iter()
                 .map(|complaint| (Severity::Fault, format!("{} {complaint}", solution.name))),
         );
-        Graded {
+        SubmissionResult {
             as_expected: Some(complaint.is_none()),
             overall: Some(assessment.overall),
             ..assessment.graded
@@ -66,7 +66,7 @@ pub fn check<'a>(arena: &Arena<'a>) -> (Vec<Graded>, Vec<Remark>) {
     (results.collect(), remarks)
 }
 
-fn complaint(arena: &Arena, solution: &Solution, assessment: &Assessment) -> Option<String> {
+fn complaint(prepared: &PreparedProblem, solution: &AuthorSolution, assessment: &Assessment) -> Option<String> {
     let graded = &assessment.graded;
     let example = |verdict: Verdict| match graded
         .cases
@@ -102,7 +102,7 @@ fn complaint(arena: &Arena, solution: &Solution, assessment: &Assessment) -> Opt
             .join(" or ")
     };
     let has_full_marks = !graded.is_unbounded && graded.score >= graded.max_score;
-    let broken = |rule: &Rule| {
+    let broken = |rule: &Expectation| {
         let is_in_scope = |index: &usize| {
             rule.scope
                 .as_ref()
@@ -120,8 +120,8 @@ fn complaint(arena: &Arena, solution: &Solution, assessment: &Assessment) -> Opt
             .unwrap_or_default();
         let score = match &rule.scope {
             None => Some(graded.score),
-            Some((name, cases)) => match arena.problem.scoring.find(name) {
-                Some(group) => arena
+            Some((name, cases)) => match prepared.problem.scoring.find(name) {
+                Some(group) => prepared
                     .score(group, &assessment.scores)
                     .ok()
                     .map(|(_, score)| score),
@@ -131,7 +131,7 @@ fn complaint(arena: &Arena, solution: &Solution, assessment: &Assessment) -> Opt
         if let Some(wanted) = rule
             .overall
             .as_ref()
-            .filter(|wanted| !Rule::admits(wanted, assessment.overall))
+            .filter(|wanted| !Expectation::admits(wanted, assessment.overall))
         {
             Some(format!(
                 "must get {}, but gets {}{}",
@@ -144,7 +144,7 @@ fn complaint(arena: &Arena, solution: &Solution, assessment: &Assessment) -> Opt
                 permitted,
                 cases
                     .iter()
-                    .find(|case| !Rule::admits(permitted, case.verdict))?,
+                    .find(|case| !Expectation::admits(permitted, case.verdict))?,
             ))
         }) {
             Some(format!(
@@ -158,7 +158,7 @@ fn complaint(arena: &Arena, solution: &Solution, assessment: &Assessment) -> Opt
             !cases.is_empty()
                 && !cases
                     .iter()
-                    .any(|case| Rule::admits(required, case.verdict))
+                    .any(|case| Expectation::admits(required, case.verdict))
         }) {
             Some(format!(
                 "must get {} on some case{place}, but does not",
@@ -195,8 +195,8 @@ fn complaint(arena: &Arena, solution: &Solution, assessment: &Assessment) -> Opt
 }
 
 /// How well the time limit parts the fast solutions from the slow.
-fn margins(arena: &Arena, assessed: &[(&Solution, f64, Assessment)]) -> Vec<Remark> {
-    let Some(limit) = arena.time_limit else {
+fn margins(prepared: &PreparedProblem, assessed: &[(&AuthorSolution, f64, Assessment)]) -> Vec<Remark> {
+    let Some(limit) = prepared.time_limit else {
         return Vec::new();
     };
     let seconds = |cpu_ms: u32, factor: f64| f64::from(cpu_ms) / 1000.0 / factor;
@@ -214,7 +214,7 @@ fn margins(arena: &Arena, assessed: &[(&Solution, f64, Assessment)]) -> Vec<Rema
             format!("the slowest accepted run takes {slowest:.3} s ({name})"),
             ((slowest * HEADROOM * 2.0).ceil() / 2.0).max(0.5),
         );
-        remarks.push(match arena.problem.time_limit {
+        remarks.push(match prepared.problem.time_limit {
             TimeLimit::Derived { .. } => (Severity::Note, format!("{took}, which gives a time limit of {limit} s")),
             _ if slowest * HEADROOM > limit => (
                 Severity::Warning,

@@ -9,14 +9,14 @@ use super::generate::example_input;
 use super::inputs::{Validator, generated_input};
 use super::oracle::Oracle;
 use crate::check::Ruling;
-use crate::grade::{Arena, CaseData, Contender, JuryProgram};
+use crate::grade::{PreparedProblem, PreparedCase, TestedProgram, JuryProgram};
 use crate::maze::generate::Generator;
 use crate::maze::{self, Maze, Spec, coverage, shrink};
 use crate::outcome::Verdict;
 use crate::problem::{Case, CaseRules};
 use crate::program::{Built, Source};
 
-pub struct Hunt {
+pub struct StressOptions {
     pub seed: u64,
     /// Shrinking may take as long again.
     pub time: Duration,
@@ -30,17 +30,17 @@ pub struct Failure {
 }
 
 /// The number of inputs tried, and the smallest failure found.
-pub fn stress(arena: &Arena, source: &Source, hunt: &Hunt) -> Result<(usize, Option<Failure>)> {
-    let problem = arena.problem;
+pub fn stress(prepared: &PreparedProblem, source: &Source, options: &StressOptions) -> Result<(usize, Option<Failure>)> {
+    let problem = prepared.problem;
     ensure!(
         problem.maze.is_some() || problem.jury.generator.is_some(),
         "{} has neither a [maze] table nor a `generator` in problem.toml",
         problem.name
     );
-    let contender = Contender::new(
-        arena,
+    let contender = TestedProgram::new(
+        prepared,
         source,
-        arena.time_limit.expect("only packages derive their limit"),
+        prepared.time_limit.expect("only packages derive their limit"),
     )?;
     if let Built::Failed { log } = contender.built()? {
         bail!("the program does not compile:\n{log}");
@@ -54,15 +54,15 @@ pub fn stress(arena: &Arena, source: &Source, hunt: &Hunt) -> Result<(usize, Opt
         ..Case::default()
     };
     let trial = Trial {
-        arena,
+        prepared,
         contender,
         case,
-        hunt,
+        options,
     };
     match (&problem.jury.generator, &problem.maze) {
         (None, Some(spec)) => trial.with_mazes(spec),
         (generator, _) => trial.with_generator(&JuryProgram::new(
-            arena.judge,
+            prepared.judge,
             problem,
             "generator",
             generator.as_ref().expect("checked above"),
@@ -71,17 +71,17 @@ pub fn stress(arena: &Arena, source: &Source, hunt: &Hunt) -> Result<(usize, Opt
 }
 
 struct Trial<'a> {
-    arena: &'a Arena<'a>,
-    contender: Contender<'a>,
+    prepared: &'a PreparedProblem<'a>,
+    contender: TestedProgram<'a>,
     case: Case,
-    hunt: &'a Hunt,
+    options: &'a StressOptions,
 }
 
 impl Trial<'_> {
     fn attempt(&self, input: Vec<u8>, answer: Vec<u8>) -> Result<Option<Failure>> {
-        let data = CaseData::given(
-            self.arena.judge,
-            self.arena.problem,
+        let data = PreparedCase::given(
+            self.prepared.judge,
+            self.prepared.problem,
             &self.case,
             input.clone(),
             answer,
@@ -120,7 +120,7 @@ impl Trial<'_> {
                 .collect::<Vec<_>>()
             {
                 *tried += 1;
-                self.arena.judge.progress.advance(1);
+                self.prepared.judge.progress.advance(1);
                 if let Some(failure) = outcome? {
                     return Ok(Some((candidate, failure)));
                 }
@@ -131,14 +131,14 @@ impl Trial<'_> {
 
     fn with_mazes(&self, spec: &Spec) -> Result<(usize, Option<Failure>)> {
         let (example, mut generator, mut tried) = (
-            example_input(self.arena),
-            Generator::new(spec, self.hunt.seed),
+            example_input(self.prepared),
+            Generator::new(spec, self.options.seed),
             0,
         );
         // Small mazes first; edge cases, the largest, and those that catch known mistakes come in among them.
         let mut rounded = generator.rounded_set().into_iter();
         let mut tricky = coverage::closing_inputs(spec, &[]).into_iter();
-        let inputs = (0..self.hunt.count * 20).filter_map(|attempt| {
+        let inputs = (0..self.options.count * 20).filter_map(|attempt| {
             if attempt >= 150
                 && let Some(input) = tricky.next()
             {
@@ -159,17 +159,17 @@ impl Trial<'_> {
         let test = |mazes: &Vec<Maze>| {
             self.attempt(maze::write(spec, mazes, &example).into_bytes(), Vec::new())
         };
-        self.arena.judge.progress.plan(self.hunt.count as u64);
+        self.prepared.judge.progress.plan(self.options.count as u64);
         let Some((mut mazes, mut failure)) = self.first_failing(
-            inputs.take(self.hunt.count),
-            Instant::now() + self.hunt.time,
+            inputs.take(self.options.count),
+            Instant::now() + self.options.time,
             &mut tried,
             test,
         )?
         else {
             return Ok((tried, None));
         };
-        let until = Instant::now() + self.hunt.time;
+        let until = Instant::now() + self.options.time;
         loop {
             let Some(smaller) =
                 self.first_failing(shrink::simpler(spec, &mazes), until, &mut 0, test)?
@@ -183,19 +183,19 @@ impl Trial<'_> {
     /// Nothing is known of the input's shape, so shrinking is asking for more inputs and trying the shorter.
     fn with_generator(&self, generator: &JuryProgram) -> Result<(usize, Option<Failure>)> {
         let oracle = self
-            .arena
+            .prepared
             .interactor
             .is_none()
-            .then(|| Oracle::new(self.arena))
+            .then(|| Oracle::new(self.prepared))
             .transpose()?;
         let answer = oracle.as_ref().map(Oracle::answerer).transpose()?;
         let (validators, mut seeds, mut tried) = (
-            Validator::all(self.arena),
-            fastrand::Rng::with_seed(self.hunt.seed),
+            Validator::all(self.prepared),
+            fastrand::Rng::with_seed(self.options.seed),
             0,
         );
         let test = |&(seed, size): &(u32, usize), shorter_than: usize| {
-            let input = generated_input(self.arena, generator, &validators, seed.into(), size)?;
+            let input = generated_input(self.prepared, generator, &validators, seed.into(), size)?;
             if input.len() >= shorter_than {
                 return Ok(None);
             }
@@ -205,17 +205,17 @@ impl Trial<'_> {
                 .transpose()?;
             self.attempt(input, answer.unwrap_or_default())
         };
-        self.arena.judge.progress.plan(self.hunt.count as u64);
+        self.prepared.judge.progress.plan(self.options.count as u64);
         let calls =
-            (0..self.hunt.count).map(|attempt| (seeds.u32(..1 << 31), 1 + attempt / 2 % 100));
+            (0..self.options.count).map(|attempt| (seeds.u32(..1 << 31), 1 + attempt / 2 % 100));
         let found =
-            self.first_failing(calls, Instant::now() + self.hunt.time, &mut tried, |call| {
+            self.first_failing(calls, Instant::now() + self.options.time, &mut tried, |call| {
                 test(call, usize::MAX)
             })?;
         let Some(((_, mut size), mut failure)) = found else {
             return Ok((tried, None));
         };
-        let until = Instant::now() + self.hunt.time;
+        let until = Instant::now() + self.options.time;
         loop {
             let calls = (0..100).map(|attempt| (seeds.u32(..1 << 31), 1 + attempt * size / 100));
             let Some(smaller) =

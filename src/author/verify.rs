@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::inputs::{self, Remark};
 use super::solutions;
-use crate::grade::{Arena, Judge};
+use crate::grade::{PreparedProblem, Judge};
 use crate::outcome::{Finding, Report, Severity};
 use crate::problem::{Location, Problem};
 
@@ -27,19 +27,19 @@ pub fn verify(judge: &Judge, locations: &[Location]) -> Report {
 }
 
 fn verify_one(judge: &Judge, problem: &Problem) -> Report {
-    let mut arena = Arena::new(judge, problem);
-    arena.check_cases(Severity::Fault);
+    let mut prepared = PreparedProblem::new(judge, problem);
+    prepared.check_cases(Severity::Fault);
     let (mut results, mut remarks) = (Vec::new(), Vec::new());
     let has_programs = !problem.solutions.is_empty()
         || !problem.jury.validators.is_empty()
-        || arena.jury().next().is_some();
+        || prepared.jury().next().is_some();
     if let Some(Err(error)) = has_programs.then(|| judge.runner.sandbox()) {
         remarks.push((Severity::Blocked, format!("{error:#}")));
     } else if !problem.cases.is_empty() {
-        let (of_inputs, of_jury) = rayon::join(|| inputs::check(&arena), || check_jury(&arena));
+        let (of_inputs, of_jury) = rayon::join(|| inputs::check(&prepared), || check_jury(&prepared));
         if !problem.solutions.is_empty() && of_jury.is_empty() {
-            arena.get_ready_for_programs();
-            (results, remarks) = solutions::check(&arena);
+            prepared.get_ready_for_programs();
+            (results, remarks) = solutions::check(&prepared);
         }
         remarks.extend([of_inputs, of_jury].concat());
         if problem.is_package
@@ -51,12 +51,12 @@ fn verify_one(judge: &Judge, problem: &Problem) -> Report {
             remarks.push((Severity::Warning, "there is no accepted solution".into()));
         }
     }
-    let guessed = arena
+    let guessed = prepared
         .cases
         .iter()
         .find_map(|data| Some(data.guess()?.note(&format!("case {}", data.case.name))));
     remarks.extend(guessed.map(|note| (Severity::Warning, note)));
-    let mut findings = [&problem.caveats[..], &problem.findings, &arena.findings].concat();
+    let mut findings = [&problem.caveats[..], &problem.findings, &prepared.findings].concat();
     findings.extend(
         remarks
             .into_iter()
@@ -66,13 +66,13 @@ fn verify_one(judge: &Judge, problem: &Problem) -> Report {
     Report {
         results,
         findings,
-        problems: vec![arena.summary()],
+        problems: vec![prepared.summary()],
         ..Report::new()
     }
 }
 
-fn check_jury(arena: &Arena) -> Vec<Remark> {
-    let failures = arena
+fn check_jury(prepared: &PreparedProblem) -> Vec<Remark> {
+    let failures = prepared
         .jury()
         .collect::<Vec<_>>()
         .into_par_iter()

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use super::testlib::{self, Dialect, Quotable, Testimony};
+use super::testlib::{self, Dialect, Quotable, CheckerOutput};
 use super::{Ruling, icpc};
 use crate::problem::{CaseRules, Convention};
 use crate::program::{Invocation, Measured, describe_exit};
@@ -16,7 +16,7 @@ pub const NEXT_PASS: &str = "feedback/nextpass.in";
 const REPORT: &str = "report.xml";
 
 /// One run of a checker or an interactor.
-pub struct Hearing<'a> {
+pub struct CheckerCall<'a> {
     pub convention: Convention,
     pub dialect: Dialect,
     pub rules: &'a CaseRules,
@@ -28,7 +28,7 @@ pub struct Hearing<'a> {
     pub feedback: &'a [(String, Vec<u8>)],
 }
 
-impl<'a> Hearing<'a> {
+impl<'a> CheckerCall<'a> {
     /// With testlib the output is a file, which an interactor writes; with ICPC it is standard input.
     pub fn invocation(&self, cpu: Duration) -> Invocation<'a> {
         let mut files = vec![("input", self.input), ("answer", self.answer)];
@@ -77,7 +77,7 @@ impl<'a> Hearing<'a> {
         };
         let report = report.as_deref().map(String::from_utf8_lossy);
         testlib::ruling(
-            &Testimony {
+            &CheckerOutput {
                 code,
                 stderr,
                 report: report.as_deref(),

@@ -9,7 +9,7 @@ mod testlib;
 
 use serde::{Deserialize, Serialize};
 
-pub use checker::{Hearing, NEXT_PASS};
+pub use checker::{CheckerCall, NEXT_PASS};
 pub use testlib::Dialect;
 
 use crate::maze::{self, Solved, Spec};

@@ -18,19 +18,19 @@ use claim::{Claim, POINTS_CODE, REJECTING_CODES, Statement};
 const ROUNDING: f64 = 1e-9;
 
 /// All that a program left behind.
-pub struct Testimony<'a> {
+pub struct CheckerOutput<'a> {
     pub code: i32,
     pub stderr: &'a str,
     pub report: Option<&'a str>,
 }
 
 /// An `Err` says how the program failed, to follow its name.
-pub fn ruling(testimony: &Testimony, quotable: Quotable, scale: Scale) -> Result<Ruling> {
-    let Testimony {
+pub fn ruling(output: &CheckerOutput, quotable: Quotable, scale: Scale) -> Result<Ruling> {
+    let CheckerOutput {
         code,
         stderr,
         report,
-    } = *testimony;
+    } = *output;
     if let Some(statement) = report.and_then(claim::from_report) {
         return meaning(&statement, code, scale);
     }
@@ -117,7 +117,7 @@ mod tests {
     /// The share of the case that is earned, or `None` for a judge error.
     fn share(code: i32, stderr: &str, quotable: Quotable) -> Option<f64> {
         ruling(
-            &Testimony {
+            &CheckerOutput {
                 code,
                 stderr,
                 report: None,
@@ -206,13 +206,13 @@ mod tests {
     fn a_report_overrules_standard_error() {
         let report =
             r#"<?xml version="1.0"?><result outcome = "points" points = "5">5 a &lt; b</result>"#;
-        let testimony = Testimony {
+        let output = CheckerOutput {
             code: 7,
             stderr: "points 20",
             report: Some(report),
         };
         let ruling = ruling(
-            &testimony,
+            &output,
             Quotable::Unseen,
             Scale {
                 points: 20.0,

@@ -3,8 +3,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::{Settings, Status, console};
-use crate::author::{Order, generate};
-use crate::grade::Arena;
+use crate::author::{GenOptions, generate};
+use crate::grade::PreparedProblem;
 use crate::maze::generate::{Kind, Size};
 use crate::text::{plural, visible};
 
@@ -37,15 +37,15 @@ fn size(text: &str) -> Result<Size, &'static str> {
 
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
     let problem = settings.problem(&arguments.problem)?;
-    let order = Order {
+    let options = GenOptions {
         seed: arguments.seed,
         count: arguments.count.map(|count| count as usize),
         kind: arguments.kind,
         size: arguments.size,
     };
     let added = generate(
-        &Arena::new(&settings.judge_for(&problem)?, &problem),
-        &order,
+        &PreparedProblem::new(&settings.judge_for(&problem)?, &problem),
+        &options,
     )?;
     let list: String = added
         .iter()

@@ -5,9 +5,9 @@ use anyhow::{Result, ensure};
 use super::reports::{Checks, Reports, Run};
 use super::{Settings, Status, console, dry_run};
 use crate::files;
-use crate::grade::{Batch, Share, grade, plan};
+use crate::grade::{Batch, Shard, grade, plan};
 use crate::intake::Layout;
-use crate::outcome::{Finding, Graded, Severity};
+use crate::outcome::{Finding, SubmissionResult, Severity};
 use crate::problem::{Discovery, discover};
 use crate::report::Coverage;
 use crate::report::baseline::Changes;
@@ -40,7 +40,7 @@ pub struct Arguments {
     fail_fast: bool,
     /// Grade share I of N, counted from 1, for `merge` to join
     #[arg(long, value_name = "I/N")]
-    shard: Option<Share>,
+    shard: Option<Shard>,
     #[command(flatten)]
     checks: Checks,
     #[command(flatten)]
@@ -115,20 +115,20 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
             .map(|warning| Finding::new(Severity::Warning, "", warning)),
     );
     drop(judge);
-    let is_in_shard = |old: &Graded| {
+    let is_in_shard = |old: &SubmissionResult| {
         arguments.shard.is_none()
             || report
                 .results
                 .iter()
                 .any(|new| (&new.contestant, &new.problem) == (&old.contestant, &old.problem))
     };
-    let was_asked_for = |old: &Graded| {
+    let was_asked_for = |old: &SubmissionResult| {
         batch.wants_problem(&old.problem)
             && batch.wants_contestant(&old.contestant)
             && is_in_shard(old)
     };
     let changes = baseline.map(|baseline| Changes::between(&baseline, &report, was_asked_for));
-    Ok(publisher.publish(arguments.checks.outcome(
+    Ok(publisher.publish(arguments.checks.conclude(
         report,
         changes,
         !arguments.contestant.is_empty(),

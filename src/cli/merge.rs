@@ -39,5 +39,5 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
     };
     let publisher = arguments.reports.prepare(&run, settings)?;
     publisher.check_class(&report.contestant_names())?;
-    Ok(publisher.publish(arguments.checks.outcome(report, changes, false)))
+    Ok(publisher.publish(arguments.checks.conclude(report, changes, false)))
 }

@@ -49,7 +49,7 @@ pub struct Reports {
 }
 
 /// What a command has to show.
-pub struct Outcome {
+pub struct CommandResult {
     pub report: Report,
     pub changes: Option<Changes>,
     /// Whether warnings are failures.
@@ -160,14 +160,14 @@ impl Publisher<'_> {
     }
 
     /// One report that cannot be written does not cost the others.
-    pub fn publish(self, outcome: Outcome) -> Status {
-        let Outcome {
+    pub fn publish(self, result: CommandResult) -> Status {
+        let CommandResult {
             mut report,
             changes,
             strict,
             mut text,
             status,
-        } = outcome;
+        } = result;
         let mut remarks = Vec::new();
         let mut written = Vec::new();
         written.extend(
@@ -308,7 +308,7 @@ impl Checks {
         self.baseline.as_deref().map(json::read).transpose()
     }
 
-    pub fn outcome(&self, report: Report, changes: Option<Changes>, in_full: bool) -> Outcome {
+    pub fn conclude(&self, report: Report, changes: Option<Changes>, in_full: bool) -> CommandResult {
         let has_failures = report.results.is_empty() && report.shard.is_none()
             || report
                 .results
@@ -323,7 +323,7 @@ impl Checks {
             }
             _ => Status::Done,
         };
-        Outcome {
+        CommandResult {
             text: terminal::render(&report, in_full, console::width()),
             report,
             changes,

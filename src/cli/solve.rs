@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use super::{Settings, Status, console};
 use crate::author::{Oracle, solve_maze, write_answers};
 use crate::files;
-use crate::grade::{Arena, CaseData};
+use crate::grade::{PreparedProblem, PreparedCase};
 use crate::problem::Case;
 use crate::text::{decode_borrowed, plural, visible};
 
@@ -25,7 +25,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
     let problem = settings.problem(&arguments.problem)?;
     if arguments.write {
-        let changed = write_answers(&Arena::new(&settings.judge_for(&problem)?, &problem))?;
+        let changed = write_answers(&PreparedProblem::new(&settings.judge_for(&problem)?, &problem))?;
         let list: String = changed
             .iter()
             .map(|path| visible(&path.to_string_lossy()) + "\n")
@@ -62,13 +62,13 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
                 ..Case::default()
             },
         );
-        let (arena, input) = (
-            Arena::new(&judge, &problem),
-            CaseData::new(&judge, &problem, &case)
+        let (prepared, input) = (
+            PreparedProblem::new(&judge, &problem),
+            PreparedCase::new(&judge, &problem, &case)
                 .normalised(bytes.to_vec())
                 .0,
         );
-        console::verbatim(&Oracle::new(&arena)?.answerer()?(&case, &input, &name)?)?;
+        console::verbatim(&Oracle::new(&prepared)?.answerer()?(&case, &input, &name)?)?;
     }
     Ok(Status::Done)
 }

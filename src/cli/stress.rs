@@ -4,9 +4,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use super::{Settings, Status, console};
-use crate::author::{Failure, Hunt, stress};
+use crate::author::{Failure, StressOptions, stress};
 use crate::files;
-use crate::grade::Arena;
+use crate::grade::PreparedProblem;
 use crate::outcome::CaseResult;
 use crate::report::terminal::details;
 use crate::text::{head, plural, visible, visible_lines};
@@ -50,12 +50,12 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
             settings.encoding,
         )
         .with_context(|| arguments.source.display().to_string())?;
-    let hunt = Hunt {
+    let options = StressOptions {
         seed: arguments.seed,
         time: Duration::from_secs(arguments.time.into()),
         count: arguments.count as usize,
     };
-    let (tried, failure) = stress(&Arena::new(&judge, &problem), &source, &hunt)?;
+    let (tried, failure) = stress(&PreparedProblem::new(&judge, &problem), &source, &options)?;
     drop(judge);
     let Some(failure) = failure else {
         console::say(&format!("No failure in {}.\n", plural(tried, "input")))?;

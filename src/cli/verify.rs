@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::reports::{Outcome, Reports, Run};
+use super::reports::{CommandResult, Reports, Run};
 use super::settings::workspace_of;
 use super::{Settings, Status, console};
 use crate::author::verify;
@@ -89,7 +89,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
         console::width(),
     );
     report.gather_by_contestant();
-    Ok(publisher.publish(Outcome {
+    Ok(publisher.publish(CommandResult {
         report,
         changes: None,
         strict: arguments.strict,

@@ -6,10 +6,10 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 use rayon::prelude::*;
 
-use super::diagnose::Diagnoser;
-use super::{CaseData, Contender, Judge, Judgement, JuryProgram};
+use super::diagnose::MistakeFinder;
+use super::{PreparedCase, TestedProgram, Judge, CaseRecord, JuryProgram};
 use crate::cache::{Journal, Key};
-use crate::check::{Hearing, Ruling};
+use crate::check::{CheckerCall, Ruling};
 use crate::files;
 use crate::maze::mistakes::fingerprint;
 use crate::memo::Memo;
@@ -29,32 +29,32 @@ const SHOWN_BYTES: usize = 64 << 10;
 /// The files that a validator left for its next pass.
 pub type Feedback = Vec<(String, Vec<u8>)>;
 
-pub struct Arena<'a> {
+pub struct PreparedProblem<'a> {
     pub judge: &'a Judge,
     pub problem: &'a Problem,
-    pub cases: Vec<CaseData<'a>>,
+    pub cases: Vec<PreparedCase<'a>>,
     pub(super) case_names: Vec<Arc<str>>,
     /// In seconds; `None` if it must be derived and has not been.
     pub time_limit: Option<f64>,
     pub checkers: Vec<JuryProgram<'a>>,
     pub interactor: Option<JuryProgram<'a>>,
     pub grader: Option<JuryProgram<'a>>,
-    pub(super) diagnoser: Diagnoser,
+    pub(super) diagnoser: MistakeFinder,
     checked_answers: Option<Journal<'a>>,
     rules: Memo<Key>,
     pub findings: Vec<Finding>,
 }
 
-impl<'a> Arena<'a> {
+impl<'a> PreparedProblem<'a> {
     pub fn new(judge: &'a Judge, problem: &'a Problem) -> Self {
         let jury = &problem.jury;
-        Arena {
+        PreparedProblem {
             judge,
             problem,
             cases: problem
                 .cases
                 .iter()
-                .map(|case| CaseData::new(judge, problem, case))
+                .map(|case| PreparedCase::new(judge, problem, case))
                 .collect(),
             case_names: problem
                 .cases
@@ -79,7 +79,7 @@ impl<'a> Arena<'a> {
                 .grader
                 .as_ref()
                 .map(|path| JuryProgram::new(judge, problem, "grader", path)),
-            diagnoser: Diagnoser::new(problem),
+            diagnoser: MistakeFinder::new(problem),
             checked_answers: (!jury.checkers.is_empty()).then(|| {
                 judge
                     .runner
@@ -138,7 +138,7 @@ impl<'a> Arena<'a> {
             .par_iter()
             .with_max_len(1)
             .filter_map(|(source, cases)| {
-                let contender = Contender::new(self, source, MEASURING_LIMIT).ok()?;
+                let contender = TestedProgram::new(self, source, MEASURING_LIMIT).ok()?;
                 judge.progress.plan(self.cases.len() as u64);
                 let judged = self
                     .judge_program(&contender, |case| cases.contains(&case))
@@ -219,10 +219,10 @@ impl<'a> Arena<'a> {
     /// Judges an output that is complete. An ICPC validator's feedback files come with the judgement.
     pub fn judge_output(
         &self,
-        data: &CaseData,
+        data: &PreparedCase,
         output: &[u8],
         pass: Option<(&[u8], &Feedback)>,
-    ) -> Result<(Judgement, Feedback)> {
+    ) -> Result<(CaseRecord, Feedback)> {
         let (mut ruling, mut feedback) = (
             if self.checkers.is_empty() {
                 data.compare(output)?
@@ -233,7 +233,7 @@ impl<'a> Arena<'a> {
         );
         for checker in &self.checkers {
             let input = pass.map_or_else(|| data.input(), |(input, _)| Ok(input.into()))?;
-            let hearing = Hearing {
+            let hearing = CheckerCall {
                 convention: self.problem.jury.convention,
                 dialect: checker.dialect(),
                 rules: &data.case.rules,
@@ -267,23 +267,23 @@ impl<'a> Arena<'a> {
             .as_ref()
             .map(|spec| fingerprint(spec, output));
         Ok((
-            Judgement {
+            CaseRecord {
                 fingerprint,
-                ..Judgement::of(ruling)
+                ..CaseRecord::of(ruling)
             },
             feedback,
         ))
     }
 
     /// Judges an answer file. Comparing is as quick as remembering, but a checker is worth sparing.
-    pub(super) fn judge_answer(&self, data: &CaseData, output: &[u8]) -> Result<Judgement> {
+    pub(super) fn judge_answer(&self, data: &PreparedCase, output: &[u8]) -> Result<CaseRecord> {
         data.ensure_unchanged()?;
         let Some(journal) = &self.checked_answers else {
             return Ok(self.judge_output(data, output, None)?.0);
         };
         let key = Key::of(&(self.key()?, data.key()?, Key::of_bytes(output)));
         journal.get(key).map(Ok).unwrap_or_else(|| {
-            let judgement = Judgement {
+            let judgement = CaseRecord {
                 run_id: self.judge.run_id,
                 ..self.judge_output(data, output, None)?.0
             };
@@ -310,7 +310,7 @@ impl<'a> Arena<'a> {
         }
     }
 
-    fn sample(&self, data: &CaseData) -> Sample {
+    fn sample(&self, data: &PreparedCase) -> Sample {
         let listing = |file: &ShownFile| Listing {
             name: file.title.to_owned(),
             text: shown(files::read(&file.path)),

@@ -6,10 +6,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::{Arena, CaseData, Contender, Judgement, score};
+use super::{PreparedProblem, PreparedCase, TestedProgram, CaseRecord, score};
 use crate::check::Ruling;
 use crate::intake::{Content, Submission, Work};
-use crate::outcome::{CaseResult, Graded, Listing, Verdict};
+use crate::outcome::{CaseResult, SubmissionResult, Listing, Verdict};
 use crate::problem::Scored;
 use crate::program::{Built, Source};
 use crate::text::{Guess, head};
@@ -20,21 +20,21 @@ const DETAILED_FAILURES: usize = 5;
 const SHOWN_SOURCE_BYTES: usize = 128 << 10;
 
 pub struct Assessment {
-    pub graded: Graded,
+    pub graded: SubmissionResult,
     /// The verdict by the problem's own rules for groups.
     pub overall: Verdict,
     pub scores: Vec<Scored>,
 }
 
-impl Arena<'_> {
+impl PreparedProblem<'_> {
     pub fn assess(&self, contestant: &str, submission: &Submission) -> Assessment {
-        let mut graded = Graded {
+        let mut graded = SubmissionResult {
             contestant: contestant.to_owned(),
             problem: self.problem.name.clone(),
             max_score: self.problem.max_score,
             is_unbounded: self.problem.is_unbounded,
             file: submission.file.clone(),
-            ..Graded::default()
+            ..SubmissionResult::default()
         };
         let mut notes = Vec::new();
         let mut guesses = Vec::new();
@@ -90,7 +90,7 @@ impl Arena<'_> {
     fn weigh_guesses(
         &self,
         mut guesses: Vec<(String, Guess)>,
-        graded: &mut Graded,
+        graded: &mut SubmissionResult,
     ) -> Option<String> {
         let mut may_matter = false;
         for (data, result) in self.cases.iter().zip(&graded.cases) {
@@ -117,8 +117,8 @@ impl Arena<'_> {
     fn judge_source(
         &self,
         source: &Source,
-        graded: &mut Graded,
-    ) -> Result<Vec<Judgement>, (Verdict, String)> {
+        graded: &mut SubmissionResult,
+    ) -> Result<Vec<CaseRecord>, (Verdict, String)> {
         graded.language = Some(source.language.name.clone());
         if self.judge.keeps_sources {
             let listings = source.origins.iter().zip(&source.files);
@@ -130,10 +130,10 @@ impl Arena<'_> {
                 .collect();
         }
         let judge_error = |error| (Verdict::Je, format!("{error:#}"));
-        let contender = Contender::new(
+        let contender = TestedProgram::new(
             self,
             source,
-            self.time_limit.expect("the arena is ready for programs"),
+            self.time_limit.expect("the prepared is ready for programs"),
         )
         .map_err(judge_error)?;
         let judged = self
@@ -146,17 +146,17 @@ impl Arena<'_> {
     /// The inner `Err` is the compiler's log.
     pub(super) fn judge_program(
         &self,
-        contender: &Contender,
+        contender: &TestedProgram,
         is_wanted: impl Fn(usize) -> bool,
-    ) -> Result<Result<Vec<Judgement>, String>> {
+    ) -> Result<Result<Vec<CaseRecord>, String>> {
         let known = self.cases.iter().enumerate().map(|(index, data)| {
             if is_wanted(index) {
                 contender.recall(data)
             } else {
-                Some(Judgement::default())
+                Some(CaseRecord::default())
             }
         });
-        let known: Vec<Option<Judgement>> = known.collect();
+        let known: Vec<Option<CaseRecord>> = known.collect();
         // Compile before the cases are shared out, so that no second worker waits for the compiler.
         if known.iter().any(Option::is_none)
             && let Built::Failed { log } = contender.built()?
@@ -172,21 +172,21 @@ impl Arena<'_> {
         &self,
         answers: &[Option<Content>],
         guesses: &mut Vec<(String, Guess)>,
-    ) -> Vec<Judgement> {
+    ) -> Vec<CaseRecord> {
         let guessed: Vec<OnceLock<Guess>> = vec![OnceLock::new(); answers.len()];
-        let judge_one = |index: usize, data: &CaseData| {
+        let judge_one = |index: usize, data: &PreparedCase| {
             data.ensure_sound()?;
             let Some(content) = &answers[index] else {
-                return Ok(Judgement::of(Ruling::new(Verdict::Missing, "")));
+                return Ok(CaseRecord::of(Ruling::new(Verdict::Missing, "")));
             };
             if self.interactor.is_some() || self.problem.jury.extra_passes > 0 {
-                return Ok(Judgement::of(Ruling::new(
+                return Ok(CaseRecord::of(Ruling::new(
                     Verdict::Wa,
                     "this problem needs a program, not answer files",
                 )));
             }
             let Some(bytes) = content.read(MAX_ANSWER_BYTES)? else {
-                return Ok(Judgement::of(Ruling::new(
+                return Ok(CaseRecord::of(Ruling::new(
                     Verdict::Ole,
                     "the file is past the limit of 1 GiB",
                 )));
@@ -198,7 +198,7 @@ impl Arena<'_> {
             self.judge_answer(data, &output)
         };
         let judged = self.judge_cases(vec![None; answers.len()], 64, |index, data| {
-            judge_one(index, data).unwrap_or_else(Judgement::judge_error)
+            judge_one(index, data).unwrap_or_else(CaseRecord::judge_error)
         });
         for ((guess, judgement), name) in guessed.iter().zip(&judged).zip(&self.case_names) {
             if judgement.ruling.verdict == Verdict::Wa {
@@ -216,10 +216,10 @@ impl Arena<'_> {
     /// afterwards in case order, so it does not depend on which thread finished first.
     fn judge_cases(
         &self,
-        known: Vec<Option<Judgement>>,
+        known: Vec<Option<CaseRecord>>,
         batch: usize,
-        judge_one: impl Fn(usize, &CaseData) -> Judgement + Sync,
-    ) -> Vec<Judgement> {
+        judge_one: impl Fn(usize, &PreparedCase) -> CaseRecord + Sync,
+    ) -> Vec<CaseRecord> {
         let count = self.cases.len();
         let blocked: Vec<AtomicBool> = (0..count).map(|_| false.into()).collect();
         let block_after = |index: usize| {
@@ -230,7 +230,7 @@ impl Arena<'_> {
                     .for_each(|later| later.store(true, Ordering::Relaxed));
             }
         };
-        let has_failed = |judgement: &Judgement| {
+        let has_failed = |judgement: &CaseRecord| {
             !matches!(
                 judgement.ruling.verdict,
                 Verdict::Ac | Verdict::Je | Verdict::Skipped
@@ -241,7 +241,7 @@ impl Arena<'_> {
             .enumerate()
             .filter(|(_, known)| known.as_ref().is_some_and(has_failed))
             .for_each(|(index, _)| block_after(index));
-        let judge_unless_blocked = |(index, known): (usize, Option<Judgement>)| {
+        let judge_unless_blocked = |(index, known): (usize, Option<CaseRecord>)| {
             let judgement = known
                 .or_else(|| {
                     (!blocked[index].load(Ordering::Relaxed))
@@ -254,7 +254,7 @@ impl Arena<'_> {
             self.judge.progress.advance(1);
             judgement
         };
-        let mut judged: Vec<Judgement> = known
+        let mut judged: Vec<CaseRecord> = known
             .into_par_iter()
             .enumerate()
             .with_max_len(batch)
@@ -262,7 +262,7 @@ impl Arena<'_> {
             .collect();
         for index in 0..count {
             if blocked[index].load(Ordering::Relaxed) {
-                judged[index] = Judgement::default();
+                judged[index] = CaseRecord::default();
                 // What a skipped case blocks is skipped too, if anything of it is not yet.
                 if self.cases[index].case.blocks.iter().any(|range| {
                     blocked[range.clone()]
@@ -278,14 +278,14 @@ impl Arena<'_> {
 
     fn tally(
         &self,
-        mut judged: Vec<Judgement>,
-        graded: &mut Graded,
+        mut judged: Vec<CaseRecord>,
+        graded: &mut SubmissionResult,
         notes: &mut Vec<String>,
     ) -> (Verdict, Vec<Scored>) {
         let mut scores = Vec::new();
         for (judgement, data) in judged.iter_mut().zip(&self.cases) {
             let score = score::of_case(data.case, &judgement.ruling).unwrap_or_else(|error| {
-                *judgement = Judgement::judge_error(error);
+                *judgement = CaseRecord::judge_error(error);
                 0.0
             });
             scores.push((judgement.ruling.verdict, score));

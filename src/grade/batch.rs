@@ -6,12 +6,12 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
-use super::shard::{self, Share};
-use super::{Arena, Judge};
+use super::shard::{self, Shard};
+use super::{PreparedProblem, Judge};
 use crate::intake::{
     Class, Course, GradedProblem, Layout, Plan, ProblemNames, Student, Submission, Work,
 };
-use crate::outcome::{Finding, Graded, Report, Severity};
+use crate::outcome::{Finding, SubmissionResult, Report, Severity};
 use crate::problem::{Location, Problem};
 use crate::text::nearest;
 
@@ -117,7 +117,7 @@ pub fn grade(
     judge: &Judge,
     problems: &[Problem],
     mut plan: Plan,
-    share: Option<Share>,
+    share: Option<Shard>,
 ) -> Result<Report> {
     let mut report = Report {
         layout: Some(plan.layout.name()),
@@ -161,9 +161,9 @@ pub fn grade(
             .collect();
     }
 
-    let mut arenas: Vec<Arena> = problems
+    let mut arenas: Vec<PreparedProblem> = problems
         .iter()
-        .map(|problem| Arena::new(judge, problem))
+        .map(|problem| PreparedProblem::new(judge, problem))
         .collect();
     judge.progress.plan(
         jobs.iter()
@@ -172,7 +172,7 @@ pub fn grade(
     );
     arenas
         .par_iter_mut()
-        .for_each(|arena| arena.check_cases(Severity::Blocked));
+        .for_each(|prepared| prepared.check_cases(Severity::Blocked));
     // Each language is tried out once; do that side by side, not with workers queueing for it.
     let used: std::collections::BTreeMap<_, _> = jobs
         .iter()
@@ -181,24 +181,24 @@ pub fn grade(
         .collect();
     used.into_par_iter()
         .for_each(|(_, language)| drop(judge.runner.toolchain(language)));
-    for (index, arena) in arenas.iter_mut().enumerate() {
+    for (index, prepared) in arenas.iter_mut().enumerate() {
         if jobs
             .iter()
             .any(|job| job.problem == index && program(job).is_some())
         {
-            arena.get_ready_for_programs();
+            prepared.get_ready_for_programs();
         }
     }
     jobs.iter()
         .filter_map(program)
         .for_each(|source| judge.runner.announce(source));
     report.results = run(jobs, &arenas);
-    for arena in arenas {
-        report.problems.push(arena.summary());
-        report.findings.extend(arena.findings);
+    for prepared in arenas {
+        report.problems.push(prepared.summary());
+        report.findings.extend(prepared.findings);
         report
             .findings
-            .extend(arena.problem.caveats.iter().cloned());
+            .extend(prepared.problem.caveats.iter().cloned());
     }
     report.host = judge.host();
     Ok(report)
@@ -213,7 +213,7 @@ fn program<'a>(job: &'a Job) -> Option<&'a crate::program::Source> {
 }
 
 /// Workers take whole submissions, longest first, and share out cases only when none is left.
-fn run(mut jobs: Vec<Job>, arenas: &[Arena]) -> Vec<Graded> {
+fn run(mut jobs: Vec<Job>, arenas: &[PreparedProblem]) -> Vec<SubmissionResult> {
     jobs.sort_by_key(|job| {
         Reverse(program(job).map(|source| source.expected_cost(arenas[job.problem].cases.len())))
     });
@@ -223,7 +223,7 @@ fn run(mut jobs: Vec<Job>, arenas: &[Arena]) -> Vec<Graded> {
             .graded;
         (
             job.place,
-            Graded {
+            SubmissionResult {
                 id: job.student.id.clone(),
                 platform: job.student.platform,
                 late: job.student.late,
@@ -231,7 +231,7 @@ fn run(mut jobs: Vec<Job>, arenas: &[Arena]) -> Vec<Graded> {
             },
         )
     };
-    let mut results: Vec<(usize, Graded)> = jobs.into_iter().par_bridge().map(assess).collect();
+    let mut results: Vec<(usize, SubmissionResult)> = jobs.into_iter().par_bridge().map(assess).collect();
     results.sort_by_key(|(place, _)| *place);
     results.into_iter().map(|(_, graded)| graded).collect()
 }

@@ -24,7 +24,7 @@ use pinned::Pin;
 /// A reference answer that took longer than this is worth a file in the cache.
 const SLOW: Duration = Duration::from_millis(5);
 
-pub struct CaseData<'a> {
+pub struct PreparedCase<'a> {
     judge: &'a Judge,
     problem: &'a Problem,
     pub case: &'a Case,
@@ -57,10 +57,10 @@ struct Reference {
     text: String,
 }
 
-impl<'a> CaseData<'a> {
+impl<'a> PreparedCase<'a> {
     pub fn new(judge: &'a Judge, problem: &'a Problem, case: &'a Case) -> Self {
         let (input, answer, extra_files, reference, key, guess) = Default::default();
-        CaseData {
+        PreparedCase {
             judge,
             problem,
             case,
@@ -81,10 +81,10 @@ impl<'a> CaseData<'a> {
         input: Vec<u8>,
         answer: Vec<u8>,
     ) -> Self {
-        CaseData {
+        PreparedCase {
             input: CaseFile::given(input),
             answer: CaseFile::given(answer),
-            ..CaseData::new(judge, problem, case)
+            ..PreparedCase::new(judge, problem, case)
         }
     }
 

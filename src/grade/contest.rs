@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use super::arena::Feedback;
+use super::prepared::Feedback;
 use super::verdict::{Allowance, end_of, mention_refusal};
-use super::{Arena, CaseData, Judgement};
+use super::{PreparedProblem, PreparedCase, CaseRecord};
 use crate::cache::{Journal, Key};
 use crate::check::{NEXT_PASS, Ruling};
 use crate::memo::Memo;
@@ -15,8 +15,8 @@ use crate::program::{Built, Invocation, Measured, Program, Source};
 use crate::sandbox::{Role, Stop, host};
 
 /// A program that is being judged on a problem.
-pub struct Contender<'a> {
-    pub(super) arena: &'a Arena<'a>,
+pub struct TestedProgram<'a> {
+    pub(super) prepared: &'a PreparedProblem<'a>,
     source: &'a Source,
     /// In seconds, with the language's factor.
     time_limit: f64,
@@ -36,23 +36,23 @@ pub enum Outcome {
     Ruled(Ruling, Feedback),
 }
 
-impl<'a> Contender<'a> {
-    pub fn new(arena: &'a Arena<'a>, source: &'a Source, time_limit: f64) -> Result<Self> {
-        let runner = &arena.judge.runner;
+impl<'a> TestedProgram<'a> {
+    pub fn new(prepared: &'a PreparedProblem<'a>, source: &'a Source, time_limit: f64) -> Result<Self> {
+        let runner = &prepared.judge.runner;
         let program = runner.toolchain(&source.language)?.build_key(source);
         let time_limit = (time_limit * source.language.time_factor * 1e6).round() / 1e6;
-        Ok(Contender {
-            arena,
+        Ok(TestedProgram {
+            prepared,
             source,
             time_limit,
             journal: runner.cache.journal(Key::of(&("runs", program))),
-            rules: Key::of(&(arena.key()?, host::tight_limits())),
+            rules: Key::of(&(prepared.key()?, host::tight_limits())),
             built: Memo::default(),
         })
     }
 
     pub fn built(&self) -> Result<&Built> {
-        let judge = self.arena.judge;
+        let judge = self.prepared.judge;
         let build = || {
             let built = judge.sharing(|| judge.runner.build(self.source))?;
             if let Built::Ready(program) = &built
@@ -77,17 +77,17 @@ impl<'a> Contender<'a> {
         }
     }
 
-    fn record_key(&self, data: &CaseData) -> Result<Key> {
+    fn record_key(&self, data: &PreparedCase) -> Result<Key> {
         Ok(Key::of(&(self.rules, data.key()?)))
     }
 
     /// A run that finished is good for any time limit that it would have met.
-    pub(super) fn recall(&self, data: &CaseData) -> Option<Judgement> {
+    pub(super) fn recall(&self, data: &PreparedCase) -> Option<CaseRecord> {
         let (key, limit) = (
             self.record_key(data).ok()?,
             Duration::from_secs_f64(self.time_limit),
         );
-        let in_time = |known: &Judgement| {
+        let in_time = |known: &CaseRecord| {
             Duration::from_micros(known.cpu_us) <= limit
                 && Duration::from_millis(known.idle_ms.into()) <= Allowance::idle(limit)
         };
@@ -98,7 +98,7 @@ impl<'a> Contender<'a> {
     }
 
     /// Runs it, and keeps the judgement unless it could come out otherwise next time.
-    pub(super) fn run_and_record(&self, data: &CaseData) -> Judgement {
+    pub(super) fn run_and_record(&self, data: &PreparedCase) -> CaseRecord {
         let record = || {
             let key = self.record_key(data)?;
             let (judgement, is_certain) = self.run(data)?;
@@ -115,14 +115,14 @@ impl<'a> Contender<'a> {
             }
             anyhow::Ok(judgement)
         };
-        record().unwrap_or_else(Judgement::judge_error)
+        record().unwrap_or_else(CaseRecord::judge_error)
     }
 
     /// Returns the judgement, and whether it is beyond doubt.
-    pub fn run(&self, data: &CaseData) -> Result<(Judgement, bool)> {
+    pub fn run(&self, data: &PreparedCase) -> Result<(CaseRecord, bool)> {
         let allowance = self.allowance(data.answer()?.len());
         let (mut input, mut feedback) = (data.input()?, Feedback::new());
-        let (mut most, mut is_certain) = (Judgement::default(), true);
+        let (mut most, mut is_certain) = (CaseRecord::default(), true);
         for pass in 0.. {
             let Attempt { measured, outcome } = self.attempt(data, &input, &feedback, allowance)?;
             is_certain &=
@@ -130,10 +130,10 @@ impl<'a> Contender<'a> {
             let mut judgement;
             (judgement, feedback) = match outcome {
                 Outcome::Output(output) => {
-                    self.arena
+                    self.prepared
                         .judge_output(data, &output, Some((&input, &feedback)))?
                 }
-                Outcome::Ruled(ruling, feedback) => (Judgement::of(ruling), feedback),
+                Outcome::Ruled(ruling, feedback) => (CaseRecord::of(ruling), feedback),
             };
             let usage = &measured.usage;
             if judgement.ruling.verdict != Verdict::Ac
@@ -145,12 +145,12 @@ impl<'a> Contender<'a> {
                 judgement.ruling.detail.get_or_insert_default().stderr =
                     end_of(&usage.stderr, 1500);
             }
-            most = Judgement {
+            most = CaseRecord {
                 cpu_us: most.cpu_us.max(usage.cpu.as_micros() as u64),
                 wall_ms: most.wall_ms.max(usage.wall.as_millis() as u32),
                 idle_ms: most.idle_ms.max(usage.idle.as_millis() as u32),
                 memory_kib: most.memory_kib.max((measured.memory >> 10) as u32),
-                run_id: self.arena.judge.run_id,
+                run_id: self.prepared.judge.run_id,
                 ..judgement
             };
             let Some(next) = feedback.iter().position(|(name, _)| name == NEXT_PASS) else {
@@ -161,7 +161,7 @@ impl<'a> Contender<'a> {
                 "the output validator asked for another pass after rejecting this one"
             );
             ensure!(
-                pass < self.arena.problem.jury.extra_passes,
+                pass < self.prepared.problem.jury.extra_passes,
                 "the output validator asked for more passes than the problem allows"
             );
             input = feedback.remove(next).1.into();
@@ -170,7 +170,7 @@ impl<'a> Contender<'a> {
     }
 
     /// What it prints for `input`, or how it failed.
-    pub fn output_for(&self, data: &CaseData) -> Result<Result<Vec<u8>, Ruling>> {
+    pub fn output_for(&self, data: &PreparedCase) -> Result<Result<Vec<u8>, Ruling>> {
         Ok(
             match self
                 .attempt(data, &data.input()?, &Feedback::new(), self.allowance(0))?
@@ -183,7 +183,7 @@ impl<'a> Contender<'a> {
     }
 
     fn allowance(&self, answer_bytes: usize) -> Allowance {
-        let running = &self.arena.problem.running;
+        let running = &self.prepared.problem.running;
         Allowance {
             time: Duration::from_secs_f64(self.time_limit),
             memory: running.memory_mib << 20,
@@ -194,7 +194,7 @@ impl<'a> Contender<'a> {
     /// A run that only just failed gets a second one with the machine to itself.
     fn attempt(
         &self,
-        data: &CaseData,
+        data: &PreparedCase,
         input: &[u8],
         feedback: &Feedback,
         allowance: Allowance,
@@ -203,8 +203,8 @@ impl<'a> Contender<'a> {
             anyhow::bail!("it does not compile")
         };
         let (judge, running, extra_files) = (
-            self.arena.judge,
-            &self.arena.problem.running,
+            self.prepared.judge,
+            &self.prepared.problem.running,
             data.extra_files()?,
         );
         let mut files: Vec<(&str, &[u8])> = extra_files
@@ -219,7 +219,7 @@ impl<'a> Contender<'a> {
             files,
         };
         let interactor = self
-            .arena
+            .prepared
             .interactor
             .as_ref()
             .map(|interactor| interactor.program())
@@ -249,8 +249,8 @@ impl<'a> Contender<'a> {
         input: &[u8],
         allowance: Allowance,
     ) -> Result<Attempt> {
-        let running = &self.arena.problem.running;
-        let finished = self.arena.judge.runner.run(
+        let running = &self.prepared.problem.running;
+        let finished = self.prepared.judge.runner.run(
             program,
             invocation,
             if running.input_file.is_some() {

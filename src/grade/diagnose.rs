@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use super::{CaseData, Judgement};
+use super::{PreparedCase, CaseRecord};
 use crate::maze::mistakes::{Mistake, Variation, fingerprint, variations};
 use crate::outcome::Verdict;
 use crate::problem::Problem;
@@ -12,21 +12,21 @@ const MAX_FIRST_AREA: usize = 1_100_000;
 
 type Printed = OnceLock<Option<u64>>;
 
-pub struct Diagnoser {
+pub struct MistakeFinder {
     variations: Vec<Variation>,
     /// What each variation prints on each case, worked out once for the whole class.
     printed: Vec<OnceLock<Box<[Printed]>>>,
 }
 
-impl Diagnoser {
-    pub fn new(problem: &Problem) -> Diagnoser {
-        Diagnoser {
+impl MistakeFinder {
+    pub fn new(problem: &Problem) -> MistakeFinder {
+        MistakeFinder {
             variations: problem.maze.iter().flat_map(variations).collect(),
             printed: problem.cases.iter().map(|_| OnceLock::new()).collect(),
         }
     }
 
-    pub fn diagnose(&self, cases: &[CaseData], judged: &[Judgement]) -> Option<&'static Mistake> {
+    pub fn diagnose(&self, cases: &[PreparedCase], judged: &[CaseRecord]) -> Option<&'static Mistake> {
         let mut evidence = Vec::new();
         for (index, judgement) in judged.iter().enumerate() {
             if let Some(printed) = judgement.fingerprint {

@@ -10,12 +10,12 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::arena::Feedback;
+use super::prepared::Feedback;
 use super::contest::{Attempt, Outcome};
 use super::dialogue::{self, InteractorEnd, ProgramEnd};
 use super::verdict::Allowance;
-use super::{CaseData, Contender};
-use crate::check::{Hearing, Ruling};
+use super::{PreparedCase, TestedProgram};
+use crate::check::{CheckerCall, Ruling};
 use crate::outcome::Verdict;
 use crate::problem::Convention;
 use crate::program::{Invocation, Measured, Program, Runner};
@@ -48,22 +48,22 @@ struct Conversation<'a> {
     interactor_cell: Lease<'a>,
 }
 
-impl Contender<'_> {
+impl TestedProgram<'_> {
     pub(super) fn interact(
         &self,
         (program, invocation): (&Program, &Invocation),
         interactor: &Program,
-        data: &CaseData,
+        data: &PreparedCase,
         (input, feedback): (&[u8], &Feedback),
         allowance: Allowance,
     ) -> Result<Attempt> {
-        let arena = self.arena;
-        let jury_program = arena
+        let prepared = self.prepared;
+        let jury_program = prepared
             .interactor
             .as_ref()
             .context("the problem has no interactor")?;
-        let hearing = Hearing {
-            convention: arena.problem.jury.convention,
+        let hearing = CheckerCall {
+            convention: prepared.problem.jury.convention,
             dialect: jury_program.dialect().for_interactor(),
             rules: &data.case.rules,
             input,
@@ -72,14 +72,14 @@ impl Contender<'_> {
             feedback,
         };
         let patience = invocation.limits.idle;
-        let mut call = hearing.invocation(arena.jury_time() + patience);
+        let mut call = hearing.invocation(prepared.jury_time() + patience);
         call.limits.idle = patience + EXTRA_PATIENCE;
         let jury = Party {
             program: interactor,
             invocation: &call,
         };
         let conversation = converse(
-            &arena.judge.runner,
+            &prepared.judge.runner,
             Party {
                 program,
                 invocation,
@@ -98,7 +98,7 @@ impl Contender<'_> {
 
     /// An accepting interactor may leave an output for the checker, or files for the next pass.
     fn outcome(&self, ruling: Ruling, interactor: &Cell) -> Outcome {
-        let jury = &self.arena.problem.jury;
+        let jury = &self.prepared.problem.jury;
         let is_accepted = ruling.verdict == Verdict::Ac;
         if is_accepted && jury.convention == Convention::Testlib && !jury.checkers.is_empty() {
             Outcome::Output(interactor.take("output").unwrap_or_default())
@@ -115,7 +115,7 @@ fn converse<'a>(
     runner: &'a Runner,
     contestant: Party<'a>,
     jury: Party<'a>,
-    hearing: &Hearing,
+    hearing: &CheckerCall,
 ) -> Result<Conversation<'a>> {
     let contestant = runner.prepare(contestant.program, contestant.invocation)?;
     let jury = runner.prepare(jury.program, jury.invocation)?;

@@ -1,6 +1,6 @@
 //! Plans the work, runs it on rayon, and decides verdicts and scores.
 
-mod arena;
+mod prepared;
 mod assess;
 mod batch;
 mod case;
@@ -18,13 +18,13 @@ use std::sync::atomic::AtomicU64;
 
 use serde::{Deserialize, Serialize};
 
-pub use arena::Arena;
+pub use prepared::PreparedProblem;
 pub use assess::Assessment;
 pub use batch::{Batch, grade, plan};
-pub use case::CaseData;
-pub use contest::Contender;
+pub use case::PreparedCase;
+pub use contest::TestedProgram;
 pub use jury::JuryProgram;
-pub use shard::{Share, merge};
+pub use shard::{Shard, merge};
 
 use crate::check::Ruling;
 use crate::outcome::{Host, Verdict};
@@ -97,7 +97,7 @@ impl Drop for Judge {
 
 /// All that is known of one submission on one case. This is what the cache keeps.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Judgement {
+pub struct CaseRecord {
     pub ruling: Ruling,
     pub cpu_us: u64,
     pub wall_ms: u32,
@@ -108,15 +108,15 @@ pub struct Judgement {
     run_id: u64,
 }
 
-impl Judgement {
-    fn of(ruling: Ruling) -> Judgement {
-        Judgement {
+impl CaseRecord {
+    fn of(ruling: Ruling) -> CaseRecord {
+        CaseRecord {
             ruling,
-            ..Judgement::default()
+            ..CaseRecord::default()
         }
     }
 
-    fn judge_error(error: impl std::fmt::Display) -> Judgement {
-        Judgement::of(Ruling::new(Verdict::Je, format!("{error:#}")))
+    fn judge_error(error: impl std::fmt::Display) -> CaseRecord {
+        CaseRecord::of(Ruling::new(Verdict::Je, format!("{error:#}")))
     }
 }

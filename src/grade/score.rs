@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::Arena;
+use super::PreparedProblem;
 use crate::check::{Award, Ruling};
 use crate::outcome::Verdict;
 use crate::problem::{Awards, Case, Group, Scored};
@@ -23,7 +23,7 @@ pub fn of_case(case: &Case, ruling: &Ruling) -> Result<f64> {
             bail!("the output validator wrote no score.txt")
         }
         (None, _) | (_, Awards::Ignored) if ruling.verdict == Verdict::Ac => case.worth,
-        (None, _) | (_, Awards::Ignored) => case.consolation,
+        (None, _) | (_, Awards::Ignored) => case.rejected_score,
         (Some(Award::Fraction(fraction)), Awards::Bounded | Awards::AnyPoints) => {
             fraction * case.worth
         }
@@ -39,7 +39,7 @@ pub fn of_case(case: &Case, ruling: &Ruling) -> Result<f64> {
     })
 }
 
-impl Arena<'_> {
+impl PreparedProblem<'_> {
     pub fn score(&self, group: &Group, cases: &[Scored]) -> Result<Scored> {
         let (verdict, score) = group.evaluate(cases, &|arguments, members| {
             self.ask_grader(arguments, members)

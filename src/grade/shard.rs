@@ -11,23 +11,23 @@ use super::Judge;
 use crate::cache::Key;
 use crate::files::{self, natural_order};
 use crate::intake::{Student, StudentPlan};
-use crate::outcome::{Finding, Report, Severity, Shard};
+use crate::outcome::{Finding, Report, Severity, ShardInfo};
 use crate::problem::Problem;
 use crate::text::some_of;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Share {
+pub struct Shard {
     /// From 1.
     pub index: usize,
     pub count: usize,
 }
 
-impl FromStr for Share {
+impl FromStr for Shard {
     type Err = &'static str;
 
-    fn from_str(text: &str) -> Result<Share, Self::Err> {
+    fn from_str(text: &str) -> Result<Shard, Self::Err> {
         let share = text.split_once('/').and_then(|(index, count)| {
-            Some(Share {
+            Some(Shard {
                 index: index.parse().ok()?,
                 count: count.parse().ok()?,
             })
@@ -41,10 +41,10 @@ impl FromStr for Share {
 /// The digests go by names and contents, never by place or date, so copies on other machines agree.
 pub(super) fn describe(
     judge: &Judge,
-    share: Share,
+    share: Shard,
     problems: &[Problem],
     students: &[StudentPlan],
-) -> Result<Shard> {
+) -> Result<ShardInfo> {
     let of_problem = |problem: &Problem| {
         let mut paths = files::files_below(&problem.folder).unwrap_or_default();
         paths.extend(files::child(&problem.folder, ".timelimit"));
@@ -80,7 +80,7 @@ pub(super) fn describe(
         judge.encoding.name(),
         judge.runner.languages.iter().collect::<Vec<_>>(),
     );
-    Ok(Shard {
+    Ok(ShardInfo {
         index: share.index,
         count: share.count,
         pairs: problems.len() * students.len(),

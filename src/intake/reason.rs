@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::outcome::{Graded, Verdict};
+use crate::outcome::{SubmissionResult, Verdict};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reason {
@@ -103,7 +103,7 @@ impl Review {
         Review { when, cause }
     }
 
-    pub fn applies_to(&self, result: &Graded) -> bool {
+    pub fn applies_to(&self, result: &SubmissionResult) -> bool {
         match self.when {
             When::Always => true,
             When::ItFails => result.verdict != Verdict::Ac,

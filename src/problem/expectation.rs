@@ -12,20 +12,20 @@ use crate::text::{self, some_of};
 pub(super) const FAILURES: [Verdict; 3] = [Verdict::Wa, Verdict::Tle, Verdict::Rte];
 
 #[derive(Clone, Debug, Default)]
-pub struct Solution {
+pub struct AuthorSolution {
     /// Such as `accepted/bfs.cpp`.
     pub name: String,
     pub path: PathBuf,
     pub language: Option<String>,
     pub entry: Option<String>,
-    pub rules: Vec<Rule>,
+    pub rules: Vec<Expectation>,
     /// The cases on which it must be fast enough, and from which a time limit follows.
     pub timed: Vec<usize>,
 }
 
 /// In each list, RTE stands for MLE too, and both it and WA for OLE.
 #[derive(Clone, Debug, Default)]
-pub struct Rule {
+pub struct Expectation {
     /// The case or group that it is about, with its cases. Otherwise it is about all of them.
     pub scope: Option<(String, Vec<usize>)>,
     pub overall: Option<Vec<Verdict>>,
@@ -37,11 +37,11 @@ pub struct Rule {
     pub message: Option<String>,
 }
 
-impl Rule {
-    pub fn overall(verdicts: &[Verdict]) -> Rule {
-        Rule {
+impl Expectation {
+    pub fn overall(verdicts: &[Verdict]) -> Expectation {
+        Expectation {
             overall: Some(verdicts.to_vec()),
-            ..Rule::default()
+            ..Expectation::default()
         }
     }
 
@@ -57,9 +57,9 @@ impl Rule {
     }
 
     /// By the names of folders, DOMjudge's tags and Polygon's tags.
-    pub(super) fn named(name: &str) -> Option<Rule> {
+    pub(super) fn named(name: &str) -> Option<Expectation> {
         use Verdict::*;
-        Some(Rule::overall(
+        Some(Expectation::overall(
             match name.trim().to_lowercase().replace('-', "_").as_str() {
                 "accepted" | "correct" | "main" => &[Ac],
                 "wrong_answer" | "no_output" | "presentation_error" => &[Wa],
@@ -72,9 +72,9 @@ impl Rule {
                 "time_limit_exceeded_or_memory_limit_exceeded" => &[Tle, Mle],
                 "rejected" => &FAILURES,
                 "partially_accepted" => {
-                    return Some(Rule {
+                    return Some(Expectation {
                         is_partial: true,
-                        ..Rule::default()
+                        ..Expectation::default()
                     });
                 }
                 _ => return None,
@@ -83,29 +83,29 @@ impl Rule {
     }
 
     /// From DOMjudge's `@EXPECTED_RESULTS@` and `@EXPECTED_SCORE@` in a source.
-    fn tagged(path: &Path) -> Option<Rule> {
+    fn tagged(path: &Path) -> Option<Expectation> {
         let source = text::read(path, text::UTF_8).ok()?.text;
         let value = ["@EXPECTED_RESULTS@:", "@EXPECTED_SCORE@:"]
             .iter()
             .find_map(|tag| source.split_once(tag)?.1.lines().next())?;
         let value = value.trim().trim_end_matches(['*', '/', ' ']);
         if let Ok(score) = value.parse() {
-            return Some(Rule {
+            return Some(Expectation {
                 score: Some((score, score)),
-                ..Rule::default()
+                ..Expectation::default()
             });
         }
-        Some(Rule::overall(
+        Some(Expectation::overall(
             &value
                 .split(',')
-                .map(|name| Rule::named(name)?.overall)
+                .map(|name| Expectation::named(name)?.overall)
                 .collect::<Option<Vec<_>>>()?
                 .concat(),
         ))
     }
 }
 
-impl Solution {
+impl AuthorSolution {
     pub fn is_accepted(&self) -> bool {
         let only_accepted =
             |verdicts: &Option<Vec<Verdict>>| verdicts.as_deref() == Some(&[Verdict::Ac]);
@@ -119,7 +119,7 @@ impl Solution {
 
 impl Problem {
     /// Each file or folder in each folder of `submissions/`, without rules.
-    pub(super) fn solution_files(&self) -> Result<Vec<Solution>> {
+    pub(super) fn solution_files(&self) -> Result<Vec<AuthorSolution>> {
         let Some(root) = files::child(&self.folder, "submissions") else {
             return Ok(Vec::new());
         };
@@ -130,10 +130,10 @@ impl Problem {
             } else {
                 vec![category]
             };
-            solutions.extend(paths.into_iter().map(|path| Solution {
+            solutions.extend(paths.into_iter().map(|path| AuthorSolution {
                 name: files::relative(&path, &root),
                 path,
-                ..Solution::default()
+                ..AuthorSolution::default()
             }));
         }
         let is_leftover = |path: &Path| {
@@ -157,12 +157,12 @@ impl Problem {
             let folder = solution
                 .name
                 .split_once('/')
-                .and_then(|(folder, _)| Rule::named(folder));
+                .and_then(|(folder, _)| Expectation::named(folder));
             let tag = || {
                 files::files_below(&solution.path)
                     .ok()?
                     .iter()
-                    .find_map(|file| Rule::tagged(file))
+                    .find_map(|file| Expectation::tagged(file))
             };
             solution.rules = match folder {
                 Some(rule) => [Some(rule), tag().filter(|tag| tag.score.is_some())]
@@ -189,12 +189,12 @@ impl Problem {
         Ok(())
     }
 
-    pub(super) fn add_solution(&mut self, solution: Solution) {
+    pub(super) fn add_solution(&mut self, solution: AuthorSolution) {
         let timed = if solution.is_accepted() {
             (0..self.cases.len()).collect()
         } else {
             Vec::new()
         };
-        self.solutions.push(Solution { timed, ..solution });
+        self.solutions.push(AuthorSolution { timed, ..solution });
     }
 }

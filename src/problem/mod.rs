@@ -20,7 +20,7 @@ use serde::Serialize;
 use tempfile::TempDir;
 
 pub use discover::{Discovery, Location, discover};
-pub use expectation::{Rule, Solution};
+pub use expectation::{Expectation, AuthorSolution};
 pub use scoring::{Awards, Group, Member, ScoreRule, Scored, VerdictRule};
 
 use crate::files;
@@ -47,7 +47,7 @@ pub struct Problem {
     pub max_score: f64,
     /// Whether scores have no known maximum. `max_score` is then 0.
     pub is_unbounded: bool,
-    pub solutions: Vec<Solution>,
+    pub solutions: Vec<AuthorSolution>,
     pub sources: SourceRules,
     /// What `verify` should say about the way that it is laid out.
     pub findings: Vec<Finding>,
@@ -100,7 +100,7 @@ pub struct Case {
     pub shown_instead: Option<Vec<ShownFile>>,
     /// Its score when accepted, and when not.
     pub worth: f64,
-    pub consolation: f64,
+    pub rejected_score: f64,
     pub awards: Awards,
     /// The later cases that are not run unless this one is accepted.
     pub blocks: Vec<Range<usize>>,
@@ -304,7 +304,7 @@ impl SourceRules {
 
     pub fn load_solution(
         &self,
-        solution: &Solution,
+        solution: &AuthorSolution,
         languages: &Languages,
         encoding: &'static Encoding,
     ) -> Result<Source> {

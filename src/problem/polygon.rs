@@ -7,7 +7,7 @@ use roxmltree::{Document, Node};
 
 use super::scoring::resolve_requirements;
 use super::{
-    Case, Group, Jury, Member, Problem, Rule, Running, Scale, ScoreRule, Solution, TimeLimit,
+    Case, Group, Jury, Member, Problem, Expectation, Running, Scale, ScoreRule, AuthorSolution, TimeLimit,
     ValidatorArguments, existing, plain_file_name,
 };
 use crate::files;
@@ -285,13 +285,13 @@ fn read_solutions(problem: &mut Problem, root: Node) -> Result<()> {
             .attribute("type")
             .filter(|kind| ["python.2", "python.pypy2"].contains(kind))
             .map(|_| "python2".to_owned());
-        match Rule::named(tag) {
-            Some(rule) => problem.add_solution(Solution {
+        match Expectation::named(tag) {
+            Some(rule) => problem.add_solution(AuthorSolution {
                 name,
                 path,
                 language,
                 rules: vec![rule],
-                ..Solution::default()
+                ..AuthorSolution::default()
             }),
             None => problem.note(
                 Severity::Warning,

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::outcome::{Graded, Report, Verdict};
+use crate::outcome::{SubmissionResult, Report, Verdict};
 use crate::text::{plural, visible};
 
 const SHOWN: usize = 50;
@@ -22,7 +22,7 @@ impl Changes {
     pub fn between(
         before: &Report,
         now: &Report,
-        was_asked_for: impl Fn(&Graded) -> bool,
+        was_asked_for: impl Fn(&SubmissionResult) -> bool,
     ) -> Changes {
         let results: FxHashMap<_, _> = now
             .results

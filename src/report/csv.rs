@@ -6,7 +6,7 @@ use anyhow::Result;
 use csv::{QuoteStyle, Terminator, WriterBuilder};
 
 use crate::files::write_atomically;
-use crate::outcome::{Graded, Report, total};
+use crate::outcome::{SubmissionResult, Report, total};
 use crate::text::visible;
 
 /// Without it, Excel reads the file in the machine's own code page.
@@ -67,7 +67,7 @@ pub fn write(report: &Report, path: &Path) -> Result<()> {
                 results
                     .iter()
                     .find(|result| result.problem == *problem)
-                    .and_then(Graded::grade)
+                    .and_then(SubmissionResult::grade)
             });
             let grades = grades
                 .chain([total(results)])

@@ -9,7 +9,7 @@ use regex::Regex;
 
 use super::folder::{Folder, Kind, Subject};
 use super::{evidence, grade, indented};
-use crate::outcome::{CaseResult, Graded, Report, Sample, Ungraded, Verdict, points, total};
+use crate::outcome::{CaseResult, SubmissionResult, Report, Sample, Ungraded, Verdict, points, total};
 use crate::text::{pattern, visible};
 
 const JUDGE_ERROR: &str =
@@ -36,7 +36,7 @@ fn recognise(text: &str) -> Option<Subject> {
 pub fn write(report: &Report, folder: &Folder) -> Result<()> {
     let ungraded = report.ungraded_by_contestant();
     let update = folder.begin(&report.contestant_names())?;
-    let class: Vec<&[Graded]> = report.by_contestant().collect();
+    let class: Vec<&[SubmissionResult]> = report.by_contestant().collect();
     class.par_iter().try_for_each(|results| {
         let name = &results[0].contestant;
         update.write(
@@ -47,7 +47,7 @@ pub fn write(report: &Report, folder: &Folder) -> Result<()> {
     update.finish()
 }
 
-fn letter(report: &Report, results: &[Graded]) -> String {
+fn letter(report: &Report, results: &[SubmissionResult]) -> String {
     let mut text = format!(
         "{}{}\n",
         visible(&results[0].contestant),
@@ -79,11 +79,11 @@ fn letter(report: &Report, results: &[Graded]) -> String {
 }
 
 /// False if the cases have nothing to add to the summary.
-fn was_run(result: &Graded) -> bool {
+fn was_run(result: &SubmissionResult) -> bool {
     result.was_graded() && result.verdict != Verdict::Ce
 }
 
-fn headline(result: &Graded) -> String {
+fn headline(result: &SubmissionResult) -> String {
     if result.has_judge_error() {
         return JUDGE_ERROR.to_owned();
     }
@@ -96,7 +96,7 @@ fn headline(result: &Graded) -> String {
     )
 }
 
-fn out_of(result: &Graded) -> String {
+fn out_of(result: &SubmissionResult) -> String {
     if result.is_unbounded {
         String::new()
     } else {
@@ -104,7 +104,7 @@ fn out_of(result: &Graded) -> String {
     }
 }
 
-pub(super) fn summary(result: &Graded) -> String {
+pub(super) fn summary(result: &SubmissionResult) -> String {
     let mut lines = Vec::new();
     if result.awaits_grading() {
         lines.push(format!("Score: ?{}\n{NOT_GRADED}", out_of(result)));
@@ -143,7 +143,7 @@ pub(super) fn summary(result: &Graded) -> String {
 }
 
 /// Of a secret case there is at most its author's hint.
-pub(super) fn of_case(report: &Report, result: &Graded, case: &CaseResult) -> String {
+pub(super) fn of_case(report: &Report, result: &SubmissionResult, case: &CaseResult) -> String {
     if case.verdict == Verdict::Je {
         return String::new();
     }

@@ -3,7 +3,7 @@
 use super::baseline::Changes;
 use super::terminal::{defused, reason};
 use super::{grade, verdict_name};
-use crate::outcome::{Graded, Report, Severity, Verdict};
+use crate::outcome::{SubmissionResult, Report, Severity, Verdict};
 use crate::text::{head, visible};
 
 /// GitHub shows no more than these.
@@ -87,7 +87,7 @@ pub fn annotations(report: &Report, changes: Option<&Changes>) -> String {
         .collect()
 }
 
-fn explanation(result: &Graded) -> String {
+fn explanation(result: &SubmissionResult) -> String {
     match &result.review {
         Some(review) => format!("needs review: {review}"),
         None => reason(result),

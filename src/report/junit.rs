@@ -8,7 +8,7 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::{REVIEW, digest, evidence};
 use crate::files::write_atomically;
-use crate::outcome::{CaseResult, Graded, Report, Severity, Verdict};
+use crate::outcome::{CaseResult, SubmissionResult, Report, Severity, Verdict};
 use crate::text::{visible, visible_lines};
 
 pub fn is_ours(start: &[u8]) -> bool {
@@ -116,7 +116,7 @@ pub fn write(report: &Report, strict: bool, path: &Path) -> Result<()> {
 }
 
 /// An error, like a judge error, if the score is unknown. Accepted work fails nothing.
-fn to_review(result: &Graded, review: &str) -> TestCaseStatus {
+fn to_review(result: &SubmissionResult, review: &str) -> TestCaseStatus {
     let message = format!("needs review: {review}");
     if result.grade().is_none() {
         return failed(true, REVIEW, &message, "");

@@ -16,7 +16,7 @@ mod table;
 pub mod terminal;
 pub mod verification;
 
-use crate::outcome::{CaseResult, Detail, Graded, Score};
+use crate::outcome::{CaseResult, Detail, SubmissionResult, Score};
 use crate::text::visible_lines;
 
 /// What a run leaves out. Its reports must draw no conclusion about that part.
@@ -38,7 +38,7 @@ fn grade(grade: Option<Score>) -> String {
 /// Stands in for the verdict MISSING where work was handed in.
 const REVIEW: &str = "REVIEW";
 
-fn verdict_name(result: &Graded) -> String {
+fn verdict_name(result: &SubmissionResult) -> String {
     if result.awaits_grading() {
         REVIEW.to_owned()
     } else {

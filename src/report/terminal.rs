@@ -2,7 +2,7 @@
 
 use super::table::{self, BOLD, DIM, painted, shortened, style_of};
 use super::{evidence, grade, indented, verdict_name};
-use crate::outcome::{CaseResult, Finding, Graded, Report, Severity, Verdict, points, total};
+use crate::outcome::{CaseResult, Finding, SubmissionResult, Report, Severity, Verdict, points, total};
 use crate::text::{plural, some_of, visible};
 
 const MARKS_PER_LINE: usize = 50;
@@ -32,7 +32,7 @@ pub fn defused(text: &str) -> String {
 }
 
 /// Why a submission failed, in one line.
-pub(super) fn reason(result: &Graded) -> String {
+pub(super) fn reason(result: &SubmissionResult) -> String {
     let case = result
         .cases
         .iter()
@@ -50,7 +50,7 @@ pub(super) fn reason(result: &Graded) -> String {
     reason.lines().next().unwrap_or_default().to_owned()
 }
 
-pub(super) fn marks(result: &Graded) -> String {
+pub(super) fn marks(result: &SubmissionResult) -> String {
     let line = |cases: &[CaseResult]| {
         let runs = cases.chunk_by(|a, b| a.verdict == b.verdict);
         runs.map(|run| {
@@ -160,7 +160,7 @@ fn reviews(report: &Report) -> String {
     }
 }
 
-fn cell(result: &Graded) -> String {
+fn cell(result: &SubmissionResult) -> String {
     if !result.is_handed_in() {
         return painted(DIM, "  -");
     }
@@ -207,7 +207,7 @@ fn scoreboard(report: &Report, width: usize) -> String {
     table::render(&rows, width)
 }
 
-fn advice(result: &Graded) -> String {
+fn advice(result: &SubmissionResult) -> String {
     result
         .mistake
         .iter()
@@ -216,7 +216,7 @@ fn advice(result: &Graded) -> String {
         .collect()
 }
 
-fn first_failure(result: &Graded, illustrated: bool) -> String {
+fn first_failure(result: &SubmissionResult, illustrated: bool) -> String {
     if result.verdict == Verdict::Ac && result.message.is_empty() {
         return String::new();
     }
@@ -250,7 +250,7 @@ fn first_failure(result: &Graded, illustrated: bool) -> String {
             .unwrap_or_default()
 }
 
-fn every_case(result: &Graded) -> String {
+fn every_case(result: &SubmissionResult) -> String {
     let file = result
         .file
         .iter()

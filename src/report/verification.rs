@@ -2,7 +2,7 @@
 
 use super::table::{self, BOLD, DIM, painted, style_of};
 use super::terminal::{LEGEND, finding, marks};
-use crate::outcome::{Graded, Report, Score, Severity, Verdict};
+use crate::outcome::{SubmissionResult, Report, Score, Severity, Verdict};
 use crate::text::{plural, visible};
 
 /// With `by_case`, each solution's time on each case is shown too.
@@ -18,7 +18,7 @@ pub fn render(report: &Report, by_case: bool, width: usize) -> String {
             painted(BOLD, visible(&problem.name)),
             plural(problem.cases, "case")
         );
-        let results: Vec<&Graded> = report
+        let results: Vec<&SubmissionResult> = report
             .results
             .iter()
             .filter(|result| result.problem == problem.name)
@@ -71,7 +71,7 @@ pub fn render(report: &Report, by_case: bool, width: usize) -> String {
     )
 }
 
-fn solutions(results: &[&Graded]) -> Vec<Vec<String>> {
+fn solutions(results: &[&SubmissionResult]) -> Vec<Vec<String>> {
     let rows = results.iter().zip(1..).map(|(result, number)| {
         let verdict = result.overall.unwrap_or(result.verdict);
         let verdict = painted(style_of(verdict), verdict)
@@ -105,7 +105,7 @@ fn solutions(results: &[&Graded]) -> Vec<Vec<String>> {
     .collect()
 }
 
-fn times(results: &[&Graded]) -> Vec<Vec<String>> {
+fn times(results: &[&SubmissionResult]) -> Vec<Vec<String>> {
     let header = ["ms by case".to_owned()]
         .into_iter()
         .chain((1..=results.len()).map(|number| format!("{number:>5}")));

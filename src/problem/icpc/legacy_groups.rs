@@ -239,7 +239,7 @@ impl Settings {
     fn applied_to(&self, case: Case, package: &Package) -> Result<Case> {
         let mut case = self.for_cases.applied_to(case, package)?;
         case.worth = self.accept_score.map_or(1.0, |score| score.0);
-        case.consolation = self.reject_score.map_or(0.0, |score| score.0);
+        case.rejected_score = self.reject_score.map_or(0.0, |score| score.0);
         case.rules.allows_score_on_rejection = true;
         case.awards = match package.kind {
             kind if kind.validator_gives_scores => Awards::PointsRequired,

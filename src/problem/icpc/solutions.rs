@@ -13,7 +13,7 @@ use super::package::Package;
 use super::yaml::{self, Number, OtherKeys, Words, those_set, truth, unsupported};
 use crate::files;
 use crate::outcome::Verdict;
-use crate::problem::{Case, Rule, Solution};
+use crate::problem::{Case, Expectation, AuthorSolution};
 
 pub const FILE: &str = "submissions/submissions.yaml";
 
@@ -66,14 +66,14 @@ enum Scope {
 }
 
 pub struct Expectations {
-    pub solutions: Vec<Solution>,
+    pub solutions: Vec<AuthorSolution>,
     pub caveats: Vec<String>,
 }
 
 /// Gives each solution the rules that hold for it.
 pub fn read(
     path: &Path,
-    solutions: Vec<Solution>,
+    solutions: Vec<AuthorSolution>,
     cases: &[Case],
     package: &Package,
 ) -> Result<Expectations> {
@@ -117,7 +117,7 @@ fn with_standard_folders(mut entries: BTreeMap<String, Entry>) -> Result<BTreeMa
 fn idle_keys(
     glob: &str,
     entry: &Entry,
-    solutions: &[Solution],
+    solutions: &[AuthorSolution],
     case_names: &[String],
 ) -> Vec<String> {
     if !matcher(glob).is_ok_and(|matches| solutions.iter().any(|solution| matches(&solution.name)))
@@ -161,10 +161,10 @@ fn matching(glob: &str, case_names: &[String]) -> Result<Vec<usize>> {
 }
 
 fn with_rules(
-    mut solution: Solution,
+    mut solution: AuthorSolution,
     entries: &BTreeMap<String, Entry>,
     case_names: &[String],
-) -> Result<Solution> {
+) -> Result<AuthorSolution> {
     let mut timing = Timing::default();
     for (glob, entry) in entries {
         if !matcher(glob)?(&solution.name) {
@@ -184,7 +184,7 @@ fn with_rules(
             };
             let cases = matching(glob, case_names)?;
             timing.add(demands, cases.iter().copied());
-            solution.rules.push(Rule {
+            solution.rules.push(Expectation {
                 scope: Some((glob.clone(), cases)),
                 ..demands.rule()?
             });
@@ -193,7 +193,7 @@ fn with_rules(
     if solution.rules.is_empty() {
         solution
             .rules
-            .extend(solution.name.split('/').next().and_then(Rule::named));
+            .extend(solution.name.split('/').next().and_then(Expectation::named));
     }
     solution.timed = timing
         .included
@@ -234,7 +234,7 @@ impl Demands {
         )])
     }
 
-    fn rule(&self) -> Result<Rule> {
+    fn rule(&self) -> Result<Expectation> {
         let bounds = self
             .score
             .iter()
@@ -251,7 +251,7 @@ impl Demands {
         if self.use_for_time_limit.as_deref() == Some("upper") {
             required.get_or_insert(vec![Verdict::Tle]);
         }
-        Ok(Rule {
+        Ok(Expectation {
             permitted: self
                 .permitted
                 .as_ref()
@@ -263,7 +263,7 @@ impl Demands {
                 .zip(bounds.last())
                 .map(|(low, high)| (low.0, high.0)),
             message: self.message.clone(),
-            ..Rule::default()
+            ..Expectation::default()
         })
     }
 }

@@ -4,7 +4,7 @@ use super::matching::{Match, match_all};
 use super::roster::Student;
 use super::sheet::Edit;
 use super::{Filled, Gradebook, number};
-use crate::outcome::{Graded, Platform, Report, total};
+use crate::outcome::{SubmissionResult, Platform, Report, total};
 use crate::report::Coverage;
 use crate::text::some_of;
 
@@ -24,7 +24,7 @@ pub fn fill(
     coverage: Coverage,
     old_grades: OldGrades,
 ) -> Filled {
-    let class: Vec<&[Graded]> = report.by_contestant().collect();
+    let class: Vec<&[SubmissionResult]> = report.by_contestant().collect();
     let matches = match_all(
         &book.roster,
         &class.iter().map(|results| &results[0]).collect::<Vec<_>>(),
@@ -73,7 +73,7 @@ struct Filling<'a> {
 
 impl Filling<'_> {
     /// `work` has the results of each contestant who matches the student.
-    fn enter(&mut self, student: &Student, work: &[&[Graded]]) {
+    fn enter(&mut self, student: &Student, work: &[&[SubmissionResult]]) {
         match work {
             [] => {}
             [results] => self.enter_total(student, results),
@@ -87,7 +87,7 @@ impl Filling<'_> {
         }
     }
 
-    fn enter_total(&mut self, student: &Student, results: &[Graded]) {
+    fn enter_total(&mut self, student: &Student, results: &[SubmissionResult]) {
         let Some(total) = total(results) else {
             return self.leave(student, &why_unknown(results));
         };
@@ -137,7 +137,7 @@ impl Filling<'_> {
     }
 }
 
-fn why_unknown(results: &[Graded]) -> String {
+fn why_unknown(results: &[SubmissionResult]) -> String {
     let unknown = results.iter().filter(|result| result.grade().is_none());
     match unknown.filter_map(|result| result.review.as_ref()).next() {
         Some(review) => format!("needs review ({review})"),

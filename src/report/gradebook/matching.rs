@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::roster::{Roster, Student};
-use crate::outcome::{Graded, Platform};
+use crate::outcome::{SubmissionResult, Platform};
 
 /// Students are given by their place in the roster.
 #[derive(Debug, PartialEq)]
@@ -40,7 +40,7 @@ impl Match {
 }
 
 /// One match for each contestant, who is given by any of their results.
-pub fn match_all(roster: &Roster, contestants: &[&Graded]) -> Vec<Match> {
+pub fn match_all(roster: &Roster, contestants: &[&SubmissionResult]) -> Vec<Match> {
     let directory = Directory::new(roster);
     let mut matches: Vec<Match> = contestants
         .iter()
@@ -136,7 +136,7 @@ impl<'a> Directory<'a> {
         }
     }
 
-    fn find(&self, contestant: &Graded) -> Match {
+    fn find(&self, contestant: &SubmissionResult) -> Match {
         let whole_name = &contestant.contestant;
         let (Some(platform), Some(id)) = (contestant.platform, contestant.id.as_deref()) else {
             return Match::among(self.identities.get(whole_name))

@@ -1,28 +1,28 @@
 //! Whole sheets, filled from made-up results. In a sheet, `{old>new}` marks a cell that must change.
 
 use super::*;
-use crate::outcome::{Graded, Platform, Verdict};
+use crate::outcome::{SubmissionResult, Platform, Verdict};
 use crate::text::{UTF_8, pattern};
 
-fn plain(name: &str, score: f64) -> Graded {
-    Graded {
+fn plain(name: &str, score: f64) -> SubmissionResult {
+    SubmissionResult {
         contestant: name.into(),
         verdict: Verdict::Wa,
         score,
         max_score: 100.0,
-        ..Graded::default()
+        ..SubmissionResult::default()
     }
 }
 
-fn from(platform: Platform, name: &str, id: &str, score: f64) -> Graded {
-    Graded {
+fn from(platform: Platform, name: &str, id: &str, score: f64) -> SubmissionResult {
+    SubmissionResult {
         id: Some(id.into()),
         platform: Some(platform),
         ..plain(&format!("{name} ({id})"), score)
     }
 }
 
-fn moodle(name: &str, id: &str, score: f64) -> Graded {
+fn moodle(name: &str, id: &str, score: f64) -> SubmissionResult {
     from(Platform::Moodle, name, id, score)
 }
 
@@ -42,7 +42,7 @@ impl Trial {
 
     /// Returns the remarks.
     #[track_caller]
-    fn check(&self, sheet: &str, results: &[Graded]) -> String {
+    fn check(&self, sheet: &str, results: &[SubmissionResult]) -> String {
         let change = pattern(r"\{([^>]*)>([^}]*)\}");
         let book = recognise::gradebook(
             change.replace_all(sheet, "$1").as_bytes(),
@@ -70,7 +70,7 @@ fn an_old_grade_is_kept_unless_replacing_is_asked_for() {
             "Student,ID,Section,Lab (1)\nPoints Possible,,,10\na,1,,{first}\nb,2,,5.00\nc,3,,EX\nd,4,,3\n"
         )
     };
-    let review = Graded {
+    let review = SubmissionResult {
         review: Some("code.rar".into()),
         ..plain("d", 0.0)
     };
@@ -187,7 +187,7 @@ fn only_identifying_columns_match_and_only_when_one_fits_one() {
 fn blackboard_is_matched_by_username_and_its_totals_are_passed_over() {
     let sheet = "Last Name\tFirst Name\tUsername\tTotal [Total Pts: up to 20 Score] |1\tLab [Total Pts: 20 Score] |2\n\
                  Lee\tAnn\tAL1\t0\t{Needs Grading>15}\n";
-    let result = Graded {
+    let result = SubmissionResult {
         contestant: "al1".into(),
         ..from(Platform::Blackboard, "", "al1", 75.0)
     };

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::folder::{Folder, Kind, Subject};
 use super::grade;
 use crate::outcome::{
-    CaseResult, Graded, ProblemSummary, Report, Score, Ungraded, Verdict, points, total,
+    CaseResult, SubmissionResult, ProblemSummary, Report, Score, Ungraded, Verdict, points, total,
 };
 use crate::text::{visible, visible_lines};
 use drawing::Drawing;
@@ -29,7 +29,7 @@ pub static PAGES: Kind = Kind {
 struct Row<'a> {
     name: &'a str,
     page: String,
-    results: &'a [Graded],
+    results: &'a [SubmissionResult],
 }
 
 impl Row<'_> {
@@ -37,7 +37,7 @@ impl Row<'_> {
         total(self.results)
     }
 
-    fn on(&self, problem: &str) -> Option<(usize, &Graded)> {
+    fn on(&self, problem: &str) -> Option<(usize, &SubmissionResult)> {
         self.results
             .iter()
             .enumerate()
@@ -80,7 +80,7 @@ struct Mistake<'a> {
 
 impl<'a> Statistics<'a> {
     fn new(report: &'a Report, rows: &'a [Row<'a>], name: &'a str) -> Self {
-        let results: Vec<(&Row, &Graded)> = rows
+        let results: Vec<(&Row, &SubmissionResult)> = rows
             .iter()
             .filter_map(|row| Some((row, row.on(name)?.1)))
             .filter(|(_, result)| result.was_graded())
@@ -207,7 +207,7 @@ fn recognise(page: &str) -> Option<Subject> {
     Some(Subject::Contestant(name))
 }
 
-fn is_first_failure(result: &Graded, case: &CaseResult) -> bool {
+fn is_first_failure(result: &SubmissionResult, case: &CaseResult) -> bool {
     result
         .failures()
         .next()
