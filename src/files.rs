@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 use std::fs::{self, Permissions};
-use std::io::{BufWriter, Read, Seek, Write};
+use std::io::{BufWriter, Read, Write};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Component, Path, PathBuf};
 
@@ -153,19 +153,6 @@ pub fn read_rest(file: &fs::File, size: u64) -> std::io::Result<Vec<u8>> {
     // One spare byte, for a final line end.
     let mut bytes = Vec::with_capacity(size as usize + 1);
     file.take(u64::MAX).read_to_end(&mut bytes).map(|_| bytes)
-}
-
-/// A whole file, mapped if it can be. Copying a large maze takes a fifth of the time to solve it.
-#[allow(unsafe_code)]
-pub fn view(file: &fs::File) -> std::io::Result<Box<dyn std::ops::Deref<Target = [u8]>>> {
-    let size = file.metadata()?.len();
-    if size > 1 << 20 && (&mut &*file).stream_position()? == 0
-        // SAFETY: only `solve` does this, on its user's own input, which nothing should be changing meanwhile.
-        && let Ok(mapped) = unsafe { memmap2::MmapOptions::new().populate().map(file) }
-    {
-        return Ok(Box::new(mapped));
-    }
-    Ok(Box::new(read_rest(file, size)?))
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {

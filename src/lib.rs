@@ -12,7 +12,7 @@ mod grade;
 mod intake;
 pub mod maze;
 mod memo;
-#[expect(dead_code, reason = "its topics follow")]
+
 mod message;
 mod outcome;
 mod problem;

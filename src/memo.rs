@@ -2,10 +2,12 @@
 
 use std::sync::OnceLock;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
-/// A failure is kept as text, so that every caller gets the same cause.
-pub struct Memo<T>(OnceLock<Result<T, String>>);
+use crate::text::Diagnostic;
+
+/// A failure is kept, so that every caller gets the same cause.
+pub struct Memo<T>(OnceLock<Result<T, Diagnostic>>);
 
 impl<T> Default for Memo<T> {
     fn default() -> Self {
@@ -18,8 +20,8 @@ impl<T> Memo<T> {
     pub fn get_or_try(&self, make: impl FnOnce() -> Result<T>) -> Result<&T> {
         let made = self
             .0
-            .get_or_init(|| make().map_err(|error| format!("{error:#}")));
-        made.as_ref().map_err(|cause| anyhow!("{cause}"))
+            .get_or_init(|| make().map_err(|error| Diagnostic::of(&error)));
+        made.as_ref().map_err(|cause| cause.clone().into())
     }
 
     /// The value, if it has been made.

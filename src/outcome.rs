@@ -7,6 +7,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize, Serializer};
 
+use crate::message::{Message, Remark, Topic, as_words, as_words_if_any};
+use crate::text::Place;
+
 pub const FORMAT: u32 = 1;
 
 #[derive(
@@ -27,20 +30,38 @@ pub enum Verdict {
     Skipped,
 }
 
+/// What each verdict stands for.
+#[derive(Serialize, strum::VariantNames)]
+#[serde(tag = "id", rename_all = "kebab-case")]
+enum Meaning {
+    Accepted,
+    WrongAnswer,
+    TimeLimitExceeded,
+    MemoryLimitExceeded,
+    OutputLimitExceeded,
+    RunTimeError,
+    CompileError,
+    JudgeError,
+    NothingHandedIn,
+    NotRun,
+}
+
+impl Topic for Meaning {}
+
 impl Verdict {
-    pub fn meaning(self) -> &'static str {
-        match self {
-            Verdict::Ac => "accepted",
-            Verdict::Wa => "wrong answer",
-            Verdict::Tle => "time limit exceeded",
-            Verdict::Mle => "memory limit exceeded",
-            Verdict::Ole => "output limit exceeded",
-            Verdict::Rte => "run-time error",
-            Verdict::Ce => "compile error",
-            Verdict::Je => "judge error",
-            Verdict::Missing => "nothing handed in",
-            Verdict::Skipped => "not run",
-        }
+    pub fn meaning(self) -> Message {
+        Message::from(match self {
+            Verdict::Ac => Meaning::Accepted,
+            Verdict::Wa => Meaning::WrongAnswer,
+            Verdict::Tle => Meaning::TimeLimitExceeded,
+            Verdict::Mle => Meaning::MemoryLimitExceeded,
+            Verdict::Ole => Meaning::OutputLimitExceeded,
+            Verdict::Rte => Meaning::RunTimeError,
+            Verdict::Ce => Meaning::CompileError,
+            Verdict::Je => Meaning::JudgeError,
+            Verdict::Missing => Meaning::NothingHandedIn,
+            Verdict::Skipped => Meaning::NotRun,
+        })
     }
 
     pub fn mark(self) -> char {
@@ -79,6 +100,9 @@ pub struct Report {
     /// Set in a shard that was made with `--contestant`, so that `merge` knows it too.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub omits_contestants: bool,
+    /// In a shard's file: each message by its words there, so that `merge` can word it afresh.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub messages: BTreeMap<String, Message>,
 }
 
 impl Report {
@@ -87,6 +111,41 @@ impl Report {
             format: FORMAT,
             ..Report::default()
         }
+    }
+
+    /// Fills `messages`, before a shard is written.
+    pub fn keep_typed_messages(&mut self) {
+        self.messages = self
+            .messages_mut()
+            .map(|message| (message.to_string(), message.clone()))
+            .collect();
+    }
+
+    /// Empties `messages` into the results, after a shard is read.
+    pub fn restore_typed_messages(&mut self) {
+        let typed = std::mem::take(&mut self.messages);
+        if typed.is_empty() {
+            return;
+        }
+        for message in self.messages_mut() {
+            if let Some(found) = typed.get(&message.to_string()) {
+                *message = found.clone();
+            }
+        }
+    }
+
+    fn messages_mut(&mut self) -> impl Iterator<Item = &mut Message> {
+        let of_results = self.results.iter_mut().flat_map(|result| {
+            let of_cases = result.cases.iter_mut().map(|case| &mut case.message);
+            of_cases
+                .chain([&mut result.message])
+                .chain(&mut result.review)
+                .chain(&mut result.advice)
+        });
+        let of_files = self.ungraded.iter_mut().map(|file| &mut file.reason);
+        of_results
+            .chain(of_files)
+            .filter(|message| !message.is_empty())
     }
 
     /// Each contestant's results, which lie side by side.
@@ -180,15 +239,23 @@ pub struct SubmissionResult {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_unbounded: bool,
     /// Never holds anything from a case, so students may see it.
-    #[serde(default)]
-    pub message: String,
+    #[serde(default, with = "as_words")]
+    pub message: Message,
     /// Why a person must look: work was handed in and not graded, or a choice was a toss-up.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub review: Option<String>,
+    #[serde(
+        default,
+        skip_serializing_if = "Option::is_none",
+        with = "as_words_if_any"
+    )]
+    pub review: Option<Message>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub mistake: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub advice: Option<String>,
+    #[serde(
+        default,
+        skip_serializing_if = "Option::is_none",
+        with = "as_words_if_any"
+    )]
+    pub advice: Option<Message>,
     /// The contestant's id on a course platform.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
@@ -238,6 +305,16 @@ impl SubmissionResult {
         self.cases
             .iter()
             .filter(|case| !matches!(case.verdict, Verdict::Ac | Verdict::Skipped))
+    }
+
+    /// Whether a case has nothing to say beyond the result's own message.
+    pub fn speaks_for(&self, case: &CaseResult) -> bool {
+        case.message.is_empty() || self.message.opens_with(&case.message)
+    }
+
+    /// `None` if the problem's scores have no bound.
+    pub fn maximum(&self) -> Option<f64> {
+        (!self.is_unbounded).then_some(self.max_score)
     }
 
     /// Whether any work was judged.
@@ -354,7 +431,11 @@ pub struct CaseResult {
     pub wall_ms: u32,
     pub memory_kib: u32,
     pub cached: bool,
-    pub message: String,
+    /// Its own score, before the rules of its groups. Results files leave it out.
+    #[serde(skip)]
+    pub score: f64,
+    #[serde(with = "as_words")]
+    pub message: Message,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<Detail>>,
 }
@@ -366,6 +447,9 @@ pub struct Detail {
     pub difference: String,
     #[serde(skip_serializing_if = "String::is_empty")]
     pub stderr: String,
+    /// Whether the message quotes all of `stderr`, so that a report need not show it twice.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_stderr_quoted: bool,
     /// Kept for public cases only.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub output: Option<String>,
@@ -487,7 +571,8 @@ pub struct Sample {
 pub struct Ungraded {
     pub contestant: String,
     pub file: String,
-    pub reason: String,
+    #[serde(with = "as_words")]
+    pub reason: Message,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -507,20 +592,28 @@ impl fmt::Display for Severity {
 }
 
 /// Something to say about a problem or the run, not about a contestant.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
+    /// Empty if it is about the whole run.
     pub problem: String,
     pub severity: Severity,
-    pub message: String,
+    pub message: Remark,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub place: Option<Place>,
 }
 
 impl Finding {
-    pub fn new(severity: Severity, problem: &str, message: impl Into<String>) -> Finding {
+    pub fn new(severity: Severity, problem: &str, message: Remark) -> Finding {
         Finding {
             problem: problem.to_owned(),
             severity,
-            message: message.into(),
+            place: message.place().cloned(),
+            message,
         }
+    }
+
+    pub fn warning_of_run(message: Remark) -> Finding {
+        Finding::new(Severity::Warning, "", message)
     }
 }
 
@@ -547,6 +640,29 @@ pub struct ShardInfo {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn every_message_has_words() {
+        crate::message::assert_has_words::<Meaning>();
+    }
+
+    #[test]
+    fn a_shard_holds_words_and_gets_its_typed_messages_back() {
+        let result = SubmissionResult {
+            message: Verdict::Wa.meaning(),
+            ..SubmissionResult::default()
+        };
+        let mut report = Report {
+            results: vec![result],
+            ..Report::new()
+        };
+        report.keep_typed_messages();
+        let json = serde_json::to_value(&report).unwrap();
+        assert_eq!(json["results"][0]["message"], "wrong answer");
+        let mut read: Report = serde_json::from_value(json).unwrap();
+        read.restore_typed_messages();
+        assert_eq!(read.results[0].message, Verdict::Wa.meaning());
+    }
 
     #[test]
     fn gathering_keeps_the_order_of_first_appearance() {

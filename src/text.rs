@@ -1,13 +1,14 @@
 //! Bytes into text, and untrusted text into something safe to show.
 
 use std::borrow::Cow;
-use std::fmt::Write;
+use std::fmt::{self, Write};
 use std::path::Path;
 
 use anyhow::Result;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::WINDOWS_1252;
 pub use encoding_rs::{Encoding, UTF_8};
+use serde::{Deserialize, Serialize};
 use unicode_width::UnicodeWidthChar;
 
 pub struct Decoded {
@@ -22,15 +23,6 @@ pub struct Guess {
     pub encoding: &'static Encoding,
     /// Whether there is so little text that another encoding fits as well.
     pub is_toss_up: bool,
-}
-
-impl Guess {
-    pub fn note(&self, file: &str) -> String {
-        format!(
-            "{file} is not UTF-8 and was read as {}; --encoding overrules that",
-            self.encoding.name()
-        )
-    }
 }
 
 /// The text with LF line ends. An encoding is used only if every byte decodes in it, so two
@@ -212,6 +204,49 @@ pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
         .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
 }
 
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Place {
+    pub file: String,
+    /// From 1.
+    pub line: usize,
+}
+
+/// An error as a value that can be kept, with the line that it is about.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Diagnostic {
+    /// With all of its causes, and the place if there is one.
+    pub text: String,
+    pub place: Option<Place>,
+}
+
+impl Diagnostic {
+    pub fn at(file: impl fmt::Display, line: usize, cause: impl fmt::Display) -> Diagnostic {
+        Diagnostic {
+            text: format!("{file}:{line}: {cause}"),
+            place: Some(Place {
+                file: file.to_string(),
+                line,
+            }),
+        }
+    }
+
+    pub fn of(error: &anyhow::Error) -> Diagnostic {
+        let inner = error.downcast_ref::<Diagnostic>();
+        Diagnostic {
+            text: format!("{error:#}"),
+            place: inner.and_then(|inner| inner.place.clone()),
+        }
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.text)
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
 /// Parses settings; an error gives the file, the line and, for an unknown key, the nearest known one.
 pub fn parse_toml<T: serde::de::DeserializeOwned>(path: &Path, source: &str) -> Result<T> {
     toml::from_str(source).map_err(|error| {
@@ -227,7 +262,7 @@ pub fn parse_toml<T: serde::de::DeserializeOwned>(path: &Path, source: &str) -> 
             _ => error.message().to_owned(),
         };
         let shown = head(source.lines().nth(line - 1).unwrap_or("").as_bytes(), 120);
-        anyhow::anyhow!("{}:{line}: {cause}\n  {line} | {shown}", path.display())
+        Diagnostic::at(path.display(), line, format!("{cause}\n  {line} | {shown}")).into()
     })
 }
 

@@ -6,14 +6,14 @@ use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use super::answers::AnswerSource;
 use super::inputs::{Validator, generated_input};
-use super::oracle::Oracle;
 use crate::cache::Key;
 use crate::files;
-use crate::grade::{PreparedProblem, JuryProgram};
+use crate::grade::{JuryProgram, PreparedProblem};
 use crate::maze::generate::{Generator, Kind, Size};
 use crate::maze::{self, Solved, Spec, coverage};
-use crate::problem::Case;
+use crate::problem::{Reference, place_new_cases};
 use crate::text::plural;
 
 const DEFAULT_GENERATOR_COUNT: usize = 10;
@@ -26,18 +26,24 @@ pub struct GenOptions {
     pub size: Option<Size>,
 }
 
-/// An input, with a word for its kind. The word stays out of the file's name, which students see.
-type Made = (&'static str, Vec<u8>);
+struct Made {
+    /// It stays out of the file's name, which students see.
+    kind: &'static str,
+    input: Vec<u8>,
+}
 
 /// Returns the new inputs' paths and kinds. No file is ever overwritten.
-pub fn generate(prepared: &PreparedProblem, options: &GenOptions) -> Result<Vec<(PathBuf, &'static str)>> {
+pub fn generate(
+    prepared: &PreparedProblem,
+    options: &GenOptions,
+) -> Result<Vec<(PathBuf, &'static str)>> {
     let problem = prepared.problem;
     ensure!(
         !problem.is_package,
         "{} is a package in another format, which has its own way to generate cases",
         problem.name
     );
-    let made = match (&problem.jury.generator, &problem.maze) {
+    let made = match (&problem.jury.generator, &problem.maze_input) {
         (Some(generator), _) if options.kind.is_none() && options.size.is_none() => from_program(
             prepared,
             &JuryProgram::new(prepared.judge, problem, "generator", generator),
@@ -50,53 +56,58 @@ pub fn generate(prepared: &PreparedProblem, options: &GenOptions) -> Result<Vec<
             problem.name
         ),
     };
-    let stores_answers = problem.jury.interactor.is_none()
-        && (problem.maze.is_none() || problem.cases.iter().any(|case| case.answer.is_some()));
+    let keeps_answer_files = match problem.reference {
+        Reference::Solution => true,
+        Reference::MazeSolver(_) => problem.cases.iter().any(|case| case.answer.is_some()),
+    };
+    let stores_answers = keeps_answer_files && problem.judging.interactor().is_none();
     let answers: Vec<Vec<u8>> = if stores_answers {
-        let oracle = Oracle::new(prepared)?;
-        let answer = oracle.answerer()?;
+        let source = AnswerSource::new(prepared)?;
+        let case = problem.blank_case();
         made.par_iter()
-            .map(|(_, input)| answer(&Case::default(), input, "a generated input"))
+            .map(|new| source.answer(&case, &new.input, "a generated input"))
             .collect::<Result<_>>()?
     } else {
         Vec::new()
     };
-    let places = problem.place_new_cases(made.len())?;
+    let places = place_new_cases(problem, made.len())?;
     let mut paths = Vec::new();
-    for (index, (place, (label, input))) in places.into_iter().zip(&made).enumerate() {
+    for (index, (place, Made { kind, input })) in places.into_iter().zip(&made).enumerate() {
         files::create(&place.input, input)?;
         if let Some(answer) = answers.get(index) {
             files::create(&place.answer, answer)?;
         }
-        paths.push((place.input, *label));
+        paths.push((place.input, *kind));
     }
     Ok(paths)
 }
 
-fn from_program(prepared: &PreparedProblem, generator: &JuryProgram, options: &GenOptions) -> Result<Vec<Made>> {
-    let (count, validators) = (
-        options.count.unwrap_or(DEFAULT_GENERATOR_COUNT),
-        Validator::all(prepared),
-    );
+fn from_program(
+    prepared: &PreparedProblem,
+    generator: &JuryProgram,
+    options: &GenOptions,
+) -> Result<Vec<Made>> {
+    let count = options.count.unwrap_or(DEFAULT_GENERATOR_COUNT);
+    let validators = Validator::all(prepared);
     let mut seen = prepared
         .cases
         .iter()
         .map(|case| Ok(Key::of_bytes(&case.input()?)))
         .collect::<Result<FxHashSet<Key>>>()?;
-    let (mut made, mut seeds) = (Vec::new(), fastrand::Rng::with_seed(options.seed));
+    let mut made = Vec::new();
+    let mut seeds = fastrand::Rng::with_seed(options.seed);
     for _ in 0..count * 20 + prepared.cases.len() {
-        if made.len() < count {
-            let input = generated_input(
-                prepared,
-                generator,
-                &validators,
-                seeds.u32(..1 << 31).into(),
-                (100 * (made.len() + 1)).div_ceil(count),
-            )?;
-            made.extend(
-                seen.insert(Key::of_bytes(&input))
-                    .then_some(("generated", input)),
-            );
+        if made.len() == count {
+            break;
+        }
+        let seed = seeds.u32(..1 << 31).into();
+        let size = (100 * (made.len() + 1)).div_ceil(count);
+        let input = generated_input(prepared, generator, &validators, seed, size)?;
+        if seen.insert(Key::of_bytes(&input)) {
+            made.push(Made {
+                kind: "generated",
+                input,
+            });
         }
     }
     ensure!(
@@ -113,7 +124,7 @@ pub(super) fn example_input(prepared: &PreparedProblem) -> String {
         case.solved()
             .ok()
             .flatten()
-            .map_or(0, |(_, solved)| solved.area().min(30))
+            .map_or(0, |solved| solved.area().min(30))
     };
     let example = prepared
         .cases
@@ -135,11 +146,11 @@ struct Fresh<'a> {
 
 impl Fresh<'_> {
     fn add(&mut self, label: &'static str, input: Option<Solved>) {
-        self.new.extend(
-            input
-                .filter(|input| self.seen.insert(input.mazes.clone()))
-                .map(|input| (label, input)),
-        );
+        if let Some(input) = input
+            && self.seen.insert(input.mazes.clone())
+        {
+            self.new.push((label, input));
+        }
     }
 
     fn close_gaps(&mut self, spec: &Spec) {
@@ -159,7 +170,7 @@ fn from_mazes(prepared: &PreparedProblem, spec: &Spec, options: &GenOptions) -> 
     let old = prepared
         .cases
         .par_iter()
-        .map(|case| Ok(case.solved()?.expect("it has a [maze] table").1))
+        .filter_map(|case| case.solved().transpose())
         .collect::<Result<Vec<_>>>()?;
     let mut fresh = Fresh {
         seen: old.iter().map(|solved| solved.mazes.clone()).collect(),
@@ -197,7 +208,7 @@ fn from_mazes(prepared: &PreparedProblem, spec: &Spec, options: &GenOptions) -> 
     let mut tries = 0..count * 20 + fresh.old.len() + 20;
     while fresh.new.len() < count && tries.next().is_some() {
         let (any_kind, any_size) = generator.any_shape(usize::MAX);
-        let kind = order
+        let kind = options
             .kind
             .unwrap_or(if is_custom { Kind::Random } else { any_kind });
         let input = match options.size {
@@ -228,11 +239,9 @@ fn from_mazes(prepared: &PreparedProblem, spec: &Spec, options: &GenOptions) -> 
         .new
         .par_iter()
         .take(count)
-        .map(|(label, solved)| {
-            (
-                *label,
-                maze::write(spec, &solved.mazes, &example).into_bytes(),
-            )
+        .map(|(label, solved)| Made {
+            kind: label,
+            input: maze::write(spec, &solved.mazes, &example).into_bytes(),
         })
         .collect())
 }

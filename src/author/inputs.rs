@@ -1,6 +1,6 @@
 //! What can be wrong with a problem's inputs, and the author's programs that make and check them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -8,15 +8,14 @@ use rayon::prelude::*;
 
 use crate::cache::Key;
 use crate::files;
-use crate::grade::{PreparedProblem, PreparedCase, JuryProgram};
-use crate::maze::coverage;
-use crate::outcome::Severity;
-use crate::problem::{Case, Convention, Spacing};
+use crate::grade::{JuryProgram, PreparedCase, PreparedProblem};
+use crate::maze::{Spec, coverage};
+use crate::message::{Remark, Untidiness};
+use crate::outcome::{Finding, Severity};
+use crate::problem::{Case, Convention, Problem, Reference, Spacing};
 use crate::program::{Invocation, describe_exit};
 use crate::sandbox::Exit;
-use crate::text::{head, some_of};
-
-pub type Remark = (Severity, String);
+use crate::text::{Encoding, head};
 
 pub struct Validator<'a> {
     prepared: &'a PreparedProblem<'a>,
@@ -73,14 +72,14 @@ impl<'a> Validator<'a> {
             ..Invocation::jury(self.prepared.jury_time())
         };
         let finished = self.program.run(&invocation, input)?;
-        let (usage, valid) = (
-            &finished.measured.usage,
-            if self.prepared.problem.jury.convention == Convention::Icpc {
-                42
-            } else {
-                0
-            },
-        );
+        let usage = &finished.measured.usage;
+        let valid = match self.prepared.problem.jury.convention {
+            Convention::Icpc => 42,
+            Convention::Testlib => 0,
+        };
+        if usage.stop.is_none() && usage.exit == Exit::Code(valid) {
+            return Ok(None);
+        }
         let said = finished
             .measured
             .uncaught
@@ -91,57 +90,58 @@ impl<'a> Validator<'a> {
         } else {
             describe_exit(usage.exit)
         };
-        Ok(
-            (usage.stop.is_some() || usage.exit != Exit::Code(valid)).then(|| {
-                format!(
-                    "fails {} ({ending}): {}",
-                    self.program.label,
-                    head(said.trim().as_bytes(), 200)
-                )
-            }),
-        )
+        let said = head(said.trim().as_bytes(), 200);
+        Ok(Some(format!(
+            "fails {} ({ending}): {said}",
+            self.program.label
+        )))
     }
 
-    fn check_all(&self) -> Vec<Remark> {
+    fn check_all(&self) -> Vec<Finding> {
+        let finding =
+            |severity, remark| Finding::new(severity, &self.prepared.problem.name, remark);
         if let Some(cause) = self.program.unavailable() {
-            return vec![(
+            let program = self.program.label.clone();
+            return vec![finding(
                 Severity::Warning,
-                format!("{} is not run: {cause}", self.program.label),
+                Remark::NotRun { program, cause },
             )];
         }
-        let judge = self.prepared.judge;
-        let check = || {
-            let journal = judge
-                .runner
-                .cache
-                .journal(Key::of(&("valid inputs", self.program.key()?)));
-            let keyed = self
-                .prepared
-                .cases
-                .par_iter()
-                .map(|data| Ok((self.key(data)?, data)));
-            let mut unknown = keyed.collect::<Result<Vec<_>>>()?;
-            unknown.retain(|(key, _)| journal.get::<()>(*key).is_none());
-            if !unknown.is_empty() {
-                self.program.program()?;
-            }
-            let objections = unknown.par_iter().map(|(key, data)| {
-                let objection = self.objection(data.case, &data.input()?, &data.extra_files()?)?;
-                if objection.is_none() {
-                    journal.append(*key, &());
-                }
-                Ok(objection.map(|objection| {
-                    (
-                        Severity::Fault,
-                        format!("{} {objection}", data.case.input.display()),
-                    )
-                }))
-            });
-            objections
-                .filter_map(Result::transpose)
-                .collect::<Result<Vec<Remark>>>()
-        };
-        check().unwrap_or_else(|error| vec![(Severity::Fault, format!("{error:#}"))])
+        let faults = self
+            .invalid_inputs()
+            .unwrap_or_else(|error| vec![Remark::error(&error)]);
+        faults
+            .into_iter()
+            .map(|fault| finding(Severity::Fault, fault))
+            .collect()
+    }
+
+    fn invalid_inputs(&self) -> Result<Vec<Remark>> {
+        let cache = &self.prepared.judge.runner.cache;
+        let journal = cache.journal(Key::of(&("valid inputs", self.program.key()?)));
+        let keyed = self
+            .prepared
+            .cases
+            .par_iter()
+            .map(|data| Ok((self.key(data)?, data)));
+        let mut unknown = keyed.collect::<Result<Vec<_>>>()?;
+        unknown.retain(|(key, _)| journal.get::<()>(*key).is_none());
+        if !unknown.is_empty() {
+            self.program.program()?;
+        }
+        let remarks = unknown.par_iter().map(|(key, data)| {
+            let Some(objection) =
+                self.objection(data.case, &data.input()?, &data.extra_files()?)?
+            else {
+                journal.append(*key, &());
+                return Ok(None);
+            };
+            Ok(Some(Remark::InvalidInput {
+                file: data.case.input.clone(),
+                objection,
+            }))
+        });
+        remarks.filter_map(Result::transpose).collect()
     }
 }
 
@@ -161,10 +161,8 @@ pub fn generated_input(
         },
         b"",
     )?;
-    let (usage, call) = (
-        &finished.measured.usage,
-        format!("{}, given `{seed} {size}`,", generator.label),
-    );
+    let usage = &finished.measured.usage;
+    let call = format!("{}, given `{seed} {size}`,", generator.label);
     ensure!(
         finished.measured.succeeded(),
         "{call} failed ({}): {}",
@@ -179,154 +177,144 @@ pub fn generated_input(
     Ok(finished.stdout)
 }
 
-pub fn check(prepared: &PreparedProblem) -> Vec<Remark> {
-    let validated: Vec<Vec<Remark>> = Validator::all(prepared)
+pub fn check(prepared: &PreparedProblem) -> Vec<Finding> {
+    let problem = prepared.problem;
+    let finding = |severity, remark| Finding::new(severity, &problem.name, remark);
+    let mut findings: Vec<Finding> = Validator::all(prepared)
         .par_iter()
-        .map(Validator::check_all)
+        .flat_map_iter(Validator::check_all)
         .collect();
-    [
-        validated.concat(),
-        untidy(prepared),
-        duplicates(prepared),
-        mazes(prepared),
-    ]
-    .concat()
+    let mut warnings = untidy(problem);
+    warnings.extend(duplicates(prepared));
+    if let Some(spec) = &problem.maze_input {
+        let faults = prepared
+            .cases
+            .iter()
+            .filter_map(|case| broken_promise(spec, case));
+        findings.extend(faults.map(|fault| finding(Severity::Fault, fault)));
+    }
+    if let Reference::MazeSolver(spec) = &problem.reference {
+        warnings.extend(uncaught_mistakes(spec, &prepared.cases));
+    }
+    findings.extend(
+        warnings
+            .into_iter()
+            .map(|warning| finding(Severity::Warning, warning)),
+    );
+    findings
 }
 
-fn untidy(prepared: &PreparedProblem) -> Vec<Remark> {
-    let spaces_are_cells = prepared
-        .problem
-        .maze
-        .as_ref()
-        .is_some_and(|spec| spec.has_space_cells());
-    let flaw = |data: &PreparedCase| {
-        let bytes = std::fs::read(&data.case.input)
-            .ok()
-            .filter(|_| data.case.rules.compare.spacing != Spacing::Exact)?;
-        let has = |part: &[u8]| memchr::memmem::find(&bytes, part).is_some();
-        let flaws = [
-            (
-                crate::text::Encoding::for_bom(&bytes).is_some(),
-                "begin with a byte order mark",
-            ),
-            (str::from_utf8(&bytes).is_err(), "are not UTF-8"),
-            (has(b"\r"), "have CR in their line ends"),
-            (
-                !bytes.is_empty() && !bytes.ends_with(b"\n"),
-                "lack a final line end",
-            ),
-            (
-                !spaces_are_cells && (has(b" \n") || has(b"\t\n")),
-                "have spaces at line ends",
-            ),
-            (
-                !prepared.problem.is_package && bytes.ends_with(b"\n\n"),
-                "end in blank lines",
-            ),
-        ];
-        flaws.into_iter().find_map(|(found, flaw)| {
-            found.then(|| {
-                (
-                    flaw,
-                    files::relative(&data.case.input, &prepared.problem.folder),
-                )
-            })
-        })
-    };
-    let mut by_flaw = BTreeMap::<&str, Vec<String>>::new();
-    for (flaw, file) in prepared.cases.par_iter().filter_map(flaw).collect::<Vec<_>>() {
-        by_flaw.entry(flaw).or_default().push(file);
+fn untidy(problem: &Problem) -> Vec<Remark> {
+    let flaws: Vec<Option<Untidiness>> = problem
+        .cases
+        .par_iter()
+        .map(|case| first_flaw(problem, case))
+        .collect();
+    let mut by_flaw = BTreeMap::<Untidiness, Vec<String>>::new();
+    for (case, flaw) in problem.cases.iter().zip(flaws) {
+        if let Some(flaw) = flaw {
+            by_flaw
+                .entry(flaw)
+                .or_default()
+                .push(files::relative(&case.input, &problem.folder));
+        }
     }
     by_flaw
         .into_iter()
-        .map(|(flaw, files)| {
-            (
-                Severity::Warning,
-                format!("untidy inputs, which {flaw}: {}", some_of(&files)),
-            )
-        })
+        .map(|(flaw, files)| Remark::UntidyInputs { flaw, files })
         .collect()
 }
 
-/// Groups share cases on purpose, so only copies within one folder count.
-fn duplicates(prepared: &PreparedProblem) -> Vec<Remark> {
+fn first_flaw(problem: &Problem, case: &Case) -> Option<Untidiness> {
+    if case.rules.compare.spacing == Spacing::Exact {
+        return None;
+    }
+    let bytes = std::fs::read(&case.input).ok()?;
+    let has = |part: &[u8]| memchr::memmem::find(&bytes, part).is_some();
+    let spaces_are_cells = problem
+        .maze_input
+        .as_ref()
+        .is_some_and(|spec| spec.has_space_cells());
+    if Encoding::for_bom(&bytes).is_some() {
+        Some(Untidiness::ByteOrderMark)
+    } else if str::from_utf8(&bytes).is_err() {
+        Some(Untidiness::NotUtf8)
+    } else if has(b"\r") {
+        Some(Untidiness::CarriageReturns)
+    } else if !bytes.is_empty() && !bytes.ends_with(b"\n") {
+        Some(Untidiness::NoFinalLineEnd)
+    } else if !spaces_are_cells && (has(b" \n") || has(b"\t\n")) {
+        Some(Untidiness::TrailingSpaces)
+    } else if !problem.is_package && bytes.ends_with(b"\n\n") {
+        Some(Untidiness::BlankLines)
+    } else {
+        None
+    }
+}
+
+/// A package's groups share cases on purpose, so there only copies within one folder count.
+fn duplicates(prepared: &PreparedProblem) -> Option<Remark> {
+    let problem = prepared.problem;
     let key = |data: &PreparedCase| {
-        let folder = data
-            .case
-            .input
-            .parent()
-            .filter(|_| prepared.problem.is_package);
+        let folder = if problem.is_package {
+            data.case.input.parent()
+        } else {
+            None
+        };
+        let input = Key::of_bytes(&data.input().ok()?);
         Some(Key::of(&(
             folder.map(Path::to_string_lossy),
-            Key::of_bytes(&data.input().ok()?),
+            input,
             &data.case.rules.arguments,
         )))
     };
-    let mut first_with = rustc_hash::FxHashMap::default();
     let keys: Vec<Option<Key>> = prepared.cases.par_iter().map(key).collect();
-    let copies = keys
-        .into_iter()
-        .zip(&prepared.problem.cases)
-        .filter_map(|(key, case)| {
-            let (name, first) = (
-                |case: &Case| files::relative(&case.input, &prepared.problem.folder),
-                *first_with.entry(key?).or_insert(case),
-            );
-            (first.input != case.input).then(|| format!("{} = {}", name(case), name(first)))
-        });
-    let copies: Vec<String> = copies.collect();
-    Vec::from_iter((!copies.is_empty()).then(|| {
-        (
-            Severity::Warning,
-            format!("duplicate inputs: {}", some_of(&copies)),
-        )
-    }))
+    let name = |case: &Case| files::relative(&case.input, &problem.folder);
+    let mut first_with = rustc_hash::FxHashMap::default();
+    let mut pairs = Vec::new();
+    for (key, case) in keys.into_iter().zip(&problem.cases) {
+        let Some(key) = key else { continue };
+        let first = *first_with.entry(key).or_insert(case);
+        if first.input != case.input {
+            pairs.push(format!("{} = {}", name(case), name(first)));
+        }
+    }
+    (!pairs.is_empty()).then_some(Remark::DuplicateInputs { pairs })
 }
 
-fn mazes(prepared: &PreparedProblem) -> Vec<Remark> {
-    let Some(spec) = &prepared.problem.maze else {
-        return Vec::new();
-    };
-    let solved: Vec<_> = prepared
-        .cases
+fn broken_promise(spec: &Spec, case: &PreparedCase) -> Option<Remark> {
+    let solved = case.solved().ok()??;
+    let fault = solved
+        .mazes
         .iter()
-        .filter_map(|data| Some((data.case, data.solved().ok()??.1)))
+        .find_map(|maze| spec.check(maze).err())?;
+    Some(Remark::BrokenPromise {
+        file: case.case.input.clone(),
+        fault: fault.to_string(),
+    })
+}
+
+fn uncaught_mistakes(spec: &Spec, cases: &[PreparedCase]) -> Vec<Remark> {
+    let solved: Vec<_> = cases
+        .iter()
+        .filter_map(|case| case.solved().ok()?)
         .collect();
-    let broken_promises = solved.iter().filter_map(|(case, solved)| {
-        let fault = solved
-            .mazes
-            .iter()
-            .find_map(|maze| spec.check(maze).err())?;
-        Some((
-            Severity::Fault,
-            format!("{}: {fault}", case.input.display()),
-        ))
-    });
-    let mut uncaught = BTreeMap::<&str, std::collections::BTreeSet<String>>::new();
-    for variation in coverage::gaps(
-        spec,
-        &solved.iter().map(|(_, solved)| *solved).collect::<Vec<_>>(),
-    )
-    .into_iter()
-    .flat_map(|gap| gap.caught)
+    let mut uncaught = BTreeMap::<&str, BTreeSet<String>>::new();
+    for variation in coverage::gaps(spec, &solved)
+        .into_iter()
+        .flat_map(|gap| gap.caught)
     {
+        let mistake = variation.mistake.map_or("", |mistake| mistake.name);
         uncaught
-            .entry(variation.mistake.map_or("", |mistake| mistake.name))
+            .entry(mistake)
             .or_default()
             .extend(variation.order());
     }
-    let weak = uncaught.into_iter().map(|(mistake, orders)| {
-        let orders = if orders.is_empty() {
-            String::new()
-        } else {
-            format!(" (in the order {})", some_of(&Vec::from_iter(orders)))
-        };
-        (
-            Severity::Warning,
-            format!(
-                "no case catches the mistake {mistake}{orders}; `mazejudge gen` adds cases that do"
-            ),
-        )
-    });
-    broken_promises.chain(weak).collect()
+    uncaught
+        .into_iter()
+        .map(|(mistake, orders)| Remark::UncaughtMistake {
+            mistake: mistake.to_owned(),
+            orders: Vec::from_iter(orders),
+        })
+        .collect()
 }

@@ -1,15 +1,15 @@
 //! The problem author's tools, on top of `grade`.
 
+mod answers;
 mod generate;
 mod inputs;
-mod oracle;
 mod scaffold;
 mod solutions;
 mod stress;
 mod verify;
 
+pub use answers::{AnswerSource, solve_maze, write_answers};
 pub use generate::{GenOptions, generate};
-pub use oracle::{Oracle, solve_maze, write_answers};
 pub use scaffold::{Template, scaffold};
-pub use stress::{Failure, StressOptions, stress};
+pub use stress::{Failure, StressOptions, StressResult, stress};
 pub use verify::verify;

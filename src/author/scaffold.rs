@@ -6,8 +6,8 @@ use anyhow::{Result, ensure};
 
 use super::generate::{GenOptions, generate};
 use crate::files;
-use crate::grade::{PreparedProblem, Judge};
-use crate::problem::{Location, Problem};
+use crate::grade::{Judge, PreparedProblem};
+use crate::problem::{LoadedProblem, Location};
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
 pub enum Template {
@@ -68,6 +68,11 @@ pub fn scaffold(judge: &Judge, folder: &Path, template: Template) -> Result<usiz
         .iter()
         .zip(contents)
         .try_for_each(|(name, content)| files::create(&folder.join(name), content))?;
-    let problem = Problem::load(&Location::at(folder), crate::text::UTF_8);
-    Ok(problem.cases.len() + generate(&PreparedProblem::new(judge, &problem), &GenOptions::default())?.len())
+    let problem = LoadedProblem::load(&Location::at(folder), crate::text::UTF_8).problem?;
+    Ok(problem.cases.len()
+        + generate(
+            &PreparedProblem::new(judge, &problem),
+            &GenOptions::default(),
+        )?
+        .len())
 }

@@ -2,11 +2,11 @@
 
 use rayon::prelude::*;
 
-use super::inputs::Remark;
-use crate::grade::{PreparedProblem, Assessment};
+use crate::grade::{PreparedProblem, Timing, grade_submission, score_of_group};
 use crate::intake::{Submission, Work};
-use crate::outcome::{SubmissionResult, Score, Severity, Verdict, points};
-use crate::problem::{Expectation, AuthorSolution, TimeLimit};
+use crate::message::{Message, Remark, Shortfall};
+use crate::outcome::{CaseResult, Finding, Score, Severity, SubmissionResult, Verdict, points};
+use crate::problem::{AuthorSolution, Expectation, TimeLimit};
 use crate::program::{Source, Unavailable};
 
 /// A limit should be this many times the slowest accepted run.
@@ -14,236 +14,329 @@ const HEADROOM: f64 = 2.0;
 /// A solution that must be too slow should take this many times the limit.
 const MISS_BY: f64 = 1.5;
 
-pub fn check<'a>(prepared: &PreparedProblem<'a>) -> (Vec<SubmissionResult>, Vec<Remark>) {
-    let (judge, problem) = (prepared.judge, prepared.problem);
-    let (mut runnable, mut remarks) = (Vec::new(), Vec::new());
-    for solution in &problem.solutions {
+struct GradedSolution<'a> {
+    prepared: &'a PreparedProblem<'a>,
+    solution: &'a AuthorSolution,
+    time_factor: f64,
+    result: SubmissionResult,
+}
+
+pub fn check(
+    prepared: &PreparedProblem,
+    timing: Timing,
+    findings: &mut Vec<Finding>,
+) -> Vec<SubmissionResult> {
+    let problem = prepared.problem;
+    let runnable = runnable(prepared, findings);
+    prepared
+        .judge
+        .progress
+        .plan((runnable.len() * prepared.cases.len()) as u64);
+    let graded: Vec<GradedSolution> = runnable
+        .into_par_iter()
+        .with_max_len(1)
+        .map(|(solution, source)| GradedSolution {
+            prepared,
+            solution,
+            time_factor: source.language.time_factor,
+            result: grade_submission(prepared, timing, &Submission::of(Work::Program(source))),
+        })
+        .collect();
+
+    let limit = timing.seconds(problem.limits.time);
+    findings.extend(margin_of_accepted(prepared, &graded, limit));
+    let near_misses = graded.iter().filter_map(|graded| graded.near_miss(limit));
+    findings
+        .extend(near_misses.map(|remark| Finding::new(Severity::Warning, &problem.name, remark)));
+
+    let mut results = Vec::new();
+    for graded in graded {
+        let name = &graded.solution.name;
+        let shortfall = graded.shortfall();
+        results.push(SubmissionResult {
+            contestant: name.clone(),
+            as_expected: Some(shortfall.is_none()),
+            ..graded.result
+        });
+        if let Some(shortfall) = shortfall {
+            let remark = Remark::Unexpected {
+                solution: name.clone(),
+                shortfall,
+            };
+            findings.push(Finding::new(Severity::Fault, &problem.name, remark));
+        }
+    }
+    results
+}
+
+fn runnable<'a>(
+    prepared: &PreparedProblem<'a>,
+    findings: &mut Vec<Finding>,
+) -> Vec<(&'a AuthorSolution, Source)> {
+    let mut runnable = Vec::new();
+    for solution in &prepared.problem.solutions {
         match prepared.source_of(solution) {
-            Ok(source) => runnable.push((solution, source)),
-            Err(error) => remarks.push((
-                if error.is::<Unavailable>() {
+            Ok(source) => {
+                prepared.judge.runner.announce(&source);
+                runnable.push((solution, source));
+            }
+            Err(error) => {
+                let severity = if error.is::<Unavailable>() {
                     Severity::Warning
                 } else {
                     Severity::Fault
-                },
-                format!("{} is not run: {error:#}", solution.name),
-            )),
+                };
+                let remark = Remark::NotRun {
+                    program: solution.name.clone(),
+                    cause: format!("{error:#}"),
+                };
+                findings.push(Finding::new(severity, &prepared.problem.name, remark));
+            }
         }
     }
     runnable
-        .iter()
-        .for_each(|(_, source)| judge.runner.announce(source));
-    judge
-        .progress
-        .plan((runnable.len() * prepared.cases.len()) as u64);
-    let assess = |(solution, source): (&'a AuthorSolution, Source)| {
-        let factor = source.language.time_factor;
-        (
-            solution,
-            factor,
-            prepared.assess(&solution.name, &Submission::of(Work::Program(source))),
-        )
-    };
-    let assessed: Vec<(&AuthorSolution, f64, Assessment)> = runnable
-        .into_par_iter()
-        .with_max_len(1)
-        .map(assess)
-        .collect();
-    remarks.extend(margins(prepared, &assessed));
-    let results = assessed.into_iter().map(|(solution, _, assessment)| {
-        let complaint = complaint(prepared, solution, &assessment);
-        remarks.extend(
-            complaint
-                .iter()
-                .map(|complaint| (Severity::Fault, format!("{} {complaint}", solution.name))),
-        );
-        SubmissionResult {
-            as_expected: Some(complaint.is_none()),
-            overall: Some(assessment.overall),
-            ..assessment.graded
-        }
-    });
-    (results.collect(), remarks)
 }
 
-fn complaint(prepared: &PreparedProblem, solution: &AuthorSolution, assessment: &Assessment) -> Option<String> {
-    let graded = &assessment.graded;
-    let example = |verdict: Verdict| match graded
-        .cases
-        .iter()
-        .find(|case| case.verdict == verdict && !case.message.is_empty())
-    {
-        Some(case) => format!(
-            " (case {}: {})",
-            case.name,
-            case.message.lines().next().unwrap_or_default()
-        ),
-        None if verdict == Verdict::Ac || graded.message.is_empty() => String::new(),
-        None => format!(" ({})", graded.message.lines().next().unwrap_or_default()),
-    };
-    let may_fail_to_compile = solution.rules.iter().any(|rule| {
-        rule.overall
-            .as_ref()
-            .is_some_and(|verdicts| verdicts.contains(&Verdict::Ce))
+/// How much room the time limit leaves the solutions that must be fast enough.
+fn margin_of_accepted(
+    prepared: &PreparedProblem,
+    graded: &[GradedSolution],
+    limit: f64,
+) -> Option<Finding> {
+    let runs = graded.iter().flat_map(|graded| {
+        let timed = graded.solution.timed.iter();
+        timed.map(|&case| {
+            (
+                graded.seconds(&graded.result.cases[case]),
+                &graded.solution.name,
+            )
+        })
     });
-    if graded.has_judge_error() || (graded.verdict == Verdict::Ce && !may_fail_to_compile) {
-        let verdict = if graded.has_judge_error() {
-            Verdict::Je
-        } else {
-            Verdict::Ce
-        };
-        return Some(format!("gets {verdict}{}", example(verdict)));
-    }
-    let either = |verdicts: &[Verdict]| {
-        verdicts
-            .iter()
-            .map(Verdict::to_string)
-            .collect::<Vec<_>>()
-            .join(" or ")
+    let (seconds, solution) = runs.max_by(|a, b| a.0.total_cmp(&b.0))?;
+    let solution = solution.clone();
+    let suggested = ((seconds * HEADROOM * 2.0).ceil() / 2.0).max(0.5);
+    let (severity, remark) = match prepared.problem.limits.time {
+        TimeLimit::Derived { .. } => (
+            Severity::Note,
+            Remark::LimitDerived {
+                solution,
+                seconds,
+                limit,
+            },
+        ),
+        _ if seconds * HEADROOM > limit => (
+            Severity::Warning,
+            Remark::LimitIsTight {
+                solution,
+                seconds,
+                limit,
+                suggested,
+            },
+        ),
+        _ => (
+            Severity::Note,
+            Remark::LimitIsAmple {
+                solution,
+                seconds,
+                limit,
+                suggested,
+            },
+        ),
     };
-    let has_full_marks = !graded.is_unbounded && graded.score >= graded.max_score;
-    let broken = |rule: &Expectation| {
+    Some(Finding::new(severity, &prepared.problem.name, remark))
+}
+
+impl GradedSolution<'_> {
+    fn overall(&self) -> Verdict {
+        self.result.overall.unwrap_or(self.result.verdict)
+    }
+
+    /// Without the language's factor.
+    fn seconds(&self, case: &CaseResult) -> f64 {
+        f64::from(case.cpu_ms) / 1000.0 / self.time_factor
+    }
+
+    fn near_miss(&self, limit: f64) -> Option<Remark> {
+        if self.overall() != Verdict::Tle {
+            return None;
+        }
+        let too_slow = self
+            .result
+            .cases
+            .iter()
+            .filter(|case| case.verdict == Verdict::Tle);
+        let seconds = too_slow.map(|case| self.seconds(case)).fold(0.0, f64::max);
+        let is_near = seconds > limit && seconds < (limit * MISS_BY).min(limit + 2.0);
+        is_near.then(|| Remark::BarelyTooSlow {
+            solution: self.solution.name.clone(),
+            seconds,
+            limit,
+        })
+    }
+
+    fn shortfall(&self) -> Option<Shortfall> {
+        let fails = |verdict: Verdict| {
+            Some(Shortfall::Fails {
+                verdict: verdict.to_string(),
+                example: self.example(verdict),
+            })
+        };
+        let rules = &self.solution.rules;
+        let may_not_compile = rules
+            .iter()
+            .flat_map(|rule| rule.overall.iter().flatten())
+            .any(|verdict| *verdict == Verdict::Ce);
+        if self.result.has_judge_error() {
+            return fails(Verdict::Je);
+        }
+        if self.result.verdict == Verdict::Ce && !may_not_compile {
+            return fails(Verdict::Ce);
+        }
+        rules.iter().find_map(|rule| {
+            self.wrong_verdict(rule)
+                .or_else(|| self.forbidden_verdict(rule))
+                .or_else(|| self.missing_verdict(rule))
+                .or_else(|| self.wrong_score(rule))
+                .or_else(|| self.not_partial(rule))
+                .or_else(|| self.missing_message(rule))
+        })
+    }
+
+    fn wrong_verdict(&self, rule: &Expectation) -> Option<Shortfall> {
+        let wanted = rule.overall.as_ref()?;
+        let verdict = self.overall();
+        if Expectation::admits(wanted, verdict) {
+            return None;
+        }
+        Some(Shortfall::WrongVerdict {
+            wanted: names(wanted),
+            verdict: verdict.to_string(),
+            example: self.example(verdict),
+        })
+    }
+
+    fn forbidden_verdict(&self, rule: &Expectation) -> Option<Shortfall> {
+        let permitted = rule.permitted.as_ref()?;
+        let case = self
+            .cases_under(rule)
+            .into_iter()
+            .find(|case| !Expectation::admits(permitted, case.verdict))?;
+        Some(Shortfall::ForbiddenVerdict {
+            permitted: names(permitted),
+            scope: scope_name(rule),
+            verdict: case.verdict.to_string(),
+            case: case.name.to_string(),
+            example: self.example(case.verdict),
+        })
+    }
+
+    fn missing_verdict(&self, rule: &Expectation) -> Option<Shortfall> {
+        let required = rule.required.as_ref()?;
+        let cases = self.cases_under(rule);
+        if cases.is_empty()
+            || cases
+                .iter()
+                .any(|case| Expectation::admits(required, case.verdict))
+        {
+            return None;
+        }
+        Some(Shortfall::MissingVerdict {
+            required: names(required),
+            scope: scope_name(rule),
+        })
+    }
+
+    fn wrong_score(&self, rule: &Expectation) -> Option<Shortfall> {
+        let (low, high) = rule.score?;
+        let score = self.score_under(rule)?;
+        if (low - 1e-6..=high + 1e-6).contains(&score) {
+            return None;
+        }
+        Some(Shortfall::WrongScore {
+            low,
+            high,
+            scope: scope_name(rule),
+            score: Score::new(score, self.result.max_score).shown(),
+        })
+    }
+
+    fn not_partial(&self, rule: &Expectation) -> Option<Shortfall> {
+        let result = &self.result;
+        let earns_all = result
+            .maximum()
+            .is_some_and(|maximum| result.score >= maximum);
+        let earns_nothing = result.score <= 0.0 && self.overall() != Verdict::Ac;
+        if !rule.is_partial || !(earns_all || earns_nothing) {
+            return None;
+        }
+        Some(Shortfall::NotPartial {
+            score: Score::new(result.score, result.max_score).shown(),
+            out_of: points(result.max_score),
+        })
+    }
+
+    /// The message that is sought is the package's own validator's.
+    fn missing_message(&self, rule: &Expectation) -> Option<Shortfall> {
+        let message = rule.message.clone()?;
+        if self
+            .cases_under(rule)
+            .iter()
+            .any(|case| case.message.to_string().contains(&message))
+        {
+            return None;
+        }
+        Some(Shortfall::MissingMessage {
+            message,
+            scope: scope_name(rule),
+        })
+    }
+
+    /// The cases that a rule is about, if they were run.
+    fn cases_under(&self, rule: &Expectation) -> Vec<&CaseResult> {
         let is_in_scope = |index: &usize| {
             rule.scope
                 .as_ref()
                 .is_none_or(|(_, cases)| cases.contains(index))
         };
-        let cases: Vec<_> = (0..graded.cases.len())
+        let cases = &self.result.cases;
+        (0..cases.len())
             .filter(is_in_scope)
-            .map(|index| &graded.cases[index])
+            .map(|index| &cases[index])
             .filter(|case| case.verdict != Verdict::Skipped)
-            .collect();
-        let place = rule
-            .scope
-            .as_ref()
-            .map(|(name, _)| format!(" in {name}"))
-            .unwrap_or_default();
-        let score = match &rule.scope {
-            None => Some(graded.score),
-            Some((name, cases)) => match prepared.problem.scoring.find(name) {
-                Some(group) => prepared
-                    .score(group, &assessment.scores)
-                    .ok()
-                    .map(|(_, score)| score),
-                None => Some(cases.iter().map(|&case| assessment.scores[case].1).sum()),
-            },
+            .collect()
+    }
+
+    fn score_under(&self, rule: &Expectation) -> Option<f64> {
+        let Some((name, members)) = &rule.scope else {
+            return Some(self.result.score);
         };
-        if let Some(wanted) = rule
-            .overall
-            .as_ref()
-            .filter(|wanted| !Expectation::admits(wanted, assessment.overall))
-        {
-            Some(format!(
-                "must get {}, but gets {}{}",
-                either(wanted),
-                assessment.overall,
-                example(assessment.overall)
-            ))
-        } else if let Some((permitted, case)) = rule.permitted.as_ref().and_then(|permitted| {
-            Some((
-                permitted,
-                cases
-                    .iter()
-                    .find(|case| !Expectation::admits(permitted, case.verdict))?,
-            ))
-        }) {
-            Some(format!(
-                "may get only {}{place}, but gets {} on case {}{}",
-                either(permitted),
-                case.verdict,
-                case.name,
-                example(case.verdict)
-            ))
-        } else if let Some(required) = rule.required.as_ref().filter(|required| {
-            !cases.is_empty()
-                && !cases
-                    .iter()
-                    .any(|case| Expectation::admits(required, case.verdict))
-        }) {
-            Some(format!(
-                "must get {} on some case{place}, but does not",
-                either(required)
-            ))
-        } else if let Some(((low, high), score)) = rule
-            .score
-            .zip(score)
-            .filter(|((low, high), score)| !(low - 1e-6..=high + 1e-6).contains(score))
-        {
-            Some(format!(
-                "must score from {low} to {high}{place}, but scores {}",
-                Score::new(score, graded.max_score)
-            ))
-        } else if rule.is_partial
-            && (has_full_marks || (graded.score <= 0.0 && assessment.overall != Verdict::Ac))
-        {
-            Some(format!(
-                "must earn part of the points, but scores {} of {}",
-                Score::new(graded.score, graded.max_score),
-                points(graded.max_score)
-            ))
-        } else {
-            let message = rule
-                .message
-                .as_ref()
-                .filter(|message| !cases.iter().any(|case| case.message.contains(*message)))?;
-            Some(format!(
-                "must draw the message {message:?}{place}, but does not"
-            ))
+        let cases = &self.result.cases;
+        match self.prepared.problem.scoring.find(name) {
+            Some(group) => Some(score_of_group(self.prepared, group, cases).ok()?.score),
+            None => Some(members.iter().map(|&case| cases[case].score).sum()),
         }
-    };
-    solution.rules.iter().find_map(broken)
+    }
+
+    /// Why it got this verdict, in one line.
+    fn example(&self, verdict: Verdict) -> Option<String> {
+        let first_line = |message: &Message| message.to_string().lines().next().map(str::to_owned);
+        let is_telling = |case: &&CaseResult| case.verdict == verdict && !case.message.is_empty();
+        match self.result.cases.iter().find(is_telling) {
+            Some(case) => Some(format!(
+                "case {}: {}",
+                case.name,
+                first_line(&case.message)?
+            )),
+            None if verdict == Verdict::Ac => None,
+            None => first_line(&self.result.message),
+        }
+    }
 }
 
-/// How well the time limit parts the fast solutions from the slow.
-fn margins(prepared: &PreparedProblem, assessed: &[(&AuthorSolution, f64, Assessment)]) -> Vec<Remark> {
-    let Some(limit) = prepared.time_limit else {
-        return Vec::new();
-    };
-    let seconds = |cpu_ms: u32, factor: f64| f64::from(cpu_ms) / 1000.0 / factor;
-    let timed = assessed.iter().flat_map(|(solution, factor, assessment)| {
-        solution.timed.iter().map(move |&case| {
-            (
-                seconds(assessment.graded.cases[case].cpu_ms, *factor),
-                &solution.name,
-            )
-        })
-    });
-    let mut remarks = Vec::new();
-    if let Some((slowest, name)) = timed.max_by(|a, b| a.0.total_cmp(&b.0)) {
-        let (took, suggested) = (
-            format!("the slowest accepted run takes {slowest:.3} s ({name})"),
-            ((slowest * HEADROOM * 2.0).ceil() / 2.0).max(0.5),
-        );
-        remarks.push(match prepared.problem.time_limit {
-            TimeLimit::Derived { .. } => (Severity::Note, format!("{took}, which gives a time limit of {limit} s")),
-            _ if slowest * HEADROOM > limit => (
-                Severity::Warning,
-                format!("thin margin: {took}, of a limit of {limit} s; suggested time limit: {suggested} s"),
-            ),
-            _ => (Severity::Note, format!("{took}; suggested time limit: {suggested} s or more (it is {limit} s)")),
-        });
-    }
-    for (solution, factor, assessment) in assessed
-        .iter()
-        .filter(|(.., assessment)| assessment.overall == Verdict::Tle)
-    {
-        let too_slow = assessment
-            .graded
-            .cases
-            .iter()
-            .filter(|case| case.verdict == Verdict::Tle);
-        let slowest = too_slow
-            .map(|case| seconds(case.cpu_ms, *factor))
-            .fold(0.0, f64::max);
-        if slowest > limit && slowest < (limit * MISS_BY).min(limit + 2.0) {
-            remarks.push((
-                Severity::Warning,
-                format!(
-                    "thin margin: {} takes only {slowest:.3} s, against a limit of {limit} s",
-                    solution.name
-                ),
-            ));
-        }
-    }
-    remarks
+fn names(verdicts: &[Verdict]) -> Vec<String> {
+    verdicts.iter().map(Verdict::to_string).collect()
+}
+
+fn scope_name(rule: &Expectation) -> Option<String> {
+    rule.scope.as_ref().map(|(name, _)| name.clone())
 }

@@ -1,19 +1,20 @@
-//! Hunting for an input that a program fails, and making it small.
+//! Searching for an input that a program fails, and making it small.
 
+use std::borrow::Cow;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use rayon::prelude::*;
 
+use super::answers::AnswerSource;
 use super::generate::example_input;
 use super::inputs::{Validator, generated_input};
-use super::oracle::Oracle;
 use crate::check::Ruling;
-use crate::grade::{PreparedProblem, PreparedCase, TestedProgram, JuryProgram};
+use crate::grade::{JuryProgram, PreparedCase, PreparedProblem, TestedProgram, Timing};
 use crate::maze::generate::Generator;
 use crate::maze::{self, Maze, Spec, coverage, shrink};
 use crate::outcome::Verdict;
-use crate::problem::{Case, CaseRules};
+use crate::problem::Case;
 use crate::program::{Built, Source};
 
 pub struct StressOptions {
@@ -29,55 +30,61 @@ pub struct Failure {
     pub ruling: Ruling,
 }
 
-/// The number of inputs tried, and the smallest failure found.
-pub fn stress(prepared: &PreparedProblem, source: &Source, options: &StressOptions) -> Result<(usize, Option<Failure>)> {
+pub struct StressResult {
+    pub tried: usize,
+    /// The smallest that was found.
+    pub failure: Option<Failure>,
+}
+
+pub fn stress(
+    prepared: &PreparedProblem,
+    source: &Source,
+    options: &StressOptions,
+) -> Result<StressResult> {
     let problem = prepared.problem;
-    ensure!(
-        problem.maze.is_some() || problem.jury.generator.is_some(),
-        "{} has neither a [maze] table nor a `generator` in problem.toml",
-        problem.name
-    );
-    let contender = TestedProgram::new(
-        prepared,
-        source,
-        prepared.time_limit.expect("only packages derive their limit"),
-    )?;
-    if let Built::Failed { log } = contender.built()? {
-        bail!("the program does not compile:\n{log}");
-    }
-    let case = Case {
-        name: "stress".into(),
-        rules: CaseRules {
-            is_public: true,
-            ..problem.rules.clone()
-        },
-        ..Case::default()
-    };
-    let trial = Trial {
-        prepared,
-        contender,
-        case,
-        options,
-    };
-    match (&problem.jury.generator, &problem.maze) {
-        (None, Some(spec)) => trial.with_mazes(spec),
-        (generator, _) => trial.with_generator(&JuryProgram::new(
+    let trial = || Trial::new(prepared, source, options);
+    match (&problem.jury.generator, &problem.maze_input) {
+        (Some(path), _) => trial()?.with_generator(&JuryProgram::new(
             prepared.judge,
             problem,
             "generator",
-            generator.as_ref().expect("checked above"),
+            path,
         )),
+        (None, Some(spec)) => trial()?.with_mazes(spec),
+        (None, None) => bail!(
+            "{} has neither a [maze] table nor a `generator` in problem.toml",
+            problem.name
+        ),
     }
 }
 
 struct Trial<'a> {
     prepared: &'a PreparedProblem<'a>,
-    contender: TestedProgram<'a>,
+    program: TestedProgram<'a>,
     case: Case,
     options: &'a StressOptions,
 }
 
-impl Trial<'_> {
+impl<'a> Trial<'a> {
+    fn new(
+        prepared: &'a PreparedProblem<'a>,
+        source: &'a Source,
+        options: &'a StressOptions,
+    ) -> Result<Self> {
+        let program = TestedProgram::new(prepared, Cow::Borrowed(source), Timing::Stated)?;
+        if let Built::Failed { log } = program.built()? {
+            bail!("the program does not compile:\n{log}");
+        }
+        let mut case = prepared.problem.blank_case();
+        case.rules.is_public = true;
+        Ok(Trial {
+            prepared,
+            program,
+            case,
+            options,
+        })
+    }
+
     fn attempt(&self, input: Vec<u8>, answer: Vec<u8>) -> Result<Option<Failure>> {
         let data = PreparedCase::given(
             self.prepared.judge,
@@ -86,7 +93,7 @@ impl Trial<'_> {
             input.clone(),
             answer,
         );
-        let ruling = self.contender.run(&data)?.0.ruling;
+        let ruling = self.program.run_case(&data)?.ruling;
         Ok(if ruling.verdict == Verdict::Ac {
             None
         } else {
@@ -129,12 +136,10 @@ impl Trial<'_> {
         Ok(None)
     }
 
-    fn with_mazes(&self, spec: &Spec) -> Result<(usize, Option<Failure>)> {
-        let (example, mut generator, mut tried) = (
-            example_input(self.prepared),
-            Generator::new(spec, self.options.seed),
-            0,
-        );
+    fn with_mazes(&self, spec: &Spec) -> Result<StressResult> {
+        let example = example_input(self.prepared);
+        let mut generator = Generator::new(spec, self.options.seed);
+        let mut tried = 0;
         // Small mazes first; edge cases, the largest, and those that catch known mistakes come in among them.
         let mut rounded = generator.rounded_set().into_iter();
         let mut tricky = coverage::closing_inputs(spec, &[]).into_iter();
@@ -144,16 +149,14 @@ impl Trial<'_> {
             {
                 return Some(input.mazes);
             }
-            let (kind, size) = (attempt % 8 == 7)
-                .then(|| rounded.next())
-                .flatten()
-                .unwrap_or_else(|| {
-                    generator.any_shape((3 + attempt / 12).min(if attempt % 10 == 9 {
-                        200
-                    } else {
-                        16
-                    }))
-                });
+            let edge_case = if attempt % 8 == 7 {
+                rounded.next()
+            } else {
+                None
+            };
+            let longest_side = if attempt % 10 == 9 { 200 } else { 16 };
+            let (kind, size) = edge_case
+                .unwrap_or_else(|| generator.any_shape((3 + attempt / 12).min(longest_side)));
             Some(generator.input(kind, size)?.mazes)
         });
         let test = |mazes: &Vec<Maze>| {
@@ -167,53 +170,59 @@ impl Trial<'_> {
             test,
         )?
         else {
-            return Ok((tried, None));
+            return Ok(StressResult {
+                tried,
+                failure: None,
+            });
         };
         let until = Instant::now() + self.options.time;
         loop {
             let Some(smaller) =
                 self.first_failing(shrink::simpler(spec, &mazes), until, &mut 0, test)?
             else {
-                return Ok((tried, Some(failure)));
+                return Ok(StressResult {
+                    tried,
+                    failure: Some(failure),
+                });
             };
             (mazes, failure) = smaller;
         }
     }
 
     /// Nothing is known of the input's shape, so shrinking is asking for more inputs and trying the shorter.
-    fn with_generator(&self, generator: &JuryProgram) -> Result<(usize, Option<Failure>)> {
-        let oracle = self
-            .prepared
-            .interactor
-            .is_none()
-            .then(|| Oracle::new(self.prepared))
-            .transpose()?;
-        let answer = oracle.as_ref().map(Oracle::answerer).transpose()?;
-        let (validators, mut seeds, mut tried) = (
-            Validator::all(self.prepared),
-            fastrand::Rng::with_seed(self.options.seed),
-            0,
-        );
+    fn with_generator(&self, generator: &JuryProgram) -> Result<StressResult> {
+        let answers = match self.prepared.judging.interactor() {
+            Some(_) => None,
+            None => Some(AnswerSource::new(self.prepared)?),
+        };
+        let validators = Validator::all(self.prepared);
+        let mut seeds = fastrand::Rng::with_seed(self.options.seed);
+        let mut tried = 0;
         let test = |&(seed, size): &(u32, usize), shorter_than: usize| {
             let input = generated_input(self.prepared, generator, &validators, seed.into(), size)?;
             if input.len() >= shorter_than {
                 return Ok(None);
             }
-            let answer = answer
-                .as_ref()
-                .map(|answer| answer(&self.case, &input, "a generated input"))
-                .transpose()?;
-            self.attempt(input, answer.unwrap_or_default())
+            let answer = match &answers {
+                Some(source) => source.answer(&self.case, &input, "a generated input")?,
+                None => Vec::new(),
+            };
+            self.attempt(input, answer)
         };
         self.prepared.judge.progress.plan(self.options.count as u64);
         let calls =
             (0..self.options.count).map(|attempt| (seeds.u32(..1 << 31), 1 + attempt / 2 % 100));
-        let found =
-            self.first_failing(calls, Instant::now() + self.options.time, &mut tried, |call| {
-                test(call, usize::MAX)
-            })?;
+        let found = self.first_failing(
+            calls,
+            Instant::now() + self.options.time,
+            &mut tried,
+            |call| test(call, usize::MAX),
+        )?;
         let Some(((_, mut size), mut failure)) = found else {
-            return Ok((tried, None));
+            return Ok(StressResult {
+                tried,
+                failure: None,
+            });
         };
         let until = Instant::now() + self.options.time;
         loop {
@@ -221,7 +230,10 @@ impl Trial<'_> {
             let Some(smaller) =
                 self.first_failing(calls, until, &mut 0, |call| test(call, failure.input.len()))?
             else {
-                return Ok((tried, Some(failure)));
+                return Ok(StressResult {
+                    tried,
+                    failure: Some(failure),
+                });
             };
             ((_, size), failure) = smaller;
         }

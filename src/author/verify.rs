@@ -2,17 +2,18 @@
 
 use rayon::prelude::*;
 
-use super::inputs::{self, Remark};
+use super::inputs;
 use super::solutions;
-use crate::grade::{PreparedProblem, Judge};
+use crate::grade::{Judge, PreparedCase, PreparedProblem, Timing, settle_timing, summary};
+use crate::message::{EncodingNote, Message, Remark};
 use crate::outcome::{Finding, Report, Severity};
-use crate::problem::{Location, Problem};
+use crate::problem::{AuthorSolution, LoadedProblem, Location};
 
 pub fn verify(judge: &Judge, locations: &[Location]) -> Report {
     let parts: Vec<Report> = locations
         .par_iter()
         .with_max_len(1)
-        .map(|location| verify_one(judge, &Problem::load(location, judge.encoding)))
+        .map(|location| verify_one(judge, &LoadedProblem::load(location, judge.encoding)))
         .collect();
     let mut report = Report {
         host: judge.host(),
@@ -26,66 +27,82 @@ pub fn verify(judge: &Judge, locations: &[Location]) -> Report {
     report
 }
 
-fn verify_one(judge: &Judge, problem: &Problem) -> Report {
-    let mut prepared = PreparedProblem::new(judge, problem);
-    prepared.check_cases(Severity::Fault);
-    let (mut results, mut remarks) = (Vec::new(), Vec::new());
+fn verify_one(judge: &Judge, loaded: &LoadedProblem) -> Report {
+    let mut report = match &loaded.problem {
+        Ok(problem) => examine(&PreparedProblem::new(judge, problem)),
+        Err(_) => Report {
+            findings: Vec::from_iter(loaded.failure()),
+            problems: vec![loaded.bare_summary()],
+            ..Report::new()
+        },
+    };
+    let of_reader = &loaded.findings;
+    report.findings = [
+        &of_reader.caveats[..],
+        &of_reader.for_author,
+        &report.findings,
+    ]
+    .concat();
+    report.findings.sort_by_key(|finding| finding.severity);
+    report
+}
+
+fn examine(prepared: &PreparedProblem) -> Report {
+    let problem = prepared.problem;
+    let finding = |severity, remark| Finding::new(severity, &problem.name, remark);
+    let mut findings = prepared.unsound_cases(Severity::Fault);
+    let mut results = Vec::new();
+    let mut timing = Timing::Stated;
     let has_programs = !problem.solutions.is_empty()
         || !problem.jury.validators.is_empty()
         || prepared.jury().next().is_some();
-    if let Some(Err(error)) = has_programs.then(|| judge.runner.sandbox()) {
-        remarks.push((Severity::Blocked, format!("{error:#}")));
+    if has_programs && let Err(error) = prepared.judge.runner.sandbox() {
+        findings.push(finding(Severity::Blocked, Remark::error(&error)));
     } else if !problem.cases.is_empty() {
-        let (of_inputs, of_jury) = rayon::join(|| inputs::check(&prepared), || check_jury(&prepared));
+        let (of_inputs, of_jury) = rayon::join(|| inputs::check(prepared), || check_jury(prepared));
         if !problem.solutions.is_empty() && of_jury.is_empty() {
-            prepared.get_ready_for_programs();
-            (results, remarks) = solutions::check(&prepared);
+            timing = settle_timing(prepared, &mut findings);
+            results = solutions::check(prepared, timing, &mut findings);
         }
-        remarks.extend([of_inputs, of_jury].concat());
-        if problem.is_package
-            && !problem
-                .solutions
-                .iter()
-                .any(|solution| solution.is_accepted())
-        {
-            remarks.push((Severity::Warning, "there is no accepted solution".into()));
+        findings.extend(of_inputs);
+        findings.extend(of_jury);
+        if problem.is_package && !problem.solutions.iter().any(AuthorSolution::is_accepted) {
+            findings.push(finding(Severity::Warning, Remark::NoAcceptedSolution));
         }
     }
-    let guessed = prepared
-        .cases
-        .iter()
-        .find_map(|data| Some(data.guess()?.note(&format!("case {}", data.case.name))));
-    remarks.extend(guessed.map(|note| (Severity::Warning, note)));
-    let mut findings = [&problem.caveats[..], &problem.findings, &prepared.findings].concat();
-    findings.extend(
-        remarks
-            .into_iter()
-            .map(|(severity, message)| Finding::new(severity, &problem.name, message)),
-    );
-    findings.sort_by_key(|finding| finding.severity);
+    if let Some(remark) = prepared.cases.iter().find_map(guessed_encoding) {
+        findings.push(finding(Severity::Warning, remark));
+    }
     Report {
         results,
         findings,
-        problems: vec![prepared.summary()],
+        problems: vec![summary(prepared, timing)],
         ..Report::new()
     }
 }
 
-fn check_jury(prepared: &PreparedProblem) -> Vec<Remark> {
-    let failures = prepared
-        .jury()
-        .collect::<Vec<_>>()
-        .into_par_iter()
-        .filter_map(|program| {
-            let error = program.program().err()?;
-            Some((
-                if program.unavailable().is_some() {
-                    Severity::Blocked
-                } else {
-                    Severity::Fault
-                },
-                format!("{error:#}"),
-            ))
-        });
+fn guessed_encoding(data: &PreparedCase) -> Option<Remark> {
+    let message = EncodingNote::guessed(
+        data.guess()?,
+        Message::verbatim(format!("case {}", data.case.name)),
+    );
+    Some(Remark::Quoted { message })
+}
+
+fn check_jury(prepared: &PreparedProblem) -> Vec<Finding> {
+    let programs: Vec<_> = prepared.jury().collect();
+    let failures = programs.into_par_iter().filter_map(|program| {
+        let error = program.program().err()?;
+        let severity = if program.unavailable().is_some() {
+            Severity::Blocked
+        } else {
+            Severity::Fault
+        };
+        Some(Finding::new(
+            severity,
+            &prepared.problem.name,
+            Remark::error(&error),
+        ))
+    });
     failures.collect()
 }

@@ -1,11 +1,12 @@
-//! Calling a checker or an interactor by its convention, and hearing it out.
+//! Calling a checker or an interactor by its convention, and reading its verdict.
 
 use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use super::testlib::{self, Dialect, Quotable, CheckerOutput};
-use super::{Ruling, icpc};
+use super::icpc;
+use super::ruling::Ruling;
+use super::testlib::{self, CheckerOutput, Dialect, Quotable};
 use crate::problem::{CaseRules, Convention};
 use crate::program::{Invocation, Measured, describe_exit};
 use crate::sandbox::{Cell, Exit, Stop};
@@ -14,6 +15,9 @@ use crate::text::head;
 /// Where an ICPC validator leaves the input for another run of the program.
 pub const NEXT_PASS: &str = "feedback/nextpass.in";
 const REPORT: &str = "report.xml";
+
+/// The files that an ICPC validator left for its next pass, by name.
+pub type FeedbackFiles = Vec<(String, Vec<u8>)>;
 
 /// One run of a checker or an interactor.
 pub struct CheckerCall<'a> {

@@ -2,68 +2,87 @@
 
 use std::ops::Range;
 
+use super::difference;
 use super::number::is_close;
+use super::ruling::{Ruling, WrongOutput};
+use crate::message::Message;
+use crate::outcome::Detail;
 use crate::problem::{Compare, Spacing};
 use crate::text::{is_space, line_at, quoted, token_digest};
 
-#[derive(Debug)]
-pub struct Mismatch {
-    pub expected_at: usize,
-    pub output_at: usize,
-    pub message: String,
+struct Mismatch {
+    expected_at: usize,
+    output_at: usize,
+    message: Message,
 }
 
-pub fn first_mismatch(expected: &[u8], output: &[u8], rules: &Compare) -> Option<Mismatch> {
-    let (wanted, found) = match rules.spacing {
+pub fn compare(expected: &[u8], output: &[u8], rules: &Compare) -> Ruling {
+    if expected == output {
+        return Ruling::accepted();
+    }
+    let Some(mismatch) = first_mismatch(expected, output, rules) else {
+        return Ruling::accepted();
+    };
+    let difference = difference::around(expected, mismatch.expected_at, output, mismatch.output_at);
+    Ruling::wrong(
+        mismatch.message,
+        Detail {
+            difference,
+            ..Detail::default()
+        },
+    )
+}
+
+fn first_mismatch(expected: &[u8], output: &[u8], rules: &Compare) -> Option<Mismatch> {
+    let places = match rules.spacing {
         Spacing::Tokens if has_same_tokens(expected, output) => None,
         Spacing::Tokens | Spacing::Kept => unequal_tokens(expected, output, rules),
         Spacing::Lines => unequal_lines(expected, output, rules),
-        Spacing::Exact => {
-            let at = shared_length(expected, output);
-            let begins = expected[..at]
-                .iter()
-                .rposition(|&byte| byte == b'\n')
-                .map_or(0, |end| end + 1);
-            let line = |text: &[u8]| {
-                begins..memchr::memchr(b'\n', &text[at..]).map_or(text.len(), |end| at + end + 1)
-            };
-            (expected != output).then(|| (line(expected), line(output)))
-        }
+        Spacing::Exact => unequal_bytes(expected, output),
     }?;
+    Some(describe(expected, output, places))
+}
+
+/// The lines that hold the first byte that differs.
+fn unequal_bytes(expected: &[u8], output: &[u8]) -> Option<Places> {
+    let at = shared_length(expected, output);
+    let begins = memchr::memrchr(b'\n', &expected[..at]).map_or(0, |end| end + 1);
+    let line = |text: &[u8]| {
+        begins..memchr::memchr(b'\n', &text[at..]).map_or(text.len(), |end| at + end + 1)
+    };
+    (expected != output).then(|| (line(expected), line(output)))
+}
+
+fn describe(expected: &[u8], output: &[u8], (wanted, found): Places) -> Mismatch {
     // In a long token or line, show the part that differs.
     let mut skipped =
         shared_length(&expected[wanted.clone()], &output[found.clone()]).saturating_sub(24);
     while skipped > 0 && expected[wanted.start + skipped] & 0xc0 == 0x80 {
         skipped -= 1;
     }
-    let show = |text: &[u8], range: &Range<usize>| match range.start + skipped {
-        start if start >= text.trim_ascii_end().len() && range.is_empty() => {
-            "the end of the output".to_owned()
+    let show = |text: &[u8], range: &Range<usize>| {
+        let start = range.start + skipped;
+        if range.is_empty() && start >= text.trim_ascii_end().len() {
+            return WrongOutput::EndOfOutput.into();
         }
-        start => format!(
-            "{}{}",
-            if skipped > 0 { "…" } else { "" },
-            quoted(&text[start..range.end])
-        ),
+        let cut_mark = if skipped > 0 { "…" } else { "" };
+        Message::verbatim(format!("{cut_mark}{}", quoted(&text[start..range.end])))
     };
-    let line = line_at(
-        output,
-        if found.is_empty() {
-            found.start.min(output.trim_ascii_end().len())
-        } else {
-            found.start
-        },
-    );
-    let message = format!(
-        "line {line}: expected {}, found {}",
-        show(expected, &wanted),
-        show(output, &found)
-    );
-    Some(Mismatch {
+    let found_at = if found.is_empty() {
+        found.start.min(output.trim_ascii_end().len())
+    } else {
+        found.start
+    };
+    let message = WrongOutput::Mismatch {
+        line: line_at(output, found_at),
+        expected: show(expected, &wanted),
+        found: show(output, &found),
+    };
+    Mismatch {
         expected_at: wanted.start + skipped,
         output_at: found.start + skipped,
-        message,
-    })
+        message: message.into(),
+    }
 }
 
 fn shared_length(a: &[u8], b: &[u8]) -> usize {
@@ -168,7 +187,7 @@ mod tests {
                 ..Compare::default()
             },
         )
-        .map(|mismatch| mismatch.message)
+        .map(|mismatch| mismatch.message.to_string())
     }
 
     #[test]

@@ -2,18 +2,16 @@
 
 use similar::{Algorithm, ChangeTag, capture_diff_slices};
 
-use super::compare::Mismatch;
 use crate::text::{head, visible};
 
 const LINES_BEFORE: usize = 2;
 const LINES: usize = 7;
 const WIDTH: usize = 72;
 
-pub fn around(expected: &[u8], output: &[u8], mismatch: &Mismatch) -> String {
-    let (old, new) = (
-        window(expected, mismatch.expected_at),
-        window(output, mismatch.output_at),
-    );
+/// The offsets are those at which the two texts part.
+pub fn around(expected: &[u8], expected_at: usize, output: &[u8], output_at: usize) -> String {
+    let old = window(expected, expected_at);
+    let new = window(output, output_at);
     let mut lines = vec!["- expected, + found".to_owned()];
     for change in capture_diff_slices(Algorithm::Myers, &old, &new)
         .iter()

@@ -2,7 +2,8 @@
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Award, Ruling};
+use super::ruling::{Award, Ruling, reason_given};
+use crate::message::Message;
 use crate::outcome::{Detail, Verdict};
 use crate::problem::CaseRules;
 use crate::sandbox::Cell;
@@ -29,15 +30,16 @@ pub fn ruling(code: i32, said: &str, cell: &Cell, rules: &CaseRules) -> Result<R
     );
     let [for_team, for_judges] = ["teammessage.txt", "judgemessage.txt"]
         .map(|name| feedback(cell, name).unwrap_or_default());
-    let mut message = format!("{for_team}\n{for_judges}").trim().to_owned();
-    if !is_accepted && message.is_empty() {
-        message = if said.is_empty() {
-            "rejected, with no reason given"
-        } else {
-            said
-        }
-        .to_owned();
-    }
+    let written = format!("{for_team}\n{for_judges}");
+    let message = match written.trim() {
+        "" if !is_accepted => reason_given(said),
+        written => Message::verbatim(written),
+    };
+    let verdict = if is_accepted {
+        Verdict::Ac
+    } else {
+        Verdict::Wa
+    };
     let detail = Detail {
         team_message: Some(for_team),
         ..Detail::default()
@@ -45,14 +47,7 @@ pub fn ruling(code: i32, said: &str, cell: &Cell, rules: &CaseRules) -> Result<R
     Ok(Ruling {
         award,
         detail: (!message.is_empty()).then(|| detail.into()),
-        ..Ruling::new(
-            if is_accepted {
-                Verdict::Ac
-            } else {
-                Verdict::Wa
-            },
-            message,
-        )
+        ..Ruling::new(verdict, message)
     })
 }
 

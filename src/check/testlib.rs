@@ -8,7 +8,8 @@ use anyhow::{Result, bail, ensure};
 pub use claim::Quotable;
 pub use dialect::Dialect;
 
-use super::{Award, Ruling};
+use super::ruling::{Award, Ruling, reason_given};
+use crate::message::Message;
 use crate::outcome::Verdict;
 use crate::problem::Scale;
 use crate::text::head;
@@ -69,14 +70,7 @@ fn meaning(statement: &Statement, code: i32, scale: Scale) -> Result<Ruling> {
         Claim::Plain if code == 0 => Ok(Ruling::accepted()),
         Claim::Plain if REJECTING_CODES.contains(&code) => {
             let reason = said.trim_start_matches("wrong answer ");
-            Ok(Ruling::new(
-                Verdict::Wa,
-                if reason.is_empty() {
-                    "rejected, with no reason given"
-                } else {
-                    reason
-                },
-            ))
+            Ok(Ruling::new(Verdict::Wa, reason_given(reason)))
         }
         Claim::Plain if code == 3 => bail!("reported a fault of the problem: {said}"),
         Claim::Plain if code == POINTS_CODE => {
@@ -97,16 +91,14 @@ fn scored(given: f64, full: f64, said: String) -> Result<Ruling> {
         (0.0..=1.0 + ROUNDING).contains(&fraction),
         "must award from 0 to {full}, but said: {said}"
     );
-    Ok(if fraction >= 1.0 - ROUNDING {
-        Ruling {
-            award: Some(Award::Fraction(1.0)),
-            ..Ruling::new(Verdict::Ac, said)
-        }
+    let (verdict, fraction) = if fraction >= 1.0 - ROUNDING {
+        (Verdict::Ac, 1.0)
     } else {
-        Ruling {
-            award: Some(Award::Fraction(fraction)),
-            ..Ruling::new(Verdict::Wa, said)
-        }
+        (Verdict::Wa, fraction)
+    };
+    Ok(Ruling {
+        award: Some(Award::Fraction(fraction)),
+        ..Ruling::new(verdict, Message::verbatim(said))
     })
 }
 
@@ -221,7 +213,7 @@ mod tests {
         )
         .unwrap();
         assert_eq!(
-            (ruling.award, ruling.message.as_str()),
+            (ruling.award, ruling.message.to_string().as_str()),
             (Some(Award::Fraction(0.25)), "points 5 a < b")
         );
     }

@@ -4,7 +4,9 @@ use std::time::Duration;
 use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
 
-use super::{Settings, Status, console};
+use super::console;
+use super::settings::Settings;
+use super::status::Status;
 use crate::cache::Cache;
 use crate::program::{Built, Invocation, Runner, Source, SourceFile};
 use crate::sandbox::{Layers, Sandbox};

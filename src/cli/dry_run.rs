@@ -1,11 +1,12 @@
 //! The plan, as `grade --dry-run` shows it.
 
 use crate::intake::{Plan, StudentPlan, Submission, When, Work};
+use crate::message::Remark;
 use crate::outcome::Ungraded;
-use crate::problem::Problem;
+use crate::problem::LoadedProblem;
 use crate::text::{plural, some_of, visible};
 
-pub fn render(plan: &Plan, problems: &[Problem], warnings: &[String]) -> String {
+pub fn render(plan: &Plan, problems: &[LoadedProblem], warnings: &[Remark]) -> String {
     let mut lines = vec![format!(
         "Layout: {} (--layout overrules it)",
         plan.layout.name()
@@ -19,14 +20,15 @@ pub fn render(plan: &Plan, problems: &[Problem], warnings: &[String]) -> String 
     }
     lines.push(String::new());
     for problem in problems {
-        let caveats = problem.caveats.iter().map(|caveat| &caveat.message);
+        let caveats = problem
+            .findings
+            .caveats
+            .iter()
+            .map(|caveat| &caveat.message);
         lines.extend(caveats.map(|caveat| format!("warning: {}: {caveat}", problem.name)));
-        lines.extend(
-            problem
-                .broken
-                .iter()
-                .map(|cause| format!("error: {}: {cause}", problem.name)),
-        );
+        if let Err(cause) = &problem.problem {
+            lines.push(format!("error: {}: {cause}", problem.name));
+        }
     }
     lines.extend(
         warnings
@@ -57,7 +59,7 @@ pub fn render(plan: &Plan, problems: &[Problem], warnings: &[String]) -> String 
     lines.iter().map(|line| visible(line) + "\n").collect()
 }
 
-fn student(planned: &StudentPlan, problems: &[Problem]) -> Vec<String> {
+fn student(planned: &StudentPlan, problems: &[LoadedProblem]) -> Vec<String> {
     let late = if planned.student.late { " (late)" } else { "" };
     let mut lines = vec![String::new(), format!("{}{late}", planned.student.name)];
     for (submission, problem) in planned.submissions.iter().zip(problems) {

@@ -2,7 +2,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{Settings, Status, console};
+use super::console;
+use super::settings::Settings;
+use super::status::Status;
 use crate::author::{GenOptions, generate};
 use crate::grade::PreparedProblem;
 use crate::maze::generate::{Kind, Size};

@@ -3,11 +3,13 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::reports::{Checks, Reports, Run};
-use super::{Settings, Status, console, dry_run};
+use super::settings::Settings;
+use super::status::Status;
+use super::{console, dry_run};
 use crate::files;
 use crate::grade::{Batch, Shard, grade, plan};
 use crate::intake::Layout;
-use crate::outcome::{Finding, SubmissionResult, Severity};
+use crate::outcome::{Finding, SubmissionResult};
 use crate::problem::{Discovery, discover};
 use crate::report::Coverage;
 use crate::report::baseline::Changes;
@@ -54,10 +56,8 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
             .clone()
             .unwrap_or_else(|| usual.strip_prefix(".").unwrap_or(&usual).to_owned())
     };
-    let (problems, submissions) = (
-        folder(&arguments.problems, "problems"),
-        folder(&arguments.submissions, "submissions"),
-    );
+    let problems = folder(&arguments.problems, "problems");
+    let submissions = folder(&arguments.submissions, "submissions");
     ensure!(
         arguments.submissions.is_none() || submissions.exists(),
         "{} does not exist",
@@ -109,11 +109,9 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
         return Ok(Status::Done);
     }
     let mut report = grade(&judge, &problems, plan, arguments.shard)?;
-    report.findings.extend(
-        warnings
-            .into_iter()
-            .map(|warning| Finding::new(Severity::Warning, "", warning)),
-    );
+    report
+        .findings
+        .extend(warnings.into_iter().map(Finding::warning_of_run));
     drop(judge);
     let is_in_shard = |old: &SubmissionResult| {
         arguments.shard.is_none()

@@ -3,7 +3,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::reports::{Checks, Reports, Run};
-use super::{Settings, Status};
+use super::settings::Settings;
+use super::status::Status;
 use crate::grade::merge;
 use crate::report::baseline::Changes;
 use crate::report::{Coverage, json};

@@ -10,6 +10,7 @@ mod new;
 mod reports;
 mod settings;
 mod solve;
+mod status;
 mod stress;
 mod verify;
 
@@ -18,14 +19,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use settings::Settings;
-
-#[derive(Clone, Copy)]
-enum Status {
-    /// Whatever the contestants' verdicts were.
-    Done = 0,
-    CheckFailed = 1,
-    Incomplete = 2,
-}
+use status::Status;
 
 /// A batch grader for maze exercises and contest problems
 #[derive(Parser)]

@@ -2,8 +2,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::settings::workspace_of;
-use super::{Settings, Status, console};
+use super::console;
+use super::settings::{Settings, workspace_of};
+use super::status::Status;
 use crate::author::{Template, scaffold};
 use crate::text::visible;
 

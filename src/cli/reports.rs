@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::console::{self, complain};
-use super::{Settings, Status};
+use super::settings::Settings;
+use super::status::Status;
 use crate::files;
 use crate::outcome::Report;
 use crate::report::baseline::Changes;
@@ -240,11 +241,13 @@ impl Publisher<'_> {
         files::replace(path, filled.file)
     }
 
-    /// Only a shard stores the sources and what it left out, for the reports of the merged run.
+    /// Only a shard stores the sources, its typed messages and what it left out, for `merge`.
     fn write_json(&self, report: &mut Report, path: &Path) -> Result<()> {
         let is_shard = report.shard.is_some();
         report.omits_contestants = is_shard && self.coverage.omits_contestants;
-        if !is_shard {
+        if is_shard {
+            report.keep_typed_messages();
+        } else {
             report
                 .results
                 .iter_mut()
@@ -308,21 +311,22 @@ impl Checks {
         self.baseline.as_deref().map(json::read).transpose()
     }
 
-    pub fn conclude(&self, report: Report, changes: Option<Changes>, in_full: bool) -> CommandResult {
+    pub fn conclude(
+        &self,
+        report: Report,
+        changes: Option<Changes>,
+        in_full: bool,
+    ) -> CommandResult {
         let has_failures = report.results.is_empty() && report.shard.is_none()
             || report
                 .results
                 .iter()
                 .any(|result| result.verdict != crate::outcome::Verdict::Ac);
-        let status = match () {
-            _ if report.is_incomplete() => Status::Incomplete,
-            _ if changes.as_ref().is_some_and(Changes::is_regression)
-                || (self.must_pass && has_failures) =>
-            {
-                Status::CheckFailed
-            }
-            _ => Status::Done,
-        };
+        let has_regressed = changes.as_ref().is_some_and(Changes::is_regression);
+        let status = Status::of(
+            report.is_incomplete(),
+            has_regressed || (self.must_pass && has_failures),
+        );
         CommandResult {
             text: terminal::render(&report, in_full, console::width()),
             report,

@@ -9,7 +9,7 @@ use super::console::{Bar, complain};
 use crate::cache::Cache;
 use crate::files;
 use crate::grade::Judge;
-use crate::problem::{Location, Problem, discover};
+use crate::problem::{LoadedProblem, Location, Problem, discover};
 use crate::program::{Languages, Runner};
 use crate::text::Encoding;
 
@@ -106,11 +106,7 @@ impl Settings {
         let Some(location) = location else {
             bail!("there is no problem at {}", path.display())
         };
-        let problem = Problem::load(&location, self.encoding);
-        problem
-            .broken
-            .clone()
-            .map_or(Ok(problem), |cause| Err(anyhow::anyhow!(cause)))
+        Ok(LoadedProblem::load(&location, self.encoding).problem?)
     }
 
     pub fn judge_for(&self, problem: &Problem) -> Result<Judge> {

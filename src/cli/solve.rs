@@ -4,11 +4,13 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use super::{Settings, Status, console};
-use crate::author::{Oracle, solve_maze, write_answers};
+use super::console;
+use super::settings::Settings;
+use super::status::Status;
+use crate::author::{AnswerSource, solve_maze, write_answers};
 use crate::files;
-use crate::grade::{PreparedProblem, PreparedCase};
-use crate::problem::Case;
+use crate::grade::{PreparedCase, PreparedProblem};
+use crate::problem::Reference;
 use crate::text::{decode_borrowed, plural, visible};
 
 #[derive(clap::Args)]
@@ -25,7 +27,10 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
     let problem = settings.problem(&arguments.problem)?;
     if arguments.write {
-        let changed = write_answers(&PreparedProblem::new(&settings.judge_for(&problem)?, &problem))?;
+        let changed = write_answers(&PreparedProblem::new(
+            &settings.judge_for(&problem)?,
+            &problem,
+        ))?;
         let list: String = changed
             .iter()
             .map(|path| visible(&path.to_string_lossy()) + "\n")
@@ -48,27 +53,22 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
         ),
     };
     let bytes = file
-        .and_then(|file| files::view(&file))
+        .and_then(|file| files::read_rest(&file, file.metadata()?.len()))
         .with_context(|| format!("cannot read {name}"))?;
-    if let Some(spec) = &problem.maze {
-        console::verbatim(
-            solve_maze(spec, &decode_borrowed(&bytes, settings.encoding).0, &name)?.as_bytes(),
-        )?;
-    } else {
-        let (judge, case) = (
-            settings.judge_for(&problem)?,
-            Case {
-                rules: problem.rules.clone(),
-                ..Case::default()
-            },
-        );
-        let (prepared, input) = (
-            PreparedProblem::new(&judge, &problem),
-            PreparedCase::new(&judge, &problem, &case)
-                .normalised(bytes.to_vec())
-                .0,
-        );
-        console::verbatim(&Oracle::new(&prepared)?.answerer()?(&case, &input, &name)?)?;
-    }
+    let answer = match &problem.reference {
+        // This needs no judge, whose set-up would cost more than a small maze does.
+        Reference::MazeSolver(spec) => {
+            let (text, _) = decode_borrowed(&bytes, settings.encoding);
+            solve_maze(spec, &text, &name)?.into_bytes()
+        }
+        Reference::Solution => {
+            let judge = settings.judge_for(&problem)?;
+            let case = problem.blank_case();
+            let (input, _) = PreparedCase::new(&judge, &problem, &case).normalised(bytes);
+            AnswerSource::new(&PreparedProblem::new(&judge, &problem))?
+                .answer(&case, &input, &name)?
+        }
+    };
+    console::verbatim(&answer)?;
     Ok(Status::Done)
 }

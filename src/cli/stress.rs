@@ -3,11 +3,14 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Settings, Status, console};
-use crate::author::{Failure, StressOptions, stress};
+use super::console;
+use super::settings::Settings;
+use super::status::Status;
+use crate::author::{Failure, StressOptions, StressResult, stress};
 use crate::files;
 use crate::grade::PreparedProblem;
 use crate::outcome::CaseResult;
+use crate::problem::Reference;
 use crate::report::terminal::details;
 use crate::text::{head, plural, visible, visible_lines};
 
@@ -55,7 +58,8 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
         time: Duration::from_secs(arguments.time.into()),
         count: arguments.count as usize,
     };
-    let (tried, failure) = stress(&PreparedProblem::new(&judge, &problem), &source, &options)?;
+    let StressResult { tried, failure } =
+        stress(&PreparedProblem::new(&judge, &problem), &source, &options)?;
     drop(judge);
     let Some(failure) = failure else {
         console::say(&format!("No failure in {}.\n", plural(tried, "input")))?;
@@ -64,7 +68,8 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
     console::say(&describe(&failure, tried))?;
     if let Some(path) = &arguments.save {
         files::create(path, &failure.input)?;
-        if problem.maze.is_none() && path.extension().is_some_and(|extension| extension == "in") {
+        let needs_answer = matches!(problem.reference, Reference::Solution);
+        if needs_answer && path.extension().is_some_and(|extension| extension == "in") {
             files::create(&path.with_extension("ans"), &failure.answer)?;
         }
         console::say(&format!("Saved as {}.\n", visible(&path.to_string_lossy())))?;

@@ -2,9 +2,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::console;
 use super::reports::{CommandResult, Reports, Run};
-use super::settings::workspace_of;
-use super::{Settings, Status, console};
+use super::settings::{Settings, workspace_of};
+use super::status::Status;
 use crate::author::verify;
 use crate::files;
 use crate::outcome::{Finding, Severity};
@@ -42,12 +43,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
     for root in &roots {
         let found = discover(root)?;
         locations.extend(found.locations);
-        warnings.extend(
-            found
-                .warnings
-                .into_iter()
-                .map(|warning| Finding::new(Severity::Warning, "", warning)),
-        );
+        warnings.extend(found.warnings.into_iter().map(Finding::warning_of_run));
     }
     let names: Vec<String> = locations
         .iter()
@@ -76,13 +72,9 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
     let mut report = verify(&judge, &locations);
     report.findings.extend(warnings);
     drop(judge);
-    let status = match () {
-        _ if report.has(Severity::Blocked) => Status::Incomplete,
-        _ if report.has(Severity::Fault) || (arguments.strict && report.has(Severity::Warning)) => {
-            Status::CheckFailed
-        }
-        _ => Status::Done,
-    };
+    let has_failed =
+        report.has(Severity::Fault) || (arguments.strict && report.has(Severity::Warning));
+    let status = Status::of(report.has(Severity::Blocked), has_failed);
     let text = verification::render(
         &report,
         arguments.times || locations.len() == 1,

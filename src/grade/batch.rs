@@ -1,18 +1,26 @@
 //! A whole class on a set of problems.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 
+use super::judge::Judge;
+use super::prepared::PreparedProblem;
 use super::shard::{self, Shard};
-use super::{PreparedProblem, Judge};
+use super::submission::{grade_submission, leave_ungraded};
+use super::summary::summary;
+use super::time_limit::settle_timing;
+use super::timing::Timing;
 use crate::intake::{
-    Class, Course, GradedProblem, Layout, Plan, ProblemNames, Student, Submission, Work,
+    Class, Course, GradedProblem, Layout, Plan, ProblemNames, Student, StudentPlan, Submission,
+    Work,
 };
-use crate::outcome::{Finding, SubmissionResult, Report, Severity};
-use crate::problem::{Location, Problem};
+use crate::outcome::{Finding, ProblemSummary, Report, Severity, SubmissionResult};
+use crate::problem::{LoadedProblem, Location};
+use crate::program::Source;
 use crate::text::nearest;
 
 pub struct Batch<'a> {
@@ -79,7 +87,7 @@ fn ensure_known(kind: &str, wanted: &[String], known: &[&str]) -> Result<()> {
 }
 
 /// The problems that are to be graded, and what each student handed in for them. Nothing is run.
-pub fn plan(judge: &Judge, batch: &Batch) -> Result<(Vec<Problem>, Plan)> {
+pub fn plan(judge: &Judge, batch: &Batch) -> Result<(Vec<LoadedProblem>, Plan)> {
     ensure_known(
         "problem",
         batch.problems,
@@ -92,9 +100,9 @@ pub fn plan(judge: &Judge, batch: &Batch) -> Result<(Vec<Problem>, Plan)> {
     let places: Vec<usize> = (0..batch.locations.len())
         .filter(|&place| batch.wants_problem(&batch.locations[place].name))
         .collect();
-    let problems: Vec<Problem> = places
+    let problems: Vec<LoadedProblem> = places
         .par_iter()
-        .map(|&place| Problem::load(&batch.locations[place], judge.encoding))
+        .map(|&place| LoadedProblem::load(&batch.locations[place], judge.encoding))
         .collect();
     let course = Course {
         names: ProblemNames::new(batch.locations),
@@ -115,27 +123,126 @@ pub fn plan(judge: &Judge, batch: &Batch) -> Result<(Vec<Problem>, Plan)> {
 
 pub fn grade(
     judge: &Judge,
-    problems: &[Problem],
+    problems: &[LoadedProblem],
     mut plan: Plan,
-    share: Option<Shard>,
+    shard: Option<Shard>,
 ) -> Result<Report> {
     let mut report = Report {
         layout: Some(plan.layout.name()),
         ungraded: plan.strays,
         findings: plan
             .warnings
-            .iter()
-            .map(|warning| Finding::new(Severity::Warning, "", warning))
+            .into_iter()
+            .map(Finding::warning_of_run)
             .collect(),
-        shard: share
-            .map(|share| shard::describe(judge, share, problems, &plan.students))
-            .transpose()?,
         ..Report::new()
     };
-    let mut jobs = Vec::new();
+    if let Some(shard) = shard {
+        report.shard = Some(shard::describe(judge, shard, problems, &plan.students)?);
+    }
     for planned in &mut plan.students {
-        planned.student.files = Vec::new();
         report.ungraded.append(&mut planned.ungraded);
+    }
+    let mut jobs = jobs_of(&mut plan.students);
+    if let Some(shard) = shard {
+        jobs = dealt_to(shard, jobs);
+    }
+    let case_count = |job: &Job| problems[job.problem].cases().len() as u64;
+    judge.progress.plan(jobs.iter().map(case_count).sum());
+
+    let mut problems: Vec<BatchProblem> = problems
+        .par_iter()
+        .map(|loaded| BatchProblem::new(judge, loaded))
+        .collect();
+    try_out_languages(judge, &jobs);
+    for (index, problem) in problems.iter_mut().enumerate() {
+        let has_programs = jobs
+            .iter()
+            .any(|job| job.problem == index && job.source().is_some());
+        if has_programs && let Some(prepared) = &problem.prepared {
+            problem.timing = settle_timing(prepared, &mut problem.findings);
+        }
+    }
+    for source in jobs.iter().filter_map(Job::source) {
+        judge.runner.announce(source);
+    }
+    report.results = run(jobs, &problems);
+    for problem in problems {
+        report.problems.push(problem.summary());
+        report.findings.extend(problem.findings);
+        report
+            .findings
+            .extend_from_slice(&problem.loaded.findings.caveats);
+    }
+    report.host = judge.host();
+    Ok(report)
+}
+
+struct BatchProblem<'a> {
+    loaded: &'a LoadedProblem,
+    /// `None` if it cannot be read.
+    prepared: Option<PreparedProblem<'a>>,
+    timing: Timing,
+    findings: Vec<Finding>,
+}
+
+impl<'a> BatchProblem<'a> {
+    fn new(judge: &'a Judge, loaded: &'a LoadedProblem) -> Self {
+        let prepared = loaded
+            .problem
+            .as_ref()
+            .ok()
+            .map(|problem| PreparedProblem::new(judge, problem));
+        let findings = match &prepared {
+            Some(prepared) => prepared.unsound_cases(Severity::Blocked),
+            None => Vec::from_iter(loaded.failure()),
+        };
+        BatchProblem {
+            loaded,
+            prepared,
+            timing: Timing::Stated,
+            findings,
+        }
+    }
+
+    fn grade(&self, job: &Job) -> SubmissionResult {
+        let result = match &self.prepared {
+            Some(prepared) => grade_submission(prepared, self.timing, &job.submission),
+            None => leave_ungraded(self.loaded, &job.submission),
+        };
+        SubmissionResult {
+            contestant: job.student.name.clone(),
+            id: job.student.id.clone(),
+            platform: job.student.platform,
+            late: job.student.late,
+            // Only `verify` reports it.
+            overall: None,
+            ..result
+        }
+    }
+
+    fn summary(&self) -> ProblemSummary {
+        match &self.prepared {
+            Some(prepared) => summary(prepared, self.timing),
+            None => self.loaded.bare_summary(),
+        }
+    }
+}
+
+impl Job<'_> {
+    fn source(&self) -> Option<&Source> {
+        match &self.submission.work {
+            Work::Program(source) => Some(source),
+            _ => None,
+        }
+    }
+}
+
+/// Moves the submissions out of the plans, so that each is freed once it is graded.
+fn jobs_of(students: &mut [StudentPlan]) -> Vec<Job<'_>> {
+    let mut jobs = Vec::new();
+    for planned in students {
+        planned.student.files = Vec::new();
         for (problem, submission) in planned.submissions.drain(..).enumerate() {
             jobs.push(Job {
                 place: jobs.len(),
@@ -145,93 +252,44 @@ pub fn grade(
             });
         }
     }
-    if let Some(share) = share {
-        // Dealt like cards, with like work together, so that every shard gets its part of each kind.
-        jobs.sort_by_key(|job| {
-            (
-                matches!(job.submission.work, Work::Nothing),
-                job.problem,
-                program(job).map(|source| source.language.name.clone()),
-            )
-        });
-        jobs = jobs
-            .into_iter()
-            .skip(share.index - 1)
-            .step_by(share.count)
-            .collect();
-    }
+    jobs
+}
 
-    let mut arenas: Vec<PreparedProblem> = problems
+/// Dealt like cards, with like work together, so that every shard gets its part of each kind.
+fn dealt_to(shard: Shard, mut jobs: Vec<Job>) -> Vec<Job> {
+    jobs.sort_by_key(|job| {
+        let is_empty = matches!(job.submission.work, Work::Nothing);
+        let language = job.source().map(|source| source.language.name.clone());
+        (is_empty, job.problem, language)
+    });
+    jobs.into_iter()
+        .skip(shard.index - 1)
+        .step_by(shard.count)
+        .collect()
+}
+
+/// Each language is tried out once; do that side by side, not with workers queueing for it.
+fn try_out_languages(judge: &Judge, jobs: &[Job]) {
+    let used: BTreeMap<_, _> = jobs
         .iter()
-        .map(|problem| PreparedProblem::new(judge, problem))
-        .collect();
-    judge.progress.plan(
-        jobs.iter()
-            .map(|job| problems[job.problem].cases.len() as u64)
-            .sum(),
-    );
-    arenas
-        .par_iter_mut()
-        .for_each(|prepared| prepared.check_cases(Severity::Blocked));
-    // Each language is tried out once; do that side by side, not with workers queueing for it.
-    let used: std::collections::BTreeMap<_, _> = jobs
-        .iter()
-        .filter_map(program)
+        .filter_map(Job::source)
         .map(|source| (&source.language.name, &source.language))
         .collect();
     used.into_par_iter()
         .for_each(|(_, language)| drop(judge.runner.toolchain(language)));
-    for (index, prepared) in arenas.iter_mut().enumerate() {
-        if jobs
-            .iter()
-            .any(|job| job.problem == index && program(job).is_some())
-        {
-            prepared.get_ready_for_programs();
-        }
-    }
-    jobs.iter()
-        .filter_map(program)
-        .for_each(|source| judge.runner.announce(source));
-    report.results = run(jobs, &arenas);
-    for prepared in arenas {
-        report.problems.push(prepared.summary());
-        report.findings.extend(prepared.findings);
-        report
-            .findings
-            .extend(prepared.problem.caveats.iter().cloned());
-    }
-    report.host = judge.host();
-    Ok(report)
-}
-
-fn program<'a>(job: &'a Job) -> Option<&'a crate::program::Source> {
-    if let Work::Program(source) = &job.submission.work {
-        Some(source)
-    } else {
-        None
-    }
 }
 
 /// Workers take whole submissions, longest first, and share out cases only when none is left.
-fn run(mut jobs: Vec<Job>, arenas: &[PreparedProblem]) -> Vec<SubmissionResult> {
+fn run(mut jobs: Vec<Job>, problems: &[BatchProblem]) -> Vec<SubmissionResult> {
     jobs.sort_by_key(|job| {
-        Reverse(program(job).map(|source| source.expected_cost(arenas[job.problem].cases.len())))
+        let case_count = problems[job.problem].loaded.cases().len();
+        Reverse(job.source().map(|source| source.expected_cost(case_count)))
     });
-    let assess = |job: Job| {
-        let graded = arenas[job.problem]
-            .assess(&job.student.name, &job.submission)
-            .graded;
-        (
-            job.place,
-            SubmissionResult {
-                id: job.student.id.clone(),
-                platform: job.student.platform,
-                late: job.student.late,
-                ..graded
-            },
-        )
-    };
-    let mut results: Vec<(usize, SubmissionResult)> = jobs.into_iter().par_bridge().map(assess).collect();
+    let mut results: Vec<(usize, SubmissionResult)> = jobs
+        .into_iter()
+        .par_bridge()
+        .map(|job| (job.place, problems[job.problem].grade(&job)))
+        .collect();
     results.sort_by_key(|(place, _)| *place);
-    results.into_iter().map(|(_, graded)| graded).collect()
+    results.into_iter().map(|(_, result)| result).collect()
 }

@@ -1,25 +1,23 @@
 //! A case's input, answer and solved mazes, each made once and only if needed.
 
-mod pinned;
-
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
-use std::sync::atomic::Ordering;
+
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 
-use super::Judge;
+use super::judge::Judge;
+use super::pinned::Pin;
 use crate::cache::Key;
 use crate::check::{self, Ruling};
 use crate::files;
-use crate::maze::{self, Solved, Spec};
+use crate::maze::{Solved, Spec};
 use crate::memo::Memo;
 use crate::outcome::Verdict;
-use crate::problem::{Case, Problem, Spacing};
+use crate::problem::{Case, Judging, Problem, Reference, Spacing};
 use crate::text::{Guess, decode, decode_borrowed};
-use pinned::Pin;
 
 /// A reference answer that took longer than this is worth a file in the cache.
 const SLOW: Duration = Duration::from_millis(5);
@@ -31,7 +29,7 @@ pub struct PreparedCase<'a> {
     input: CaseFile,
     answer: CaseFile,
     extra_files: Pin,
-    reference: Memo<Reference>,
+    solver_answer: Memo<SolverAnswer>,
     key: Memo<Key>,
     guess: OnceLock<Guess>,
 }
@@ -52,24 +50,23 @@ impl CaseFile {
     }
 }
 
-struct Reference {
+struct SolverAnswer {
     solved: Solved,
     text: String,
 }
 
 impl<'a> PreparedCase<'a> {
     pub fn new(judge: &'a Judge, problem: &'a Problem, case: &'a Case) -> Self {
-        let (input, answer, extra_files, reference, key, guess) = Default::default();
         PreparedCase {
             judge,
             problem,
             case,
-            input,
-            answer,
-            extra_files,
-            reference,
-            key,
-            guess,
+            input: CaseFile::default(),
+            answer: CaseFile::default(),
+            extra_files: Pin::default(),
+            solver_answer: Memo::default(),
+            key: Memo::default(),
+            guess: OnceLock::new(),
         }
     }
 
@@ -112,13 +109,7 @@ impl<'a> PreparedCase<'a> {
         if let Some(guess) = guess {
             self.guess.get_or_init(|| guess);
         }
-        let has_room = self
-            .judge
-            .room
-            .fetch_update(Ordering::Relaxed, Ordering::Relaxed, |room| {
-                room.checked_sub(bytes.len() as u64)
-            })
-            .is_ok();
+        let has_room = self.judge.reserve_room(bytes.len());
         Ok(if has_room {
             file.held.get_or_init(|| bytes).into()
         } else {
@@ -134,74 +125,74 @@ impl<'a> PreparedCase<'a> {
         self.load(&self.answer, self.case.answer.as_deref())
     }
 
-    /// The reference's answer for a maze problem, else the stored one.
+    /// From the problem's reference.
     pub fn answer(&self) -> Result<Cow<'_, [u8]>> {
         self.ensure_sound()?;
-        self.reference()?.map_or_else(
-            || self.stored_answer(),
-            |reference| Ok(reference.text.as_bytes().into()),
-        )
+        match &self.problem.reference {
+            Reference::Solution => self.stored_answer(),
+            Reference::MazeSolver(spec) => Ok(self.solver_answer(spec)?.text.as_bytes().into()),
+        }
     }
 
-    pub fn solved(&self) -> Result<Option<(&Spec, &Solved)>> {
-        Ok(self
-            .problem
-            .maze
-            .as_ref()
-            .zip(self.reference()?.map(|reference| &reference.solved)))
+    /// Its mazes with their solutions, if the built-in solver is the reference.
+    pub fn solved(&self) -> Result<Option<&Solved>> {
+        match &self.problem.reference {
+            Reference::Solution => Ok(None),
+            Reference::MazeSolver(spec) => Ok(Some(&self.solver_answer(spec)?.solved)),
+        }
     }
 
     /// Fails if nobody can be judged on this case.
     pub fn ensure_sound(&self) -> Result<()> {
-        let has_answer = self.case.answer.is_some()
-            || self.answer.held.get().is_some()
-            || !self.problem.needs_answers();
+        let has_answer = self.case.answer.is_some() || self.answer.held.get().is_some();
         ensure!(
-            has_answer,
+            has_answer || !self.problem.judging.needs_answer_files(),
             "{} has no answer file (.ans or .out)",
             self.case.input.display()
         );
-        self.reference().map(drop)
+        self.solved().map(drop)
     }
 
-    fn reference(&self) -> Result<Option<&Reference>> {
-        let Some(spec) = &self.problem.maze else {
-            return Ok(None);
-        };
-        let solve = || {
-            let reference = self.solve(spec)?;
-            if let Some(path) = self.case.answer.as_ref().filter(|_| {
-                self.problem.jury.checkers.is_empty() && self.problem.jury.interactor.is_none()
-            }) {
-                let ruling = check::check(
-                    reference.text.as_bytes(),
-                    &self.stored_answer()?,
-                    &self.case.rules.compare,
-                    Some((spec, &reference.solved)),
-                );
-                ensure!(
-                    ruling.verdict == Verdict::Ac,
-                    "{}: the reference rejects this stored answer: {}",
-                    path.display(),
-                    ruling.message
-                );
+    fn solver_answer(&self, spec: &Spec) -> Result<&SolverAnswer> {
+        self.solver_answer.get_or_try(|| {
+            let answer = self.solve(spec)?;
+            if matches!(self.problem.judging, Judging::WalkMaze) {
+                self.check_stored_answer(spec, &answer)?;
             }
-            Ok(reference)
-        };
-        self.reference.get_or_try(solve).map(Some)
+            Ok(answer)
+        })
     }
 
-    fn solve(&self, spec: &Spec) -> Result<Reference> {
-        let (input, name) = (self.input()?, self.case.input.display());
+    fn check_stored_answer(&self, spec: &Spec, answer: &SolverAnswer) -> Result<()> {
+        let Some(path) = &self.case.answer else {
+            return Ok(());
+        };
+        let ruling = check::walk_maze(
+            spec,
+            &answer.solved,
+            answer.text.as_bytes(),
+            &self.stored_answer()?,
+            &self.case.rules.compare,
+        );
+        ensure!(
+            ruling.verdict == Verdict::Ac,
+            "{}: the reference rejects this stored answer: {}",
+            path.display(),
+            ruling.message
+        );
+        Ok(())
+    }
+
+    fn solve(&self, spec: &Spec) -> Result<SolverAnswer> {
+        let input = self.input()?;
+        let name = self.case.input.to_string_lossy();
         let text = match self.case.rules.compare.spacing {
             Spacing::Exact => decode_borrowed(&input, self.judge.encoding).0,
             _ => Cow::Borrowed(str::from_utf8(&input)?),
         };
-        let mazes = maze::read(spec, &text).map_err(|error| anyhow!("{name}:{error}"))?;
-        let (cache, key) = (
-            &self.judge.runner.cache,
-            Key::of(&("reference", spec, Key::of_bytes(&input))),
-        );
+        let mazes = check::read_mazes(spec, &text, &name)?;
+        let cache = &self.judge.runner.cache;
+        let key = Key::of(&("reference", spec, Key::of_bytes(&input)));
         let solved = match cache.get(key) {
             Some(solutions) => Solved { mazes, solutions },
             None => {
@@ -213,7 +204,7 @@ impl<'a> PreparedCase<'a> {
                 solved
             }
         };
-        Ok(Reference {
+        Ok(SolverAnswer {
             text: spec.answer(&solved),
             solved,
         })
@@ -246,18 +237,18 @@ impl<'a> PreparedCase<'a> {
             .map_or(Ok(()), |path| self.answer.pin.ensure_unchanged(path))
     }
 
-    /// Stands for all of the case that can change a verdict.
+    /// Stands for all of the case, but for its time limit, that can change a verdict.
     pub fn key(&self) -> Result<Key> {
         let key = || {
-            let (input, answer) = (
-                Key::of_bytes(&self.input()?),
-                Key::of_bytes(&self.answer()?),
-            );
+            let input = Key::of_bytes(&self.input()?);
+            let answer = Key::of_bytes(&self.answer()?);
             anyhow::Ok(Key::of(&(
                 input,
                 answer,
                 self.extra_files()?,
                 &self.case.rules,
+                self.case.limits.memory_mib,
+                self.case.limits.output_mib,
             )))
         };
         self.key.get_or_try(key).copied()
@@ -265,12 +256,18 @@ impl<'a> PreparedCase<'a> {
 
     /// By the problem's own comparison, without any checker.
     pub fn compare(&self, output: &[u8]) -> Result<Ruling> {
-        Ok(check::check(
-            &self.answer()?,
-            output,
-            &self.case.rules.compare,
-            self.solved()?,
-        ))
+        let answer = self.answer()?;
+        let rules = &self.case.rules.compare;
+        Ok(match &self.problem.reference {
+            Reference::Solution => check::compare(&answer, output, rules),
+            Reference::MazeSolver(spec) => check::walk_maze(
+                spec,
+                &self.solver_answer(spec)?.solved,
+                &answer,
+                output,
+                rules,
+            ),
+        })
     }
 
     /// Only known once the files have been read.

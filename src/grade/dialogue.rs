@@ -2,6 +2,7 @@
 
 use anyhow::{Result, bail};
 
+use super::verdict::RunFailure;
 use crate::check::Ruling;
 use crate::outcome::Verdict;
 use crate::sandbox::Stop;
@@ -35,10 +36,7 @@ pub fn is_rejection(ruling: &Ruling) -> bool {
 /// An `Err` says how the interactor failed, to follow its name.
 pub fn verdict(program: ProgramEnd, interactor: InteractorEnd) -> Result<Ruling> {
     if is_flood(&program, &interactor) {
-        return Ok(Ruling::new(
-            Verdict::Tle,
-            "sent more than the interactor could handle in time",
-        ));
+        return Ok(Ruling::new(Verdict::Tle, RunFailure::Flooded));
     }
     if interactor.ended_first && interactor.ruling.as_ref().map_or(true, is_rejection) {
         return interactor.ruling;
@@ -50,10 +48,7 @@ pub fn verdict(program: ProgramEnd, interactor: InteractorEnd) -> Result<Ruling>
         return Ok(failure);
     }
     if interactor.ran_out_of_input {
-        return Ok(Ruling::new(
-            Verdict::Wa,
-            "ended while the interactor was still waiting for it",
-        ));
+        return Ok(Ruling::new(Verdict::Wa, RunFailure::LeftTheInteractor));
     }
     interactor.ruling
 }
@@ -97,14 +92,14 @@ mod tests {
 
     fn fails(verdict: Verdict, stop: Option<Stop>) -> ProgramEnd {
         ProgramEnd {
-            failure: Some(Ruling::new(verdict, "")),
+            failure: Some(Ruling::of(verdict)),
             stop,
             ..ends()
         }
     }
 
     fn says(verdict: Verdict) -> InteractorEnd {
-        let ruling = Ok(Ruling::new(verdict, ""));
+        let ruling = Ok(Ruling::of(verdict));
         InteractorEnd {
             ruling,
             stop: None,
@@ -144,7 +139,7 @@ mod tests {
         };
         let half = Ruling {
             award: Some(Award::Fraction(0.5)),
-            ..Ruling::new(Wa, "")
+            ..Ruling::of(Wa)
         };
         for (what, program, interactor, expected) in [
             ("accepted", ends(), first(says(Ac)), Ac),

@@ -8,29 +8,25 @@ use std::io::{self, PipeReader};
 use std::os::fd::AsFd;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 
-use super::prepared::Feedback;
-use super::contest::{Attempt, Outcome};
+use super::case::PreparedCase;
 use super::dialogue::{self, InteractorEnd, ProgramEnd};
+use super::jury::JuryProgram;
+use super::output::Pass;
+use super::prepared::PreparedProblem;
+use super::run::{Launch, Run, RunEnd};
 use super::verdict::Allowance;
-use super::{PreparedCase, TestedProgram};
-use crate::check::{CheckerCall, Ruling};
+use crate::check::{CheckerCall, FeedbackFiles, Ruling};
 use crate::outcome::Verdict;
 use crate::problem::Convention;
-use crate::program::{Invocation, Measured, Program, Runner};
-use crate::sandbox::{Cell, Lease, Partner, memory_file};
+use crate::program::{Measured, Runner};
+use crate::sandbox::{Lease, Partner, memory_file};
 
 /// A program that has had to wait this often is still exchanging messages, not stuck on one.
 const BUSY_WAITS: u64 = 500;
 /// The interactor may idle this much longer, so that the program is the first to be stopped.
 const EXTRA_PATIENCE: Duration = Duration::from_secs(2);
-
-/// One side, before it starts.
-struct Party<'a> {
-    program: &'a Program,
-    invocation: &'a Invocation<'a>,
-}
 
 /// How one side ended.
 struct Side {
@@ -48,74 +44,65 @@ struct Conversation<'a> {
     interactor_cell: Lease<'a>,
 }
 
-impl TestedProgram<'_> {
-    pub(super) fn interact(
-        &self,
-        (program, invocation): (&Program, &Invocation),
-        interactor: &Program,
-        data: &PreparedCase,
-        (input, feedback): (&[u8], &Feedback),
-        allowance: Allowance,
-    ) -> Result<Attempt> {
-        let prepared = self.prepared;
-        let jury_program = prepared
-            .interactor
-            .as_ref()
-            .context("the problem has no interactor")?;
-        let hearing = CheckerCall {
-            convention: prepared.problem.jury.convention,
-            dialect: jury_program.dialect().for_interactor(),
-            rules: &data.case.rules,
-            input,
-            answer: &data.answer()?,
-            output: None,
-            feedback,
-        };
-        let patience = invocation.limits.idle;
-        let mut call = hearing.invocation(prepared.jury_time() + patience);
-        call.limits.idle = patience + EXTRA_PATIENCE;
-        let jury = Party {
-            program: interactor,
-            invocation: &call,
-        };
-        let conversation = converse(
-            &prepared.judge.runner,
-            Party {
-                program,
-                invocation,
-            },
-            jury,
-            &hearing,
-        )?;
-        let ruling = conversation
-            .verdict(allowance)
-            .map_err(|failure| anyhow!("{} {failure}", jury_program.label))?;
-        Ok(Attempt {
-            outcome: self.outcome(ruling, &conversation.interactor_cell),
-            measured: conversation.program.measured,
-        })
-    }
+/// The interactor must have been built: this is called while the machine is held.
+pub fn interact(
+    prepared: &PreparedProblem,
+    interactor: &JuryProgram,
+    contestant: Launch,
+    case: &PreparedCase,
+    pass: &Pass,
+    allowance: Allowance,
+) -> Result<Run> {
+    let jury = &prepared.problem.jury;
+    let call = CheckerCall {
+        convention: jury.convention,
+        dialect: interactor.dialect().for_interactor(),
+        rules: &case.case.rules,
+        input: &pass.input(case)?,
+        answer: &case.answer()?,
+        output: None,
+        feedback: &pass.feedback,
+    };
+    let patience = contestant.invocation.limits.idle;
+    let mut invocation = call.invocation(prepared.jury_time() + patience);
+    invocation.limits.idle = patience + EXTRA_PATIENCE;
+    let launch = Launch {
+        program: interactor.program()?,
+        invocation: &invocation,
+    };
+    let conversation = converse(&prepared.judge.runner, contestant, launch, &call)?;
+    let ruling = conversation
+        .verdict(allowance)
+        .map_err(|failure| anyhow!("{} {failure}", interactor.label))?;
 
-    /// An accepting interactor may leave an output for the checker, or files for the next pass.
-    fn outcome(&self, ruling: Ruling, interactor: &Cell) -> Outcome {
-        let jury = &self.prepared.problem.jury;
-        let is_accepted = ruling.verdict == Verdict::Ac;
-        if is_accepted && jury.convention == Convention::Testlib && !jury.checkers.is_empty() {
-            Outcome::Output(interactor.take("output").unwrap_or_default())
-        } else if is_accepted && jury.extra_passes > 0 {
-            Outcome::Ruled(ruling, interactor.take_all("feedback"))
-        } else {
-            Outcome::Ruled(ruling, Feedback::new())
-        }
-    }
+    // An accepting interactor may leave an output for the checker, or files for the next pass.
+    let cell = &conversation.interactor_cell;
+    let is_accepted = ruling.verdict == Verdict::Ac;
+    let has_checker =
+        jury.convention == Convention::Testlib && !prepared.judging.checkers().is_empty();
+    let end = if is_accepted && has_checker {
+        RunEnd::Output(cell.take("output").unwrap_or_default())
+    } else {
+        RunEnd::Ruled(ruling)
+    };
+    let feedback = if is_accepted && jury.extra_passes > 0 {
+        cell.take_all("feedback")
+    } else {
+        FeedbackFiles::new()
+    };
+    Ok(Run {
+        measured: conversation.program.measured,
+        end,
+        feedback,
+    })
 }
 
 /// Runs both sides to their ends.
 fn converse<'a>(
     runner: &'a Runner,
-    contestant: Party<'a>,
-    jury: Party<'a>,
-    hearing: &CheckerCall,
+    contestant: Launch<'a>,
+    jury: Launch<'a>,
+    call: &CheckerCall,
 ) -> Result<Conversation<'a>> {
     let contestant = runner.prepare(contestant.program, contestant.invocation)?;
     let jury = runner.prepare(jury.program, jury.invocation)?;
@@ -144,7 +131,7 @@ fn converse<'a>(
             let ended = jury
                 .wait()
                 .map(side)
-                .map(|side| (hearing.ruling(&side.measured, &jury.cell), side));
+                .map(|side| (call.ruling(&side.measured, &jury.cell), side));
             if !matches!(&ended, Ok((Ok(ruling), _)) if !dialogue::is_rejection(ruling)) {
                 contestant.cell.stop().ok();
             }

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use super::Judge;
+use super::judge::Judge;
 use crate::cache::Key;
 use crate::check::Dialect;
 use crate::files;
@@ -57,15 +57,11 @@ impl<'a> JuryProgram<'a> {
 
     /// Why its language cannot be used here, if that is so.
     pub fn unavailable(&self) -> Option<String> {
+        let cause =
+            |error: &anyhow::Error| error.downcast_ref::<Unavailable>().map(ToString::to_string);
         match &self.source {
-            Ok(source) => self
-                .judge
-                .runner
-                .toolchain(&source.language)
-                .err()?
-                .downcast_ref::<Unavailable>()
-                .map(ToString::to_string),
-            Err(error) => error.downcast_ref::<Unavailable>().map(ToString::to_string),
+            Ok(source) => cause(&self.judge.runner.toolchain(&source.language).err()?),
+            Err(error) => cause(error),
         }
     }
 

@@ -1,10 +1,10 @@
 //! Scores: of a case, from what its checker awarded, and of groups.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 
-use super::PreparedProblem;
+use super::prepared::PreparedProblem;
 use crate::check::{Award, Ruling};
-use crate::outcome::Verdict;
+use crate::outcome::{CaseResult, Verdict};
 use crate::problem::{Awards, Case, Group, Scored};
 use crate::program::Invocation;
 use crate::text::quoted;
@@ -39,46 +39,97 @@ pub fn of_case(case: &Case, ruling: &Ruling) -> Result<f64> {
     })
 }
 
-impl PreparedProblem<'_> {
-    pub fn score(&self, group: &Group, cases: &[Scored]) -> Result<Scored> {
-        let (verdict, score) = group.evaluate(cases, &|arguments, members| {
-            self.ask_grader(arguments, members)
-        })?;
-        // Equal shares must add up to the whole.
-        Ok((verdict, (score * 1e6).round() / 1e6 + 0.0))
-    }
+pub fn of_group(prepared: &PreparedProblem, group: &Group, cases: &[CaseResult]) -> Result<Scored> {
+    let cases: Vec<Scored> = cases
+        .iter()
+        .map(|case| Scored {
+            verdict: case.verdict,
+            score: case.score,
+        })
+        .collect();
+    let mut scored = group.evaluate(&cases, &|arguments, members| {
+        ask_grader(prepared, arguments, members)
+    })?;
+    // Equal shares must add up to the whole.
+    scored.score = (scored.score * 1e6).round() / 1e6 + 0.0;
+    Ok(scored)
+}
 
-    fn ask_grader(&self, arguments: &[String], members: &[Scored]) -> Result<Scored> {
-        let grader = self.grader.as_ref().context("the package has no grader")?;
-        let line = |&(verdict, score): &Scored| match verdict {
-            Verdict::Ac | Verdict::Tle | Verdict::Rte => format!("{verdict} {score}\n"),
-            Verdict::Mle => format!("RTE {score}\n"),
-            _ => format!("WA {score}\n"),
-        };
-        let invocation = Invocation {
-            arguments: arguments.to_vec(),
-            ..Invocation::jury(self.jury_time())
-        };
-        let finished = grader.run(
-            &invocation,
-            members.iter().map(line).collect::<String>().as_bytes(),
-        )?;
-        let said = String::from_utf8_lossy(&finished.stdout);
-        let parsed = said.trim().split_once(' ').and_then(|(verdict, score)| {
-            Some((
-                serde_json::from_value(verdict.into()).ok()?,
-                score.trim().parse::<f64>().ok()?,
-            ))
-        });
-        let scored = parsed.filter(|(verdict, score): &Scored| {
-            finished.measured.succeeded() && *verdict != Verdict::Je && score.is_finite()
-        });
-        ensure!(
-            scored.is_some(),
+fn ask_grader(
+    prepared: &PreparedProblem,
+    arguments: &[String],
+    members: &[Scored],
+) -> Result<Scored> {
+    let grader = prepared
+        .grader
+        .as_ref()
+        .context("the package has no grader")?;
+    let invocation = Invocation {
+        arguments: arguments.to_vec(),
+        ..Invocation::jury(prepared.jury_time())
+    };
+    let input: String = members.iter().map(line_for_grader).collect();
+    let finished = grader.run(&invocation, input.as_bytes())?;
+    match parse_grade(&String::from_utf8_lossy(&finished.stdout)) {
+        Some(scored) if finished.measured.succeeded() => Ok(scored),
+        _ => bail!(
             "{} failed; it printed {}",
             grader.label,
             quoted(&finished.stdout)
-        );
-        Ok(scored.unwrap_or_default())
+        ),
+    }
+}
+
+fn line_for_grader(member: &Scored) -> String {
+    let verdict = match member.verdict {
+        Verdict::Ac | Verdict::Tle | Verdict::Rte => member.verdict,
+        Verdict::Mle => Verdict::Rte,
+        _ => Verdict::Wa,
+    };
+    format!("{verdict} {}\n", member.score)
+}
+
+fn parse_grade(said: &str) -> Option<Scored> {
+    let (verdict, score) = said.trim().split_once(' ')?;
+    let verdict: Verdict = serde_json::from_value(verdict.into()).ok()?;
+    let score: f64 = score.trim().parse().ok()?;
+    (verdict != Verdict::Je && score.is_finite()).then_some(Scored { verdict, score })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use Award::*;
+    use Verdict::*;
+
+    #[test]
+    fn a_case_scores_what_its_rules_allow() {
+        for (verdict, award, awards, expected) in [
+            (Ac, None, Awards::Bounded, Some(10.0)),
+            (Wa, None, Awards::Bounded, Some(1.0)),
+            (Skipped, None, Awards::Bounded, Some(0.0)),
+            (Wa, Some(Fraction(0.5)), Awards::Bounded, Some(5.0)),
+            (Ac, Some(Points(11.0)), Awards::Bounded, None),
+            (Ac, Some(Points(11.0)), Awards::AnyPoints, Some(11.0)),
+            (Ac, Some(Points(3.0)), Awards::Ignored, Some(10.0)),
+            (Ac, Some(Points(3.0)), Awards::Forbidden, None),
+            (Ac, None, Awards::PointsRequired, None),
+        ] {
+            let case = Case {
+                worth: 10.0,
+                rejected_score: 1.0,
+                awards,
+                ..Case::default()
+            };
+            let ruling = Ruling {
+                award,
+                ..Ruling::of(verdict)
+            };
+            assert_eq!(
+                of_case(&case, &ruling).ok(),
+                expected,
+                "{ruling:?} {awards:?}"
+            );
+        }
     }
 }

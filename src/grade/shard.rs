@@ -1,18 +1,19 @@
 //! Splitting a run over machines, and joining the parts.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::str::FromStr;
 
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
-use super::Judge;
+use super::judge::Judge;
 use crate::cache::Key;
 use crate::files::{self, natural_order};
 use crate::intake::{Student, StudentPlan};
-use crate::outcome::{Finding, Report, Severity, ShardInfo};
-use crate::problem::Problem;
+use crate::message::Remark;
+use crate::outcome::{Finding, Report, ShardInfo};
+use crate::problem::LoadedProblem;
 use crate::text::some_of;
 
 #[derive(Clone, Copy, Debug)]
@@ -26,14 +27,14 @@ impl FromStr for Shard {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Shard, Self::Err> {
-        let share = text.split_once('/').and_then(|(index, count)| {
+        let shard = text.split_once('/').and_then(|(index, count)| {
             Some(Shard {
                 index: index.parse().ok()?,
                 count: count.parse().ok()?,
             })
         });
-        share
-            .filter(|share| (1..=share.count).contains(&share.index))
+        shard
+            .filter(|shard| (1..=shard.count).contains(&shard.index))
             .ok_or("expected I/N, with I from 1 to N")
     }
 }
@@ -41,19 +42,19 @@ impl FromStr for Shard {
 /// The digests go by names and contents, never by place or date, so copies on other machines agree.
 pub(super) fn describe(
     judge: &Judge,
-    share: Shard,
-    problems: &[Problem],
+    shard: Shard,
+    problems: &[LoadedProblem],
     students: &[StudentPlan],
 ) -> Result<ShardInfo> {
-    let of_problem = |problem: &Problem| {
-        let mut paths = files::files_below(&problem.folder).unwrap_or_default();
-        paths.extend(files::child(&problem.folder, ".timelimit"));
+    let of_problem = |problem: &LoadedProblem| {
+        let mut paths = files::files_below(problem.folder()).unwrap_or_default();
+        paths.extend(files::child(problem.folder(), ".timelimit"));
         let digest = |path: &std::path::PathBuf| File::open(path).and_then(Key::of_stream).ok();
         Key::of(&(
             &problem.name,
             paths
                 .par_iter()
-                .map(|path| (files::relative(path, &problem.folder), digest(path)))
+                .map(|path| (files::relative(path, problem.folder()), digest(path)))
                 .collect::<Vec<_>>(),
         ))
     };
@@ -81,8 +82,8 @@ pub(super) fn describe(
         judge.runner.languages.iter().collect::<Vec<_>>(),
     );
     Ok(ShardInfo {
-        index: share.index,
-        count: share.count,
+        index: shard.index,
+        count: shard.count,
         pairs: problems.len() * students.len(),
         problems: Key::of(&(rules, problems.iter().map(of_problem).collect::<Vec<_>>())).hex(),
         submissions: Key::of(
@@ -95,8 +96,8 @@ pub(super) fn describe(
     })
 }
 
-/// `parts` are reports with the names of their files.
-pub fn merge(parts: Vec<(String, Report)>) -> Result<Report> {
+/// Fails unless the parts are all the shards of one run. Returns what the first says of it.
+fn ensure_one_whole_run(parts: &[(String, Report)]) -> Result<ShardInfo> {
     let shards = parts
         .iter()
         .map(|(file, part)| {
@@ -105,16 +106,10 @@ pub fn merge(parts: Vec<(String, Report)>) -> Result<Report> {
                 .with_context(|| format!("{file} was not made with --shard"))
         })
         .collect::<Result<Vec<_>>>()?;
-    let (first, first_file) = (
-        shards
-            .first()
-            .copied()
-            .context("there is nothing to merge")?
-            .clone(),
-        &parts[0].0,
-    );
+    let first = *shards.first().context("there is nothing to merge")?;
+    let first_file = &parts[0].0;
     let mut seen = BTreeSet::new();
-    for (shard, (file, _)) in shards.iter().zip(&parts) {
+    for (shard, (file, _)) in shards.iter().zip(parts) {
         ensure!(
             shard.count == first.count,
             "{file} is one of {} shards, but {first_file} is one of {}",
@@ -147,6 +142,12 @@ pub fn merge(parts: Vec<(String, Report)>) -> Result<Report> {
         some_of(&missing)
     );
 
+    Ok(first.clone())
+}
+
+/// `parts` are reports with the names of their files.
+pub fn merge(parts: Vec<(String, Report)>) -> Result<Report> {
+    let first = ensure_one_whole_run(&parts)?;
     let mut findings = differences(&parts);
     let mut parts: Vec<Report> = parts.into_iter().map(|(_, part)| part).collect();
     parts.sort_by_key(|part| part.shard.as_ref().map(|shard| shard.index));
@@ -193,8 +194,7 @@ pub fn merge(parts: Vec<(String, Report)>) -> Result<Report> {
 
 /// What was not the same on all the hosts.
 fn differences(parts: &[(String, Report)]) -> Vec<Finding> {
-    let mut values =
-        std::collections::BTreeMap::<String, std::collections::BTreeMap<String, Vec<&str>>>::new();
+    let mut values = BTreeMap::<String, BTreeMap<String, Vec<&str>>>::new();
     for (file, part) in parts {
         let host = &part.host;
         let sandbox = host.sandbox.iter().map(|layers| {
@@ -235,11 +235,10 @@ fn differences(parts: &[(String, Report)]) -> Vec<Finding> {
                     .iter()
                     .map(|(value, files)| format!("{value} in {}", some_of(files)))
                     .collect();
-                Finding::new(
-                    Severity::Warning,
-                    "",
-                    format!("the hosts differed in their {topic}: {}", found.join("; ")),
-                )
+                Finding::warning_of_run(Remark::HostsDiffered {
+                    topic,
+                    values: found,
+                })
             });
     differing.collect()
 }

@@ -7,7 +7,7 @@ use super::layout::without_copy_number;
 use super::matching::Placed;
 use super::names::without_copy_mark;
 use crate::files::{base_name, split_extension};
-use crate::problem::Problem;
+use crate::problem::Case;
 
 /// In order of preference.
 const EXTENSIONS: [&str; 3] = ["out", "ans", "txt"];
@@ -40,9 +40,9 @@ pub struct CaseMatch {
 }
 
 impl CaseNames {
-    pub fn new(problem: &Problem) -> CaseNames {
+    pub fn new(all: &[Case]) -> CaseNames {
         let mut cases = FxHashMap::<String, Option<usize>>::default();
-        let names = || problem.cases.iter().map(|case| case.name.as_str()).zip(0..);
+        let names = || all.iter().map(|case| case.name.as_str()).zip(0..);
         for (name, index) in names() {
             cases
                 .entry(base_name(name).to_lowercase())
@@ -118,7 +118,8 @@ pub fn find(
             let preference = preference(file.inner)?;
             let is_alone =
                 own.len() == 1 && EXTENSIONS[preference] != "txt" && !file.file.path.contains('/');
-            let is_meant = graded.problem.cases.len() == 1 && (file.likeness.is_some() || is_alone);
+            let is_meant =
+                graded.loaded.cases().len() == 1 && (file.likeness.is_some() || is_alone);
             is_meant.then_some(CaseMatch {
                 case: 0,
                 is_a_copy: false,
@@ -138,7 +139,7 @@ pub fn find(
         .collect();
     ranked.sort_unstable();
     let mut answers = Answers {
-        by_case: vec![None; graded.problem.cases.len()],
+        by_case: vec![None; graded.loaded.cases().len()],
         passed_over: Vec::new(),
     };
     for rivals in ranked.chunk_by(|a, b| a.0.case == b.0.case) {

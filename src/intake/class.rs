@@ -12,15 +12,15 @@ use super::layout::{Arrangement, Claim, Layout, exported_from};
 use super::reason::Reason;
 use super::{Course, Plan, Student, listing, plan};
 use crate::files::natural_order;
+use crate::message::Remark;
 use crate::outcome::Ungraded;
-use crate::text::some_of;
 
 /// Who is in the class and which files are whose, before any of them is opened.
 pub struct Class {
     layout: Layout,
     files: BTreeMap<String, Vec<(Claim, Content)>>,
     strays: Vec<Ungraded>,
-    warnings: Vec<String>,
+    warnings: Vec<Remark>,
     spill: Spill,
 }
 
@@ -75,36 +75,38 @@ impl Class {
         self.strays.push(Ungraded {
             contestant: String::new(),
             file: entry.path.clone(),
-            reason: reason.to_string(),
+            reason: reason.clone().into(),
         });
     }
 
     /// Signs that the class is not all that it should be.
-    fn doubts(&self, source: &Path, course: &Course) -> Vec<String> {
+    fn doubts(&self, source: &Path, course: &Course) -> Vec<Remark> {
         let mut doubts = Vec::new();
         if self.files.is_empty() {
-            doubts.push(format!("there are no submissions in {}", source.display()));
+            doubts.push(Remark::NoSubmissions {
+                source: source.to_owned(),
+            });
         }
         let strays = self.strays.iter().map(|stray| stray.file.as_str());
-        let programs: Vec<&str> = strays
+        let programs: Vec<String> = strays
             .filter(|file| course.languages.is_program(file) || is_archive(file))
+            .map(str::to_owned)
             .collect();
         if !programs.is_empty() {
-            doubts.push(format!(
-                "in the {} layout these are nobody's: {}",
-                self.layout.name(),
-                some_of(&programs)
-            ));
+            doubts.push(Remark::NobodysPrograms {
+                layout: self.layout.name(),
+                files: programs,
+            });
         }
         if let (Layout::Folders, 1, Some((name, files))) =
             (self.layout, self.files.len(), self.files.first_key_value())
         {
             let paths: Vec<&str> = files.iter().map(|(claim, _)| claim.path.as_str()).collect();
             if let Some(layout) = exported_from(&paths, course) {
-                doubts.push(format!(
-                    "{name} is graded as one student; if it is a class, give --layout {}",
-                    layout.name()
-                ));
+                doubts.push(Remark::MayBeAClass {
+                    name: name.clone(),
+                    layout: layout.name(),
+                });
             }
         }
         doubts

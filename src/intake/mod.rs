@@ -24,8 +24,9 @@ pub use names::ProblemNames;
 pub use reason::{Review, When};
 pub use student::Student;
 
+use crate::message::{Message, Remark};
 use crate::outcome::{Ungraded, Verdict};
-use crate::problem::Problem;
+use crate::problem::LoadedProblem;
 use crate::program::{Languages, Source};
 use crate::text::Encoding;
 
@@ -41,16 +42,16 @@ pub struct Course<'a> {
 pub struct GradedProblem<'a> {
     /// Its place among the course's names.
     id: names::ProblemId,
-    problem: &'a Problem,
+    loaded: &'a LoadedProblem,
     cases: answers::CaseNames,
 }
 
 impl<'a> GradedProblem<'a> {
-    pub fn new(id: names::ProblemId, problem: &'a Problem) -> Self {
+    pub fn new(id: names::ProblemId, loaded: &'a LoadedProblem) -> Self {
         GradedProblem {
             id,
-            problem,
-            cases: answers::CaseNames::new(problem),
+            loaded,
+            cases: answers::CaseNames::new(loaded.cases()),
         }
     }
 }
@@ -67,7 +68,7 @@ pub struct Plan {
     pub students: Vec<StudentPlan>,
     /// The files that are nobody's.
     pub strays: Vec<Ungraded>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Remark>,
 }
 
 pub struct StudentPlan {
@@ -87,7 +88,7 @@ pub struct Submission {
     pub used: Vec<String>,
     /// Why those files.
     pub reason: String,
-    pub notes: Vec<String>,
+    pub notes: Vec<Message>,
     pub review: Option<Review>,
 }
 
@@ -99,7 +100,7 @@ pub enum Work {
     Answers(Vec<Option<Content>>),
     Program(Source),
     /// Its verdict is known without running it.
-    Settled(Verdict, String),
+    Settled(Verdict, Message),
 }
 
 impl Submission {

@@ -3,12 +3,12 @@
 use super::answers::{self, Answers, has_answer_extension};
 use super::matching::{self, Placed};
 use super::program::{self, Chosen};
-use super::reason::{Reason, Review, When};
+use super::reason::{FileChoice, Reason, Review, When};
 use super::{Course, GradedProblem, Student, StudentPlan, Submission, Work};
 use crate::files::{base_name, split_extension};
+use crate::message::Message;
 use crate::outcome::{Platform, Ungraded, Verdict};
 use crate::program::{Likeness, is_auxiliary};
-use crate::text::some_of;
 
 /// Beside graded work, these are not taken for the answer to another problem.
 #[rustfmt::skip]
@@ -43,7 +43,7 @@ pub fn for_student(student: Student, course: &Course) -> StudentPlan {
     let ungraded = planner.left_over().map(|(file, reason)| Ungraded {
         contestant: student.name.clone(),
         file: file.file.path.clone(),
-        reason: reason.to_string(),
+        reason: reason.clone().into(),
     });
     let ungraded = ungraded.collect();
     StudentPlan {
@@ -61,9 +61,9 @@ fn first_reason(file: &Placed, course: &Course) -> Reason {
         (_, None) if course.languages.is_program(path) || has_answer_extension(path) => {
             Reason::NoProblem
         }
-        (_, Some(problem)) if !course.grades(problem) => {
-            Reason::OtherProblem(course.names.name(problem).to_owned())
-        }
+        (_, Some(problem)) if !course.grades(problem) => Reason::OtherProblem {
+            problem: course.names.name(problem).to_owned(),
+        },
         _ if course.languages.is_code(path) => Reason::NotUsed,
         _ if has_answer_extension(path) => Reason::NoCase,
         _ => Reason::NotWork,
@@ -97,7 +97,10 @@ impl Planner<'_> {
             .filter(|&place| is_own(&self.files[place]))
             .collect();
         let chosen = self.choose(&own, graded).unwrap_or_else(|cause| Chosen {
-            submission: Submission::of(Work::Settled(Verdict::Je, format!("{cause:#}"))),
+            submission: Submission::of(Work::Settled(
+                Verdict::Je,
+                Message::verbatim(format!("{cause:#}")),
+            )),
             used: own,
             unused: Vec::new(),
         });
@@ -125,17 +128,14 @@ impl Planner<'_> {
         if own.is_empty() {
             return Ok(Chosen::default());
         }
-        let problem = graded.problem;
-        if let Some(cause) = problem
-            .broken
-            .as_deref()
-            .or(problem.cases.is_empty().then_some("it has no cases"))
-        {
-            anyhow::bail!(
+        let problem = match &graded.loaded.problem {
+            Ok(problem) if !problem.cases.is_empty() => problem,
+            Ok(_) => anyhow::bail!("the problem cannot be graded: it has no cases"),
+            Err(cause) => anyhow::bail!(
                 "the problem cannot be graded: {}",
-                cause.lines().next().unwrap_or(cause)
-            );
-        }
+                cause.text.lines().next().unwrap_or_default()
+            ),
+        };
         let may_be_answers: Vec<usize> = own
             .iter()
             .copied()
@@ -157,7 +157,7 @@ impl Planner<'_> {
         if !answer_places.is_empty() && !own.iter().any(beats_answers) {
             return Ok(self.of_answers(answers));
         }
-        let mut chosen = program::choose(&self.files, graded, self.course)?;
+        let mut chosen = program::choose(&self.files, graded, &problem.sources, self.course)?;
         chosen.unused.extend(
             answer_places
                 .iter()
@@ -169,10 +169,10 @@ impl Planner<'_> {
                 .iter()
                 .any(|&place| self.files[place].likeness.is_some())
         {
-            let doubt = format!(
-                "{entry} was graded, but answer files such as {} may be meant",
-                self.path(answer)
-            );
+            let doubt = FileChoice::AnswersMayBeMeant {
+                graded: entry.clone(),
+                answer: self.path(answer).to_owned(),
+            };
             chosen
                 .submission
                 .review
@@ -194,16 +194,13 @@ impl Planner<'_> {
             .collect();
         submission.reason = "answer files that are named for cases".to_owned();
         if !answers.passed_over.is_empty() {
-            let (chosen, others): (Vec<&str>, Vec<&str>) = answers
-                .passed_over
-                .iter()
-                .map(|rivals| (self.path(rivals.chosen), self.path(rivals.other)))
-                .unzip();
-            submission.notes.push(format!(
-                "graded {}, not {}",
-                some_of(&chosen),
-                some_of(&others)
-            ));
+            let name = |place| self.path(place).to_owned();
+            let rivals = || answers.passed_over.iter();
+            let note = FileChoice::GradedInstead {
+                graded: rivals().map(|rivals| name(rivals.chosen)).collect(),
+                others: rivals().map(|rivals| name(rivals.other)).collect(),
+            };
+            submission.notes.push(note.into());
         }
         if let Some(rivals) = answers.passed_over.iter().find(|rivals| rivals.is_toss_up) {
             submission.review = Some(Review::new(
@@ -283,10 +280,9 @@ impl Planner<'_> {
             .iter()
             .find(|file| file.misfiled_under == Some(graded.id))
         {
-            let cause = format!(
-                "{} is in this problem's folder, but is named for another",
-                file.file.path
-            );
+            let cause = FileChoice::Misfiled {
+                file: file.file.path.clone(),
+            };
             return Some(Review::new(When::Always, cause));
         }
         let has_graded_work = self.unused.iter().any(Option::is_none);
@@ -308,15 +304,19 @@ impl Planner<'_> {
         let left = self.left_over().filter(|(file, reason)| {
             may_be_for_it(file) && !(has_graded_work && is_superseded(reason))
         });
-        let listed: Vec<String> = left
-            .map(|(file, reason)| format!("{} ({reason})", file.file.path))
+        let files: Vec<FileChoice> = left
+            .map(|(file, reason)| FileChoice::FileWithReason {
+                file: file.file.path.clone(),
+                reason: reason.clone(),
+            })
             .collect();
-        (!listed.is_empty()).then(|| {
-            Review::new(
-                When::Always,
-                format!("handed in but not graded: {}", some_of(&listed)),
-            )
-        })
+        if files.is_empty() {
+            return None;
+        }
+        Some(Review::new(
+            When::Always,
+            FileChoice::NothingGraded { files },
+        ))
     }
 }
 

@@ -7,12 +7,13 @@ use anyhow::Result;
 use super::content::Content;
 use super::matching::Placed;
 use super::names::without_copy_mark;
-use super::reason::{Reason, Review, When};
+use super::reason::{FileChoice, Reason, Review, When};
 use super::{Course, GradedProblem, Submission, Work};
 use crate::files::{base_name, split_extension};
+use crate::message::Message;
 use crate::outcome::Verdict;
+use crate::problem::SourceRules;
 use crate::program::{Candidate, Doubt, Source, SourceFile, choose_entry, is_auxiliary};
-use crate::text::some_of;
 
 const MAX_SOURCE_BYTES: u64 = 8 << 20;
 const MAX_SOURCE_FILES: usize = 300;
@@ -110,7 +111,12 @@ impl Pool {
 }
 
 /// An `Err` is the host's fault or the problem's.
-pub fn choose(files: &[Placed], graded: &GradedProblem, course: &Course) -> Result<Chosen> {
+pub fn choose(
+    files: &[Placed],
+    graded: &GradedProblem,
+    rules: &SourceRules,
+    course: &Course,
+) -> Result<Chosen> {
     let pool = Pool::read(files, graded, course)?;
     let is_own = |name: &str| {
         pool.place_of(name)
@@ -148,15 +154,11 @@ pub fn choose(files: &[Placed], graded: &GradedProblem, course: &Course) -> Resu
         .map(|source| source.spare_origins.clone())
         .unwrap_or_default();
     let work = match gathered {
-        Ok(source) => match graded.problem.sources.refusal(&source) {
-            Some(cause) => Work::Settled(Verdict::Ce, cause),
-            None => Work::Program(graded.problem.sources.complete(
-                source,
-                course.languages,
-                course.encoding,
-            )?),
+        Ok(source) => match rules.refusal(&source) {
+            Some(cause) => Work::Settled(Verdict::Ce, cause.into()),
+            None => Work::Program(rules.complete(source, course.languages, course.encoding)?),
         },
-        Err(unavailable) => Work::Settled(Verdict::Je, unavailable.to_string()),
+        Err(unavailable) => Work::Settled(Verdict::Je, Message::verbatim(unavailable.to_string())),
     };
     let others = choice
         .others
@@ -179,6 +181,17 @@ pub fn choose(files: &[Placed], graded: &GradedProblem, course: &Course) -> Resu
                 .map(|(place, reason)| left_out(&files[*place].file.path, reason))
         }),
     };
+    let mut notes = Vec::new();
+    if !passed_over.is_empty() {
+        let others = passed_over.iter().map(ToString::to_string).collect();
+        notes.push(
+            FileChoice::GradedInstead {
+                graded: vec![entry.name.clone()],
+                others,
+            }
+            .into(),
+        );
+    }
     let mut unused = pool.unread.clone();
     unused.extend(
         spare
@@ -199,26 +212,35 @@ pub fn choose(files: &[Placed], graded: &GradedProblem, course: &Course) -> Resu
             file: Some(entry.name.clone()),
             used,
             reason: choice.reason.to_owned(),
-            notes: Vec::from_iter(
-                (!passed_over.is_empty())
-                    .then(|| format!("graded {}, not {}", entry.name, some_of(&passed_over))),
-            ),
+            notes,
             review,
         },
     })
 }
 
-pub fn toss_up(chosen: &str, other: &str) -> String {
-    format!("it is a toss-up between {chosen}, which was graded, and {other}")
+pub fn toss_up(graded: &str, other: &str) -> FileChoice {
+    FileChoice::TossUp {
+        graded: graded.to_owned(),
+        other: other.to_owned(),
+    }
 }
 
 pub fn may_be_meant(when: When, graded: &str, other: &str) -> Review {
     Review::new(
         when,
-        format!("{graded} was graded, but {other} may be the one that is meant"),
+        FileChoice::MayBeMeant {
+            graded: graded.to_owned(),
+            other: other.to_owned(),
+        },
     )
 }
 
 pub fn left_out(path: &str, reason: &Reason) -> Review {
-    Review::new(When::ItFails, format!("{path} was left out: {reason}"))
+    Review::new(
+        When::ItFails,
+        FileChoice::LeftOut {
+            file: path.to_owned(),
+            reason: reason.clone(),
+        },
+    )
 }

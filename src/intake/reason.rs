@@ -2,11 +2,15 @@
 
 use std::fmt;
 
+use serde::Serialize;
+
+use crate::message::{Message, Topic};
 use crate::outcome::{SubmissionResult, Verdict};
 
-#[derive(Clone, Debug, PartialEq)]
+/// Why a file is not graded.
+#[derive(Clone, Debug, PartialEq, Serialize, strum::VariantNames)]
+#[serde(tag = "id", rename_all = "kebab-case")]
 pub enum Reason {
-    // It cannot be read.
     Link,
     NotAPlainFile,
     Unreadable,
@@ -17,21 +21,21 @@ pub enum Reason {
     NestedTooDeep,
     PastArchiveLimit,
     PastSourceLimit,
-    // It is not part of the work.
     Nobodys,
     Backup,
     Library,
-    EarlierAttempt(String),
+    EarlierAttempt { time: String },
     Replaced,
-    // It is not what was graded.
     NoProblem,
-    OtherProblem(String),
+    OtherProblem { problem: String },
     NotWork,
     NoCase,
     NotUsed,
     Spare,
     PassedOver,
 }
+
+impl Topic for Reason {}
 
 impl Reason {
     /// Whether the file could hold work that the judge has not seen.
@@ -46,47 +50,52 @@ impl Reason {
 
 impl fmt::Display for Reason {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(match self {
-            Reason::Link => "it is a link",
-            Reason::NotAPlainFile => "it is not a plain file",
-            Reason::Unreadable => "the judge cannot read it",
-            Reason::LeavesItsFolder => "its path leads out of its folder",
-            Reason::Password => "it is protected by a password",
-            Reason::Damaged => "the archive is damaged",
-            Reason::ClosedArchive => {
-                "this kind of archive cannot be opened; send a zip, 7z or tar.gz instead"
-            }
-            Reason::NestedTooDeep => "archives are opened only 3 deep",
-            Reason::PastArchiveLimit => {
-                "it is past the limit of 256 MiB and 20,000 files for one student's archives"
-            }
-            Reason::PastSourceLimit => {
-                "it is past the limit of 8 MiB and 300 files for one submission's sources"
-            }
-            Reason::Nobodys => "it is not named as a student's work",
-            Reason::Backup => "it is a hidden file or a backup",
-            Reason::Library => "it is a folder of installed libraries or build files",
-            Reason::EarlierAttempt(time) => {
-                return write!(out, "it is from an earlier attempt, of {time}");
-            }
-            Reason::Replaced => "a later upload has the same name",
-            Reason::NoProblem => "it is not named for a problem, nor in a folder that is",
-            Reason::OtherProblem(name) => {
-                return write!(out, "it is named for {name}, which this run does not grade");
-            }
-            Reason::NotWork => "it is neither a program nor an answer file",
-            Reason::NoCase => "it is not named for a case",
-            Reason::NotUsed => "no graded program uses it",
-            Reason::Spare => "it counts only if the graded program turns out to need it",
-            Reason::PassedOver => "another file was graded for this problem",
-        })
+        Message::from(self.clone()).fmt(out)
     }
 }
+
+/// Which files were graded, and why a person must check that.
+#[derive(Serialize, strum::VariantNames)]
+#[serde(tag = "id", rename_all = "kebab-case")]
+pub enum FileChoice {
+    GradedInstead {
+        graded: Vec<String>,
+        others: Vec<String>,
+    },
+    TossUp {
+        graded: String,
+        other: String,
+    },
+    MayBeMeant {
+        graded: String,
+        other: String,
+    },
+    AnswersMayBeMeant {
+        graded: String,
+        answer: String,
+    },
+    LeftOut {
+        file: String,
+        reason: Reason,
+    },
+    Misfiled {
+        file: String,
+    },
+    NothingGraded {
+        files: Vec<FileChoice>,
+    },
+    FileWithReason {
+        file: String,
+        reason: Reason,
+    },
+}
+
+impl Topic for FileChoice {}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Review {
     pub when: When,
-    pub cause: String,
+    pub cause: Message,
 }
 
 /// The results for which a doubt matters, from most to fewest.
@@ -99,8 +108,11 @@ pub enum When {
 }
 
 impl Review {
-    pub fn new(when: When, cause: String) -> Review {
-        Review { when, cause }
+    pub fn new(when: When, cause: FileChoice) -> Review {
+        Review {
+            when,
+            cause: cause.into(),
+        }
     }
 
     pub fn applies_to(&self, result: &SubmissionResult) -> bool {
@@ -109,5 +121,16 @@ impl Review {
             When::ItFails => result.verdict != Verdict::Ac,
             When::NoCasePasses => result.cases.iter().all(|case| case.verdict != Verdict::Ac),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_message_has_words() {
+        crate::message::assert_has_words::<Reason>();
+        crate::message::assert_has_words::<FileChoice>();
     }
 }

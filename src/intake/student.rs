@@ -114,7 +114,7 @@ fn latest(mut claimed: Vec<(Claim, Content)>) -> Vec<HandedIn> {
         let attempt = claim.attempt.clone();
         let file = HandedIn::new(claim, content);
         if attempt != last_attempt {
-            outdated.push(file.refused(Reason::EarlierAttempt(attempt)));
+            outdated.push(file.refused(Reason::EarlierAttempt { time: attempt }));
         } else if let Some(older) = newest.insert(file.path.clone(), file) {
             outdated.push(older.refused(Reason::Replaced));
         }

@@ -1,5 +1,6 @@
 //! From a message to its words.
 
+use std::fmt;
 use std::sync::LazyLock;
 
 use fluent_bundle::concurrent::FluentBundle;
@@ -7,7 +8,7 @@ use fluent_bundle::{FluentArgs, FluentResource, FluentValue};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{General, Message};
+use super::value::{General, Message};
 
 /// A list is cut short after this many items.
 const LISTED: usize = 8;
@@ -22,7 +23,46 @@ static ENGLISH: LazyLock<FluentBundle<FluentResource>> = LazyLock::new(|| {
     bundle
 });
 
-pub fn of(message: &Message) -> String {
+impl fmt::Display for Message {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        if self.is_empty() {
+            return Ok(());
+        }
+        out.write_str(&of(self))
+    }
+}
+
+/// For `#[serde(with)]`: a results file holds a message as its words.
+pub mod as_words {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    use super::Message;
+
+    pub fn serialize<S: Serializer>(message: &Message, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_str(message)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(source: D) -> Result<Message, D::Error> {
+        String::deserialize(source).map(Message::verbatim)
+    }
+}
+
+/// As [`as_words`], for a field that may be absent.
+pub mod as_words_if_any {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use super::Message;
+
+    pub fn serialize<S: Serializer>(message: &Option<Message>, out: S) -> Result<S::Ok, S::Error> {
+        message.as_ref().map(Message::to_string).serialize(out)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(source: D) -> Result<Option<Message>, D::Error> {
+        Ok(Option::<String>::deserialize(source)?.map(Message::verbatim))
+    }
+}
+
+fn of(message: &Message) -> String {
     // A results file from a later release may hold messages that this one does not know.
     let Some(pattern) = ENGLISH
         .get_message(&message.id)
@@ -71,7 +111,7 @@ fn text(value: &Value) -> String {
 
 /// Each topic has a test that calls this.
 #[cfg(test)]
-pub fn assert_has_words<T: super::Topic>() {
+pub fn assert_has_words<T: super::value::Topic>() {
     for variant in T::VARIANTS {
         let id = crate::text::pattern("([A-Z])").replace_all(variant, "-$1")[1..].to_lowercase();
         assert!(ENGLISH.has_message(&id), "en.ftl has no `{id}`");
@@ -81,6 +121,17 @@ pub fn assert_has_words<T: super::Topic>() {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_first_line_is_known_without_its_words() {
+        let [first, second] = ["a", "b"].map(Message::verbatim);
+        let joined = Message::lines([first.clone(), Message::default(), second.clone()]);
+        assert!(joined.opens_with(&first) && !joined.opens_with(&second));
+        for message in [joined, Message::verbatim("a\nb")] {
+            let amended = message.amend_first_line(|line| Message::verbatim(format!("{line}!")));
+            assert_eq!(amended.to_string(), "a!\nb");
+        }
+    }
 
     #[test]
     fn messages_nest_and_long_lists_are_cut_short() {

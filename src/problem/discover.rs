@@ -7,8 +7,10 @@ use anyhow::{Result, ensure};
 use rustc_hash::FxHashMap;
 use tempfile::TempDir;
 
-use super::folders::{has_marker, survey};
+use super::folders::survey;
+use super::formats::has_marker;
 use crate::files::{self, natural_order};
+use crate::message::Remark;
 
 const MAX_UNPACKED: u128 = 16 << 30;
 
@@ -51,7 +53,7 @@ pub struct Discovery {
     /// In name order. Problems that would share a name go by their long names.
     pub locations: Vec<Location>,
     /// About folders and files that are part of no problem, and readings that were in doubt.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Remark>,
 }
 
 pub fn discover(root: &Path) -> Result<Discovery> {

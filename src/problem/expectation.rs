@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::Problem;
+use super::findings::Findings;
 use crate::files;
+use crate::message::Remark;
 use crate::outcome::{Severity, Verdict};
-use crate::text::{self, some_of};
+use crate::text;
 
-pub(super) const FAILURES: [Verdict; 3] = [Verdict::Wa, Verdict::Tle, Verdict::Rte];
+pub const FAILURES: [Verdict; 3] = [Verdict::Wa, Verdict::Tle, Verdict::Rte];
 
 #[derive(Clone, Debug, Default)]
 pub struct AuthorSolution {
@@ -106,6 +107,18 @@ impl Expectation {
 }
 
 impl AuthorSolution {
+    /// An accepted solution must be fast enough on all of the problem's cases.
+    pub fn timed_if_accepted(self, case_count: usize) -> AuthorSolution {
+        if self.is_accepted() {
+            AuthorSolution {
+                timed: (0..case_count).collect(),
+                ..self
+            }
+        } else {
+            self
+        }
+    }
+
     pub fn is_accepted(&self) -> bool {
         let only_accepted =
             |verdicts: &Option<Vec<Verdict>>| verdicts.as_deref() == Some(&[Verdict::Ac]);
@@ -117,84 +130,74 @@ impl AuthorSolution {
     }
 }
 
-impl Problem {
-    /// Each file or folder in each folder of `submissions/`, without rules.
-    pub(super) fn solution_files(&self) -> Result<Vec<AuthorSolution>> {
-        let Some(root) = files::child(&self.folder, "submissions") else {
-            return Ok(Vec::new());
-        };
-        let mut solutions = Vec::new();
-        for category in files::children(&root)? {
-            let paths = if category.is_dir() {
-                files::children(&category)?
-            } else {
-                vec![category]
-            };
-            solutions.extend(paths.into_iter().map(|path| AuthorSolution {
-                name: files::relative(&path, &root),
-                path,
-                ..AuthorSolution::default()
-            }));
-        }
-        let is_leftover = |path: &Path| {
-            path.extension().is_none_or(|end| {
-                [
-                    "yaml", "json", "md", "txt", "class", "exe", "bin", "o", "out", "pyc", "h",
-                    "hpp", "desc",
-                ]
-                .iter()
-                .any(|known| end == *known)
-            })
-        };
-        solutions.retain(|solution| solution.path.is_dir() || !is_leftover(&solution.path));
-        Ok(solutions)
-    }
-
-    /// Gives each solution the rule of its folder or, outside the known folders, of its tag.
-    pub(super) fn read_solutions(&mut self) -> Result<()> {
-        let mut unplaced = Vec::new();
-        for mut solution in self.solution_files()? {
-            let folder = solution
-                .name
-                .split_once('/')
-                .and_then(|(folder, _)| Expectation::named(folder));
-            let tag = || {
-                files::files_below(&solution.path)
-                    .ok()?
-                    .iter()
-                    .find_map(|file| Expectation::tagged(file))
-            };
-            solution.rules = match folder {
-                Some(rule) => [Some(rule), tag().filter(|tag| tag.score.is_some())]
-                    .into_iter()
-                    .flatten()
-                    .collect(),
-                None => Vec::from_iter(tag()),
-            };
-            if solution.rules.is_empty() {
-                unplaced.push(solution.name);
-            } else {
-                self.add_solution(solution);
-            }
-        }
-        if !unplaced.is_empty() {
-            self.note(
-                Severity::Warning,
-                format!(
-                    "not run, because no folder or tag says what they must get: {}",
-                    some_of(&unplaced)
-                ),
-            );
-        }
-        Ok(())
-    }
-
-    pub(super) fn add_solution(&mut self, solution: AuthorSolution) {
-        let timed = if solution.is_accepted() {
-            (0..self.cases.len()).collect()
+/// Each file or folder in each folder of `submissions/`, without rules.
+pub fn solution_files(folder: &Path) -> Result<Vec<AuthorSolution>> {
+    let Some(root) = files::child(folder, "submissions") else {
+        return Ok(Vec::new());
+    };
+    let mut solutions = Vec::new();
+    for category in files::children(&root)? {
+        let paths = if category.is_dir() {
+            files::children(&category)?
         } else {
-            Vec::new()
+            vec![category]
         };
-        self.solutions.push(AuthorSolution { timed, ..solution });
+        solutions.extend(paths.into_iter().map(|path| AuthorSolution {
+            name: files::relative(&path, &root),
+            path,
+            ..AuthorSolution::default()
+        }));
+    }
+    let is_leftover = |path: &Path| {
+        path.extension().is_none_or(|end| {
+            [
+                "yaml", "json", "md", "txt", "class", "exe", "bin", "o", "out", "pyc", "h", "hpp",
+                "desc",
+            ]
+            .iter()
+            .any(|known| end == *known)
+        })
+    };
+    solutions.retain(|solution| solution.path.is_dir() || !is_leftover(&solution.path));
+    Ok(solutions)
+}
+
+/// Gives each solution the rule of its folder or, outside the known folders, of its tag.
+pub fn read_solutions(
+    folder: &Path,
+    case_count: usize,
+    findings: &mut Findings,
+) -> Result<Vec<AuthorSolution>> {
+    let mut solutions = Vec::new();
+    let mut unplaced = Vec::new();
+    for mut solution in solution_files(folder)? {
+        solution.rules = expectations_of(&solution);
+        if solution.rules.is_empty() {
+            unplaced.push(solution.name);
+        } else {
+            solutions.push(solution.timed_if_accepted(case_count));
+        }
+    }
+    if !unplaced.is_empty() {
+        findings.tell_author(
+            Severity::Warning,
+            Remark::NoExpectation {
+                solutions: unplaced,
+            },
+        );
+    }
+    Ok(solutions)
+}
+
+fn expectations_of(solution: &AuthorSolution) -> Vec<Expectation> {
+    let of_folder = solution
+        .name
+        .split_once('/')
+        .and_then(|(folder, _)| Expectation::named(folder));
+    let sources = files::files_below(&solution.path).unwrap_or_default();
+    let of_tag = sources.iter().find_map(|file| Expectation::tagged(file));
+    match (of_folder, of_tag) {
+        (Some(of_folder), Some(of_tag)) if of_tag.score.is_some() => vec![of_folder, of_tag],
+        (of_folder, of_tag) => Vec::from_iter(of_folder.or(of_tag)),
     }
 }

@@ -8,10 +8,12 @@ use anyhow::{Result, ensure};
 use regex::Regex;
 use rustc_hash::FxHashMap;
 
+use super::formats::{has_marker, is_marker};
 use super::naming::Kind;
 use super::pairing::pair;
-use super::settings_files::{MARKERS, is_marker, looks_like_settings};
+use super::settings_files::looks_like_settings;
 use crate::files::{self, name_of, split_extension};
+use crate::message::Remark;
 use crate::text::pattern;
 
 const MAX_DEPTH: usize = 16;
@@ -31,7 +33,7 @@ enum Sign {
 #[derive(Default)]
 pub struct Survey {
     pub problems: Vec<PathBuf>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Remark>,
     name: String,
     sign: Sign,
     has_statement: bool,
@@ -102,10 +104,7 @@ impl Contents {
             .filter(|name| looks_like_settings(name) || is_other_archive(name))
         {
             let path = folder.join(name);
-            survey.warnings.push(format!(
-                "{} is not read: it is in no problem's folder",
-                path.display()
-            ));
+            survey.warnings.push(Remark::InNoProblem { file: path });
         }
         for inner in self.inner {
             if inner.sign == Sign::Settings
@@ -113,10 +112,9 @@ impl Contents {
                 && !inner.has_doubtful_name()
             {
                 let path = folder.join(&inner.name);
-                survey.warnings.push(format!(
-                    "{} is read as a problem; does its problem.toml belong one folder up?",
-                    path.display()
-                ));
+                survey
+                    .warnings
+                    .push(Remark::SettingsMayBeTooDeep { folder: path });
             }
             survey.problems.extend(inner.problems);
             survey.warnings.extend(inner.warnings);
@@ -149,12 +147,6 @@ pub fn survey(root: &Path) -> Result<Survey> {
     Ok(contents.into_group(root, Survey::default()))
 }
 
-pub fn has_marker(folder: &Path) -> bool {
-    MARKERS
-        .iter()
-        .any(|marker| files::child(folder, marker).is_some())
-}
-
 fn survey_folder(folder: &Path, depth: usize) -> Result<Survey> {
     let name = name_of(folder);
     if has_marker(folder) {
@@ -185,18 +177,17 @@ fn survey_folder(folder: &Path, depth: usize) -> Result<Survey> {
         is_one_case: own.is_one_case,
         ..Survey::default()
     };
-    let shown = folder.display();
+
     match role(&own, &inner) {
-        Role::Nothing => survey.warnings.push(format!(
-            "{shown} holds no cases, and is not taken for a problem"
-        )),
+        Role::Nothing => survey.warnings.push(Remark::NotAProblem {
+            path: folder.to_owned(),
+        }),
         Role::Problem => survey.problems.push(folder.to_owned()),
         Role::Group => return Ok(contents.into_group(folder, survey)),
         Role::DoubtfulGroup => {
-            let remedy = "if it is one problem, put a problem.toml in it";
-            survey
-                .warnings
-                .push(format!("{shown} is read as a folder of problems; {remedy}"));
+            survey.warnings.push(Remark::MayBeOneProblem {
+                folder: folder.to_owned(),
+            });
             return Ok(contents.into_group(folder, survey));
         }
         Role::Both => {
@@ -366,10 +357,9 @@ fn survey_zip(archive: &Path) -> Survey {
         survey.sign = Sign::Cases;
         survey.problems.push(archive.to_owned());
     } else {
-        survey.warnings.push(format!(
-            "{} holds no cases, and is not taken for a problem",
-            archive.display()
-        ));
+        survey.warnings.push(Remark::NotAProblem {
+            path: archive.to_owned(),
+        });
     }
     survey
 }

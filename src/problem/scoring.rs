@@ -58,7 +58,22 @@ pub enum VerdictRule {
     AlwaysAccept,
 }
 
-pub type Scored = (Verdict, f64);
+/// What a case or a group got.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Scored {
+    pub verdict: Verdict,
+    pub score: f64,
+}
+
+/// For `VerdictRule::WorstError`, from the mildest.
+const BY_SEVERITY: [Verdict; 6] = [
+    Verdict::Wa,
+    Verdict::Ole,
+    Verdict::Tle,
+    Verdict::Mle,
+    Verdict::Rte,
+    Verdict::Ce,
+];
 
 impl Group {
     pub fn of_cases(name: &str, cases: impl IntoIterator<Item = usize>, score: ScoreRule) -> Group {
@@ -86,20 +101,13 @@ impl Group {
     }
 
     pub fn find(&self, name: &str) -> Option<&Group> {
-        let below = || {
-            self.members.iter().find_map(|member| {
-                if let Member::Group(group) = member {
-                    group.find(name)
-                } else {
-                    None
-                }
-            })
-        };
         if self.name == name {
-            Some(self)
-        } else {
-            below()
+            return Some(self);
         }
+        self.members.iter().find_map(|member| match member {
+            Member::Group(group) => group.find(name),
+            Member::Case(_) => None,
+        })
     }
 
     pub fn evaluate(
@@ -114,57 +122,59 @@ impl Group {
                 Member::Group(group) => group.evaluate(cases, grader)?,
             };
             members.push(scored);
-            if self.stops_on_reject && scored.0 != Verdict::Ac {
+            if self.stops_on_reject && scored.verdict != Verdict::Ac {
                 break;
             }
         }
-        let mut errors = members
+        let verdict = self.verdict_of(&members);
+        let is_barred = self
+            .requires
             .iter()
-            .map(|(verdict, _)| *verdict)
-            .filter(|verdict| *verdict != Verdict::Ac);
-        let rank = |verdict: &Verdict| {
-            [
-                Verdict::Wa,
-                Verdict::Ole,
-                Verdict::Tle,
-                Verdict::Mle,
-                Verdict::Rte,
-                Verdict::Ce,
-            ]
-            .iter()
-            .position(|known| known == verdict)
-        };
-        let verdict = match self.verdict {
-            _ if errors.clone().any(|verdict| verdict == Verdict::Je) => Some(Verdict::Je),
-            _ if self.accepts_if_any_is && errors.clone().count() < members.len() => None,
-            VerdictRule::FirstError => errors.next(),
-            VerdictRule::WorstError => errors.max_by_key(rank),
-            VerdictRule::AlwaysAccept => None,
-        };
-        let scores = members.iter().map(|(_, score)| *score);
+            .any(|&case| cases[case].verdict != Verdict::Ac);
+        if members.is_empty() || is_barred {
+            return self.within_bounds(Scored {
+                verdict,
+                score: 0.0,
+            });
+        }
+        let scores = members.iter().map(|member| member.score);
         let score = match &self.score {
-            _ if members.is_empty()
-                || self
-                    .requires
-                    .iter()
-                    .any(|&case| cases[case].0 != Verdict::Ac) =>
-            {
-                0.0
-            }
             ScoreRule::Sum => scores.sum(),
             ScoreRule::Average => scores.sum::<f64>() / members.len() as f64,
             ScoreRule::Min => scores.fold(f64::INFINITY, f64::min),
             ScoreRule::Max => scores.fold(f64::NEG_INFINITY, f64::max),
-            ScoreRule::AllOrNothing(points) => verdict.map_or(*points, |_| 0.0),
-            ScoreRule::Grader(arguments) if verdict != Some(Verdict::Je) => {
+            ScoreRule::AllOrNothing(points) if verdict == Verdict::Ac => *points,
+            ScoreRule::Grader(arguments) if verdict != Verdict::Je => {
                 return self.within_bounds(grader(arguments, &members)?);
             }
-            ScoreRule::Grader(_) => 0.0,
+            ScoreRule::AllOrNothing(_) | ScoreRule::Grader(_) => 0.0,
         };
-        self.within_bounds((verdict.unwrap_or(Verdict::Ac), score))
+        self.within_bounds(Scored { verdict, score })
     }
 
-    fn within_bounds(&self, (verdict, score): Scored) -> Result<Scored> {
+    fn verdict_of(&self, members: &[Scored]) -> Verdict {
+        let has = |verdict| members.iter().any(|member| member.verdict == verdict);
+        if has(Verdict::Je) {
+            return Verdict::Je;
+        }
+        if self.accepts_if_any_is && has(Verdict::Ac) {
+            return Verdict::Ac;
+        }
+        let mut errors = members
+            .iter()
+            .map(|member| member.verdict)
+            .filter(|verdict| *verdict != Verdict::Ac);
+        let severity = |verdict: &Verdict| BY_SEVERITY.iter().position(|known| known == verdict);
+        let error = match self.verdict {
+            VerdictRule::FirstError => errors.next(),
+            VerdictRule::WorstError => errors.max_by_key(severity),
+            VerdictRule::AlwaysAccept => None,
+        };
+        error.unwrap_or(Verdict::Ac)
+    }
+
+    fn within_bounds(&self, scored: Scored) -> Result<Scored> {
+        let Scored { verdict, score } = scored;
         ensure!(
             verdict != Verdict::Ac || self.floor.is_none_or(|floor| score >= floor - 1e-6),
             "group `{}` scores {score}, which is below its range",
@@ -175,7 +185,7 @@ impl Group {
             "group `{}` scores {score}, which is past its maximum",
             self.name
         );
-        Ok((verdict, score))
+        Ok(scored)
     }
 }
 
@@ -210,4 +220,97 @@ pub fn resolve_requirements(groups: &mut [Group], names: &[Vec<String>]) -> Resu
             .collect();
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use Verdict::*;
+
+    fn evaluate(group: &Group) -> Result<Scored> {
+        let cases = [(Ac, 6.0), (Wa, 1.0), (Rte, 2.0), (Ac, 3.0), (Je, 0.0)];
+        let cases = cases.map(|(verdict, score)| Scored { verdict, score });
+        group.evaluate(&cases, &|_, members| Ok(members[0]))
+    }
+
+    #[test]
+    fn each_rule_gives_its_verdict_and_score() {
+        let four = |rule| Group::of_cases("", 0..4, rule);
+        let sum = || four(ScoreRule::Sum);
+        for (group, verdict, score) in [
+            (sum(), Wa, 12.0),
+            (four(ScoreRule::Average), Wa, 3.0),
+            (four(ScoreRule::Min), Wa, 1.0),
+            (four(ScoreRule::Max), Wa, 6.0),
+            (four(ScoreRule::AllOrNothing(50.0)), Wa, 0.0),
+            (four(ScoreRule::Grader(Vec::new())), Ac, 6.0),
+            (
+                Group::of_cases("", [0, 3], ScoreRule::AllOrNothing(50.0)),
+                Ac,
+                50.0,
+            ),
+            (
+                Group::of_cases("", 0..5, ScoreRule::Grader(Vec::new())),
+                Je,
+                0.0,
+            ),
+            (
+                Group {
+                    verdict: VerdictRule::WorstError,
+                    ..sum()
+                },
+                Rte,
+                12.0,
+            ),
+            (
+                Group {
+                    accepts_if_any_is: true,
+                    ..sum()
+                },
+                Ac,
+                12.0,
+            ),
+            (
+                Group {
+                    stops_on_reject: true,
+                    ..sum()
+                },
+                Wa,
+                7.0,
+            ),
+            (
+                Group {
+                    requires: vec![1],
+                    ..sum()
+                },
+                Wa,
+                0.0,
+            ),
+            (Group::of_groups([sum(), four(ScoreRule::Max)]), Wa, 18.0),
+        ] {
+            assert_eq!(
+                evaluate(&group).unwrap(),
+                Scored { verdict, score },
+                "{group:?}"
+            );
+        }
+        assert!(
+            evaluate(&Group {
+                ceiling: Some(11.0),
+                ..sum()
+            })
+            .is_err()
+        );
+    }
+
+    #[test]
+    fn requirements_are_inherited_and_may_not_form_a_circle() {
+        let mut groups = [("a", 0), ("b", 1), ("c", 2)]
+            .map(|(name, case)| Group::of_cases(name, [case], ScoreRule::Sum));
+        let mut names = [vec![], vec!["A".to_owned()], vec!["b".to_owned()]];
+        resolve_requirements(&mut groups, &names).unwrap();
+        assert_eq!(groups[2].requires, [1, 0]);
+        names[0].push("c".to_owned());
+        assert!(resolve_requirements(&mut groups, &names).is_err());
+    }
 }

@@ -5,18 +5,12 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::Problem;
+use super::findings::Findings;
 use crate::files;
+use crate::message::Remark;
 use crate::text::pattern;
 
-/// The settings files that are read. Of two in one folder, the first wins.
-pub const MARKERS: [&str; 3] = ["problem.toml", "problem.yaml", "problem.xml"];
-
-pub fn is_marker(name: &str) -> bool {
-    MARKERS
-        .iter()
-        .any(|marker| marker.eq_ignore_ascii_case(name))
-}
+const OURS: &str = "problem.toml";
 
 /// Ours, a misspelling of ours, or another judge's.
 pub fn looks_like_settings(name: &str) -> bool {
@@ -28,26 +22,32 @@ pub fn looks_like_settings(name: &str) -> bool {
                    )(?:\.\w+)?$",
         )
     });
-    let is_misspelt = name.ends_with(".toml") && strsim::damerau_levenshtein(name, MARKERS[0]) <= 2;
+    let is_misspelt = name.ends_with(".toml") && strsim::damerau_levenshtein(name, OURS) <= 2;
     is_misspelt || SETTINGS.is_match(name)
 }
 
-impl Problem {
-    /// Warns of each file among `paths` that looks like settings, other than the one that is `read`.
-    pub(super) fn report_unread_settings(&mut self, paths: &[PathBuf], read: Option<&Path>) {
-        for path in paths.iter().filter(|path| Some(path.as_path()) != read) {
-            if !looks_like_settings(&files::name_of(path)) {
-                continue;
-            }
-            let cause = match read {
-                Some(read) => format!("the settings come from {} alone", read.display()),
-                None => format!(
-                    "the defaults apply; settings belong in {}",
-                    self.folder.join(MARKERS[0]).display()
-                ),
-            };
-            self.caveat(format!("{} is not read: {cause}", path.display()));
+/// Warns of each file among `paths` that looks like settings, other than the one that is `used`.
+pub fn report_unread(
+    folder: &Path,
+    paths: &[PathBuf],
+    used: Option<&Path>,
+    findings: &mut Findings,
+) {
+    for path in paths {
+        if Some(path.as_path()) == used || !looks_like_settings(&files::name_of(path)) {
+            continue;
         }
+        let file = path.clone();
+        findings.caveat(match used {
+            Some(used) => Remark::OtherSettingsApply {
+                file,
+                used: used.to_owned(),
+            },
+            None => Remark::DefaultsApply {
+                file,
+                expected: folder.join(OURS),
+            },
+        });
     }
 }
 

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::outcome::{SubmissionResult, Report, Verdict};
+use crate::outcome::{Report, SubmissionResult, Verdict};
 use crate::text::{plural, visible};
 
 const SHOWN: usize = 50;

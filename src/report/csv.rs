@@ -6,7 +6,7 @@ use anyhow::Result;
 use csv::{QuoteStyle, Terminator, WriterBuilder};
 
 use crate::files::write_atomically;
-use crate::outcome::{SubmissionResult, Report, total};
+use crate::outcome::{Report, SubmissionResult, total};
 use crate::text::visible;
 
 /// Without it, Excel reads the file in the machine's own code page.

@@ -8,15 +8,11 @@ use rayon::prelude::*;
 use regex::Regex;
 
 use super::folder::{Folder, Kind, Subject};
-use super::{evidence, grade, indented};
-use crate::outcome::{CaseResult, SubmissionResult, Report, Sample, Ungraded, Verdict, points, total};
+use super::parts::{evidence, indented, out_of, score_of};
+use super::wording::Wording;
+use crate::message::Message;
+use crate::outcome::{CaseResult, Report, Sample, SubmissionResult, Ungraded, Verdict, total};
 use crate::text::{pattern, visible};
-
-const JUDGE_ERROR: &str =
-    "The judge could not grade this. That is not your fault, and it does not count against you.";
-const NOT_GRADED: &str =
-    "Your work arrived, but it could not be graded automatically. Your teacher will look at it.";
-const TO_CONFIRM: &str = "Your teacher will check that the right file was graded.";
 
 pub static NOTES: Kind = Kind {
     manifest: ".mazejudge-notes",
@@ -49,28 +45,26 @@ pub fn write(report: &Report, folder: &Folder) -> Result<()> {
 
 fn letter(report: &Report, results: &[SubmissionResult]) -> String {
     let mut text = format!(
-        "{}{}\n",
-        visible(&results[0].contestant),
-        if results[0].late { " (late)" } else { "" }
+        "{}\n{}\n",
+        addressee(&results[0]),
+        total_line(results).words()
     );
-    text += &match total(results) {
-        Some(total) if results.iter().any(|result| result.is_unbounded) => {
-            format!("Total: {total}\n")
-        }
-        Some(total) => format!("Total: {total} of {}\n", points(total.out_of)),
-        None => "Total: not known yet\n".to_owned(),
-    };
     for result in results {
         let title = report
             .problem(&result.problem)
             .map_or(&result.problem, |problem| &problem.title);
         text += &format!("\n== {} ==\n{}", visible(title), summary(result));
-        for case in result.cases.iter().filter(|_| was_run(result)) {
+        if !was_run(result) {
+            continue;
+        }
+        for case in &result.cases {
+            let line = Wording::CaseLine {
+                case: visible(&case.name),
+                verdict: Wording::verdict(case.verdict),
+            };
             text += &format!(
-                "Case {}: {} ({})\n{}",
-                visible(&case.name),
-                case.verdict,
-                case.verdict.meaning(),
+                "{}\n{}",
+                line.words(),
                 indented(&of_case(report, result, case), 4)
             );
         }
@@ -78,68 +72,82 @@ fn letter(report: &Report, results: &[SubmissionResult]) -> String {
     text
 }
 
+fn addressee(result: &SubmissionResult) -> String {
+    let name = visible(&result.contestant);
+    if result.late {
+        Wording::LateName { name }.words()
+    } else {
+        name
+    }
+}
+
+fn total_line(results: &[SubmissionResult]) -> Wording {
+    let Some(total) = total(results) else {
+        return Wording::TotalUnknown;
+    };
+    let is_bounded = results.iter().all(|result| !result.is_unbounded);
+    Wording::Total {
+        score: out_of(Some(total), is_bounded.then_some(total.out_of)),
+    }
+}
+
 /// False if the cases have nothing to add to the summary.
 fn was_run(result: &SubmissionResult) -> bool {
     result.was_graded() && result.verdict != Verdict::Ce
 }
 
-fn headline(result: &SubmissionResult) -> String {
-    if result.has_judge_error() {
-        return JUDGE_ERROR.to_owned();
+fn opening(result: &SubmissionResult) -> Vec<Wording> {
+    let score = score_of(result);
+    if result.awaits_grading() {
+        return vec![Wording::ScoreLine { score }, Wording::TeacherWillGrade];
     }
-    format!(
-        "{} ({}): {}{}",
-        result.verdict,
-        result.verdict.meaning(),
-        grade(result.grade()),
-        out_of(result)
-    )
-}
-
-fn out_of(result: &SubmissionResult) -> String {
-    if result.is_unbounded {
-        String::new()
+    let mut lines = vec![if result.has_judge_error() {
+        Wording::NotYourFault
     } else {
-        format!(" of {}", points(result.max_score))
+        Wording::Headline {
+            verdict: Wording::verdict(result.verdict),
+            score,
+        }
+    }];
+    if result.review.is_some() {
+        lines.push(Wording::TeacherWillConfirm);
     }
+    lines
 }
 
 pub(super) fn summary(result: &SubmissionResult) -> String {
-    let mut lines = Vec::new();
-    if result.awaits_grading() {
-        lines.push(format!("Score: ?{}\n{NOT_GRADED}", out_of(result)));
-    } else {
-        lines.push(headline(result));
-        lines.extend(result.review.as_ref().map(|_| TO_CONFIRM.to_owned()));
+    let mut lines: Vec<Message> = opening(result).into_iter().map(Message::from).collect();
+    if let Some(review) = &result.review {
+        lines.push(
+            Wording::WhyReviewed {
+                cause: visible(&review.to_string()),
+            }
+            .into(),
+        );
     }
-    lines.extend(
-        result
-            .review
-            .iter()
-            .map(|review| format!("Why: {}", visible(review))),
-    );
-    lines.extend(
-        result
-            .file
-            .iter()
-            .map(|file| format!("File: {}", visible(file))),
-    );
+    if let Some(file) = &result.file {
+        lines.push(
+            Wording::GradedFile {
+                file: visible(file),
+            }
+            .into(),
+        );
+    }
     // A judge error's cause can quote the problem's own files.
-    if !result.has_judge_error() && !result.awaits_grading() && !result.message.is_empty() {
+    if !result.has_judge_error() && !result.awaits_grading() {
         lines.push(result.message.clone());
     }
-    lines.extend(
-        result
-            .mistake
-            .iter()
-            .zip(&result.advice)
-            .map(|(mistake, advice)| format!("Likely mistake ({mistake}): {advice}")),
-    );
-    lines.extend(
-        (!result.compile_log.is_empty())
-            .then(|| format!("The compiler said:\n{}", indented(&result.compile_log, 4))),
-    );
-    indented(&lines.join("\n"), 0)
+    if let (Some(mistake), Some(advice)) = (result.mistake.clone(), result.advice.clone()) {
+        lines.push(Wording::LikelyMistake { mistake, advice }.into());
+    }
+    if !result.compile_log.is_empty() {
+        lines.push(Wording::CompilerSaid.into());
+        lines.push(Message::verbatim(indented(&result.compile_log, 4)));
+    }
+    lines
+        .iter()
+        .map(|line| indented(&line.to_string(), 0))
+        .collect()
 }
 
 /// Of a secret case there is at most its author's hint.
@@ -160,28 +168,37 @@ pub(super) fn of_case(report: &Report, result: &SubmissionResult, case: &CaseRes
             .problem(&result.problem)
             .and_then(|problem| problem.hints.get(&*case.name))
     {
-        text += &indented(&format!("Hint: {}", hint.trim()), 0);
+        text += &indented(
+            &Wording::Hint {
+                hint: hint.trim().to_owned(),
+            }
+            .words(),
+            0,
+        );
     }
     text
 }
 
 fn of_sample(sample: &Sample, case: &CaseResult) -> String {
-    let titled = |title: &str, text: &str| format!("{title}:\n{}", indented(text, 2));
+    let titled = |title: &str, text: &str| format!("{title}\n{}", indented(text, 2));
     let files = match &sample.shown_instead {
         Some(listings) => listings
             .iter()
-            .map(|listing| titled(&listing.name, &listing.text))
+            .map(|listing| titled(&format!("{}:", listing.name), &listing.text))
             .collect(),
-        None => titled("Input", &sample.input) + &titled("A right answer", &sample.answer),
+        None => {
+            titled(&Wording::InputTitle.words(), &sample.input)
+                + &titled(&Wording::AnswerTitle.words(), &sample.answer)
+        }
     };
     let detail = case.detail.as_deref();
     let output = detail
         .and_then(|detail| detail.output.as_ref())
-        .map(|output| titled("Your output", output));
+        .map(|output| titled(&Wording::OutputTitle.words(), output));
     let message = detail
-        .and_then(|detail| detail.team_message.as_ref())
-        .unwrap_or(&case.message);
-    indented(message, 0) + &files + &output.unwrap_or_default() + &indented(&evidence(case), 0)
+        .and_then(|detail| detail.team_message.clone())
+        .unwrap_or_else(|| case.message.to_string());
+    indented(&message, 0) + &files + &output.unwrap_or_default() + &indented(&evidence(case), 0)
 }
 
 pub(super) fn list_of_ungraded(files: &[&Ungraded]) -> String {
@@ -192,6 +209,6 @@ pub(super) fn list_of_ungraded(files: &[&Ungraded]) -> String {
     if lines.is_empty() {
         lines
     } else {
-        format!("\nFiles that were not graded:\n{lines}")
+        format!("\n{}\n{lines}", Wording::UngradedTitle.words())
     }
 }

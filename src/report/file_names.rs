@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::digest;
+use super::parts::digest;
 
 const MAX_CHARACTERS: usize = 50;
 

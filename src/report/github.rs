@@ -1,90 +1,135 @@
 //! Annotations and a step summary for GitHub Actions.
 
 use super::baseline::Changes;
+use super::parts::{grade, verdict_name};
 use super::terminal::{defused, reason};
-use super::{grade, verdict_name};
-use crate::outcome::{SubmissionResult, Report, Severity, Verdict};
-use crate::text::{head, visible};
+use crate::outcome::{Finding, Report, Severity, SubmissionResult, Verdict};
+use crate::text::{Place, head, visible};
 
 /// GitHub shows no more than these.
 const MAX_ANNOTATIONS: usize = 10;
 const MAX_SUMMARY_BYTES: usize = 900_000;
 
+#[derive(Clone, Copy, PartialEq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+enum Level {
+    Error,
+    Warning,
+}
+
+struct Annotation<'a> {
+    level: Level,
+    title: String,
+    message: String,
+    place: Option<&'a Place>,
+}
+
 pub fn annotations(report: &Report, changes: Option<&Changes>) -> String {
-    let mut all: Vec<(&str, String, String)> = Vec::new();
-    for finding in report
+    let mut all: Vec<Annotation> = report
         .findings
         .iter()
-        .filter(|finding| finding.severity < Severity::Note)
-    {
-        all.push((
-            if finding.severity == Severity::Warning {
-                "warning"
-            } else {
-                "error"
-            },
-            finding.problem.clone(),
-            finding.message.clone(),
-        ));
+        .filter_map(Annotation::of_finding)
+        .collect();
+    if let Some(changes) = changes {
+        all.extend(
+            changes
+                .worse
+                .iter()
+                .chain(&changes.lost)
+                .map(|change| Annotation::of_regression(change)),
+        );
     }
-    all.extend(
-        changes
-            .iter()
-            .flat_map(|changes| changes.worse.iter().chain(&changes.lost))
-            .map(|change| ("error", "regression".to_owned(), change.clone())),
-    );
-    for result in report.to_review() {
-        all.push((
-            "warning",
-            format!("{} / {}: needs review", result.contestant, result.problem),
-            explanation(result),
-        ));
+    all.extend(report.to_review().map(Annotation::of_review));
+    all.extend(report.results.iter().filter_map(Annotation::of_failure));
+    let of_level = |level| {
+        all.iter()
+            .filter(move |annotation| annotation.level == level)
+            .take(MAX_ANNOTATIONS)
+    };
+    of_level(Level::Error)
+        .chain(of_level(Level::Warning))
+        .map(Annotation::command)
+        .collect()
+}
+
+impl<'a> Annotation<'a> {
+    fn of_finding(finding: &'a Finding) -> Option<Self> {
+        let level = match finding.severity {
+            Severity::Blocked | Severity::Fault => Level::Error,
+            Severity::Warning => Level::Warning,
+            Severity::Note => return None,
+        };
+        Some(Annotation {
+            level,
+            title: finding.problem.clone(),
+            message: finding.message.to_string(),
+            place: finding.place.as_ref(),
+        })
     }
-    for result in report.results.iter().filter(|result| {
-        result.as_expected.is_none() && ![Verdict::Ac, Verdict::Missing].contains(&result.verdict)
-    }) {
-        all.push((
-            if result.has_judge_error() {
-                "error"
-            } else {
-                "warning"
-            },
-            format!(
+
+    fn of_regression(change: &str) -> Self {
+        Annotation {
+            level: Level::Error,
+            title: "regression".to_owned(),
+            message: change.to_owned(),
+            place: None,
+        }
+    }
+
+    fn of_review(result: &SubmissionResult) -> Self {
+        Annotation {
+            level: Level::Warning,
+            title: format!("{} / {}: needs review", result.contestant, result.problem),
+            message: explanation(result),
+            place: None,
+        }
+    }
+
+    /// An author's solution that fails unexpectedly has a finding instead.
+    fn of_failure(result: &SubmissionResult) -> Option<Self> {
+        if result.as_expected.is_some() || matches!(result.verdict, Verdict::Ac | Verdict::Missing)
+        {
+            return None;
+        }
+        let level = if result.has_judge_error() {
+            Level::Error
+        } else {
+            Level::Warning
+        };
+        Some(Annotation {
+            level,
+            title: format!(
                 "{} / {}: {}",
                 result.contestant, result.problem, result.verdict
             ),
-            reason(result),
-        ));
+            message: reason(result),
+            place: None,
+        })
     }
-    let escaped = |text: &str| {
-        text.lines()
-            .map(|line| defused(&visible(line)).replace('%', "%25"))
-            .collect::<Vec<_>>()
-            .join("%0A")
-    };
-    let of_level = |wanted| {
-        all.iter()
-            .filter(move |(level, ..)| *level == wanted)
-            .take(MAX_ANNOTATIONS)
-    };
-    let property = |text: &str| escaped(text).replace(':', "%3A").replace(',', "%2C");
-    let line = |(level, title, message): &(&str, String, String)| {
-        let place = match message.splitn(3, ':').collect::<Vec<_>>()[..] {
-            [file, line, _] if file.contains('/') && line.parse::<u32>().is_ok() => {
-                format!(",file={},line={line}", property(file))
-            }
-            _ => String::new(),
-        };
+
+    fn command(&self) -> String {
+        let mut properties = format!("title={}", property(&self.title));
+        if let Some(Place { file, line }) = self.place {
+            properties += &format!(",file={},line={line}", property(file));
+        }
         format!(
-            "::{level} title={}{place}::{}\n",
-            property(title),
-            escaped(message)
+            "::{} {properties}::{}\n",
+            self.level,
+            escaped(&self.message)
         )
-    };
-    of_level("error")
-        .chain(of_level("warning"))
-        .map(line)
-        .collect()
+    }
+}
+
+fn escaped(text: &str) -> String {
+    let lines: Vec<String> = text
+        .lines()
+        .map(|line| defused(&visible(line)).replace('%', "%25"))
+        .collect();
+    lines.join("%0A")
+}
+
+fn property(text: &str) -> String {
+    escaped(text).replace(':', "%3A").replace(',', "%2C")
 }
 
 fn explanation(result: &SubmissionResult) -> String {
@@ -115,7 +160,7 @@ pub fn summary(report: &Report) -> String {
             "- **{}** {}: {}\n",
             finding.severity,
             literal(&finding.problem),
-            literal(&finding.message)
+            literal(&finding.message.to_string())
         )
     });
     let header = (!report.results.is_empty()).then(|| {
@@ -138,4 +183,38 @@ pub fn summary(report: &Report) -> String {
         text += &line;
     }
     text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::message::Remark;
+    use crate::text::Diagnostic;
+
+    #[test]
+    fn only_a_finding_with_a_place_points_at_a_file() {
+        let placed = anyhow::Error::from(Diagnostic::at("p/1.in", 3, "100%"));
+        for (error, expected) in [
+            (
+                placed,
+                "::error title=p,file=p/1.in,line=3::p/1.in:3: 100%25\n",
+            ),
+            (
+                anyhow::anyhow!("a/b:7: quoted"),
+                "::error title=p::a/b:7: quoted\n",
+            ),
+        ] {
+            let findings = vec![Finding::new(Severity::Fault, "p", Remark::error(&error))];
+            assert_eq!(
+                annotations(
+                    &Report {
+                        findings,
+                        ..Report::new()
+                    },
+                    None
+                ),
+                expected
+            );
+        }
+    }
 }

@@ -6,6 +6,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::feedback;
+use super::wording::Wording;
 use crate::files::write_atomically;
 use crate::outcome::{Report, Score, Verdict, total};
 use crate::text::visible;
@@ -43,9 +44,8 @@ pub fn write(report: &Report, path: &Path) -> Result<()> {
                 &case.name,
                 case.verdict,
                 format!(
-                    "{} ({})\n{}",
-                    case.verdict,
-                    case.verdict.meaning(),
+                    "{}\n{}",
+                    Wording::verdict(case.verdict),
                     feedback::of_case(report, result, case)
                 ),
             ));

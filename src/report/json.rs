@@ -25,14 +25,15 @@ pub fn read(path: &Path) -> Result<Report> {
     struct Versioned {
         format: u32,
     }
-    let (source, not_results) = (text::read(path, UTF_8)?.text, || {
-        format!("{} is not a mazejudge results file", path.display())
-    });
+    let source = text::read(path, UTF_8)?.text;
+    let not_results = || format!("{} is not a mazejudge results file", path.display());
     let Versioned { format } = serde_json::from_str(&source).with_context(not_results)?;
     ensure!(
         format == FORMAT,
         "{} is in format {format}, and this mazejudge reads format {FORMAT}; upgrade it",
         path.display()
     );
-    serde_json::from_str(&source).with_context(not_results)
+    let mut report: Report = serde_json::from_str(&source).with_context(not_results)?;
+    report.restore_typed_messages();
+    Ok(report)
 }

@@ -6,9 +6,10 @@ use std::time::Duration;
 use anyhow::Result;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use super::{REVIEW, digest, evidence};
+use super::parts::{REVIEW, digest, evidence};
 use crate::files::write_atomically;
-use crate::outcome::{CaseResult, SubmissionResult, Report, Severity, Verdict};
+use crate::message::Message;
+use crate::outcome::{CaseResult, Report, Severity, SubmissionResult, Verdict};
 use crate::text::{visible, visible_lines};
 
 pub fn is_ours(start: &[u8]) -> bool {
@@ -69,14 +70,15 @@ pub fn write(report: &Report, strict: bool, path: &Path) -> Result<()> {
                     TestCaseStatus::success()
                 }
                 verdict => {
-                    let reason = [&case.message, &result.message, verdict.meaning()]
+                    let meaning = verdict.meaning();
+                    let reason = [&case.message, &result.message]
                         .into_iter()
-                        .find(|text| !text.is_empty())
-                        .unwrap_or_default();
+                        .find(|message| !message.is_empty())
+                        .unwrap_or(&meaning);
                     failed(
                         verdict == Verdict::Je,
                         &verdict.to_string(),
-                        reason,
+                        &reason.to_string(),
                         &evidence(case),
                     )
                 }
@@ -104,7 +106,7 @@ pub fn write(report: &Report, strict: bool, path: &Path) -> Result<()> {
             failed(
                 finding.severity == Severity::Blocked,
                 "problem",
-                &finding.message,
+                &finding.message.to_string(),
                 "",
             ),
         ));
@@ -116,7 +118,7 @@ pub fn write(report: &Report, strict: bool, path: &Path) -> Result<()> {
 }
 
 /// An error, like a judge error, if the score is unknown. Accepted work fails nothing.
-fn to_review(result: &SubmissionResult, review: &str) -> TestCaseStatus {
+fn to_review(result: &SubmissionResult, review: &Message) -> TestCaseStatus {
     let message = format!("needs review: {review}");
     if result.grade().is_none() {
         return failed(true, REVIEW, &message, "");

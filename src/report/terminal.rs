@@ -1,8 +1,8 @@
 //! The results of `grade`, for a terminal or a log. Colours are stripped where they are not wanted.
 
+use super::parts::{evidence, grade, indented, score_of, verdict_name};
 use super::table::{self, BOLD, DIM, painted, shortened, style_of};
-use super::{evidence, grade, indented, verdict_name};
-use crate::outcome::{CaseResult, Finding, SubmissionResult, Report, Severity, Verdict, points, total};
+use crate::outcome::{CaseResult, Finding, Report, Severity, SubmissionResult, Verdict, total};
 use crate::text::{plural, some_of, visible};
 
 const MARKS_PER_LINE: usize = 50;
@@ -39,13 +39,13 @@ pub(super) fn reason(result: &SubmissionResult) -> String {
         .find(|case| case.verdict == Verdict::Je)
         .or(result.failures().next());
     let reason = match case {
-        Some(case) if !result.message.starts_with(&case.message) => {
+        Some(case) if !result.speaks_for(case) => {
             format!("case {}: {}", case.name, case.message)
         }
         Some(case) if case.verdict == Verdict::Missing && result.was_graded() => {
             format!("case {}: no answer file", case.name)
         }
-        _ => result.message.clone(),
+        _ => result.message.to_string(),
     };
     reason.lines().next().unwrap_or_default().to_owned()
 }
@@ -113,13 +113,11 @@ pub fn render(report: &Report, in_full: bool, width: usize) -> String {
             report.findings.iter().map(finding).collect::<String>()
         );
     }
-    let (accepted, handed_in) = (
-        report
-            .results
-            .iter()
-            .filter(|result| result.verdict == Verdict::Ac),
-        report.results.iter().filter(|result| result.was_graded()),
-    );
+    let accepted = report
+        .results
+        .iter()
+        .filter(|result| result.verdict == Verdict::Ac);
+    let handed_in = report.results.iter().filter(|result| result.was_graded());
     text += &format!(
         "\n{} of {} accepted.",
         accepted.count(),
@@ -143,8 +141,10 @@ pub fn review_count(report: &Report) -> String {
 
 fn reviews(report: &Report) -> String {
     let mut lines = String::new();
-    for result in report.to_review() {
-        let review = result.review.as_deref().unwrap_or_default();
+    for result in &report.results {
+        let Some(review) = &result.review else {
+            continue;
+        };
         lines += &indented(
             &visible(&format!(
                 "{} / {}: {review}",
@@ -220,14 +220,12 @@ fn first_failure(result: &SubmissionResult, illustrated: bool) -> String {
     if result.verdict == Verdict::Ac && result.message.is_empty() {
         return String::new();
     }
-    let (verdict, reason) = (
-        if result.has_judge_error() {
-            Verdict::Je
-        } else {
-            result.verdict
-        },
-        reason(result),
-    );
+    let verdict = if result.has_judge_error() {
+        Verdict::Je
+    } else {
+        result.verdict
+    };
+    let reason = reason(result);
     let mut text = format!(
         "  {} {} {}\n",
         visible(&result.problem),
@@ -237,17 +235,16 @@ fn first_failure(result: &SubmissionResult, illustrated: bool) -> String {
     text.extend(
         result
             .message
+            .to_string()
             .lines()
             .filter(|line| *line != reason)
             .map(|line| indented(line, 4)),
     );
-    text + &advice(result)
-        + &result
-            .failures()
-            .next()
-            .filter(|_| illustrated)
-            .map(|case| indented(&evidence(case), 4))
-            .unwrap_or_default()
+    text += &advice(result);
+    if illustrated && let Some(case) = result.failures().next() {
+        text += &indented(&evidence(case), 4);
+    }
+    text
 }
 
 fn every_case(result: &SubmissionResult) -> String {
@@ -257,13 +254,14 @@ fn every_case(result: &SubmissionResult) -> String {
         .map(|file| format!(", {}", visible(file)))
         .collect::<String>();
     let mut text = format!(
-        "  {} {} {} of {}{file}\n",
+        "  {} {} {}{file}\n",
         visible(&result.problem),
         painted(style_of(result.verdict), result.verdict),
-        grade(result.grade()),
-        points(result.max_score)
+        score_of(result)
     );
-    text += &(indented(&result.message, 4) + &advice(result) + &indented(&result.compile_log, 4));
+    text += &(indented(&result.message.to_string(), 4)
+        + &advice(result)
+        + &indented(&result.compile_log, 4));
     let room = result
         .cases
         .iter()
@@ -271,8 +269,7 @@ fn every_case(result: &SubmissionResult) -> String {
         .max()
         .unwrap_or(0);
     for case in result.cases.iter().filter(|case| {
-        !matches!(case.verdict, Verdict::Ce | Verdict::Je)
-            || !result.message.starts_with(&case.message)
+        !matches!(case.verdict, Verdict::Ce | Verdict::Je) || !result.speaks_for(case)
     }) {
         let usage = if result.language.is_some() {
             format!(
@@ -295,7 +292,7 @@ fn every_case(result: &SubmissionResult) -> String {
 }
 
 pub fn details(case: &CaseResult) -> String {
-    indented(&case.message, 6) + &indented(&evidence(case), 6)
+    indented(&case.message.to_string(), 6) + &indented(&evidence(case), 6)
 }
 
 fn ungraded(report: &Report, in_full: bool) -> String {
@@ -342,6 +339,45 @@ pub fn finding(finding: &Finding) -> String {
     format!(
         "{}: {problem}{}",
         painted(style, finding.severity),
-        indented(&finding.message, 2).trim_start()
+        indented(&finding.message.to_string(), 2).trim_start()
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::message::Message;
+
+    #[test]
+    fn the_reason_names_a_case_unless_the_whole_result_says_the_same() {
+        for (verdict, of_case, of_result, expected) in [
+            (
+                Verdict::Wa,
+                "off by one\nmore",
+                vec!["a note"],
+                "case 1: off by one",
+            ),
+            (Verdict::Ce, "", vec!["no main"], "no main"),
+            (
+                Verdict::Je,
+                "no compiler",
+                vec!["no compiler", "a note"],
+                "no compiler",
+            ),
+            (Verdict::Missing, "", vec![], "case 1: no answer file"),
+        ] {
+            let case = CaseResult {
+                name: "1".into(),
+                verdict,
+                message: Message::verbatim(of_case),
+                ..CaseResult::default()
+            };
+            let result = SubmissionResult {
+                message: Message::lines(of_result.into_iter().map(Message::verbatim)),
+                cases: vec![case],
+                ..SubmissionResult::default()
+            };
+            assert_eq!(reason(&result), expected);
+        }
+    }
 }

@@ -2,7 +2,7 @@
 
 use super::table::{self, BOLD, DIM, painted, style_of};
 use super::terminal::{LEGEND, finding, marks};
-use crate::outcome::{SubmissionResult, Report, Score, Severity, Verdict};
+use crate::outcome::{Report, Score, Severity, SubmissionResult, Verdict};
 use crate::text::{plural, visible};
 
 /// With `by_case`, each solution's time on each case is shown too.

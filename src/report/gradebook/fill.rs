@@ -4,7 +4,7 @@ use super::matching::{Match, match_all};
 use super::roster::Student;
 use super::sheet::Edit;
 use super::{Filled, Gradebook, number};
-use crate::outcome::{SubmissionResult, Platform, Report, total};
+use crate::outcome::{Platform, Report, SubmissionResult, total};
 use crate::report::Coverage;
 use crate::text::some_of;
 

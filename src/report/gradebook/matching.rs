@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::roster::{Roster, Student};
-use crate::outcome::{SubmissionResult, Platform};
+use crate::outcome::{Platform, SubmissionResult};
 
 /// Students are given by their place in the roster.
 #[derive(Debug, PartialEq)]

@@ -1,7 +1,7 @@
 //! Whole sheets, filled from made-up results. In a sheet, `{old>new}` marks a cell that must change.
 
 use super::*;
-use crate::outcome::{SubmissionResult, Platform, Verdict};
+use crate::outcome::{Platform, SubmissionResult, Verdict};
 use crate::text::{UTF_8, pattern};
 
 fn plain(name: &str, score: f64) -> SubmissionResult {
@@ -71,7 +71,7 @@ fn an_old_grade_is_kept_unless_replacing_is_asked_for() {
         )
     };
     let review = SubmissionResult {
-        review: Some("code.rar".into()),
+        review: Some(crate::message::Message::verbatim("code.rar")),
         ..plain("d", 0.0)
     };
     let results = [plain("a", 50.0), plain("b", 50.0), plain("c", 50.0), review];

@@ -9,9 +9,9 @@ use askama::Template;
 use rayon::prelude::*;
 
 use super::folder::{Folder, Kind, Subject};
-use super::grade;
+use super::parts::{grade, score_of};
 use crate::outcome::{
-    CaseResult, SubmissionResult, ProblemSummary, Report, Score, Ungraded, Verdict, points, total,
+    CaseResult, ProblemSummary, Report, Score, SubmissionResult, Ungraded, Verdict, total,
 };
 use crate::text::{visible, visible_lines};
 use drawing::Drawing;
@@ -73,8 +73,8 @@ struct Statistics<'a> {
 }
 
 struct Mistake<'a> {
-    name: &'a str,
-    advice: &'a str,
+    name: String,
+    advice: String,
     made_by: Vec<&'a Row<'a>>,
 }
 
@@ -106,13 +106,17 @@ impl<'a> Statistics<'a> {
             .iter()
             .filter(|(_, result)| result.verdict != Verdict::Ac)
         {
-            let (name, advice) = result
+            let name = result
                 .mistake
-                .as_deref()
-                .zip(result.advice.as_deref())
-                .unwrap_or((result.verdict.meaning(), ""));
+                .clone()
+                .unwrap_or_else(|| result.verdict.meaning().to_string());
+            let advice = result
+                .advice
+                .as_ref()
+                .map(ToString::to_string)
+                .unwrap_or_default();
             mistakes
-                .entry(name)
+                .entry(name.clone())
                 .or_insert(Mistake {
                     name,
                     advice,

@@ -1,0 +1,99 @@
+//! Naming the one mistake that explains a submission.
+
+use std::sync::OnceLock;
+
+use super::case::PreparedCase;
+use super::record::CaseRecord;
+use crate::maze::mistakes::{Variation, fingerprint, variations};
+use crate::maze::{Solved, Spec};
+use crate::message::Message;
+use crate::outcome::Verdict;
+use crate::problem::{Problem, Reference};
+
+/// Hundreds of variations are tried on the smallest failed case, so it must be quick to solve.
+const MAX_FIRST_AREA: usize = 1_100_000;
+
+type Printed = OnceLock<Option<u64>>;
+
+pub struct MistakeFinder<'a> {
+    spec: &'a Spec,
+    variations: Vec<Variation>,
+    /// What each variation prints on each case, worked out once for the whole class.
+    printed: Vec<OnceLock<Box<[Printed]>>>,
+}
+
+pub struct NamedMistake {
+    pub name: String,
+    pub advice: Message,
+}
+
+/// What a submission printed on one case.
+struct Evidence<'a> {
+    case: usize,
+    solved: &'a Solved,
+    is_right: bool,
+    fingerprint: u64,
+}
+
+impl<'a> MistakeFinder<'a> {
+    /// Mistakes are variations of the built-in solver, so other problems have none.
+    pub fn new(problem: &'a Problem) -> Option<Self> {
+        let Reference::MazeSolver(spec) = &problem.reference else {
+            return None;
+        };
+        Some(MistakeFinder {
+            spec,
+            variations: variations(spec),
+            printed: problem.cases.iter().map(|_| OnceLock::new()).collect(),
+        })
+    }
+
+    pub fn fingerprint(&self, output: &[u8]) -> u64 {
+        fingerprint(self.spec, output)
+    }
+
+    pub fn find(&self, cases: &[PreparedCase], records: &[CaseRecord]) -> Option<NamedMistake> {
+        let evidence = evidence(cases, records)?;
+        let first = evidence.first()?;
+        if first.is_right || first.solved.area() > MAX_FIRST_AREA {
+            return None;
+        }
+        let mut suspects = (0..self.variations.len())
+            .filter(|&variation| evidence.iter().all(|seen| self.explains(variation, seen)))
+            .map(|variation| self.variations[variation].mistake);
+        let mistake = suspects.next()??;
+        let is_the_only_one =
+            suspects.all(|other| other.is_some_and(|other| other.name == mistake.name));
+        is_the_only_one.then(|| NamedMistake {
+            name: mistake.name.to_owned(),
+            advice: Message::verbatim(mistake.advice),
+        })
+    }
+
+    fn explains(&self, variation: usize, seen: &Evidence) -> bool {
+        let of_case = self.printed[seen.case]
+            .get_or_init(|| self.variations.iter().map(|_| OnceLock::new()).collect());
+        let printed = of_case[variation].get_or_init(|| {
+            let output = self.variations[variation].output(self.spec, seen.solved)?;
+            Some(self.fingerprint(output.as_bytes()))
+        });
+        *printed == Some(seen.fingerprint)
+    }
+}
+
+/// Failures first, and the smallest of them first, since they rule out most at least cost.
+fn evidence<'a>(cases: &'a [PreparedCase], records: &[CaseRecord]) -> Option<Vec<Evidence<'a>>> {
+    let mut evidence = Vec::new();
+    for (case, record) in records.iter().enumerate() {
+        if let Some(fingerprint) = record.fingerprint {
+            evidence.push(Evidence {
+                case,
+                solved: cases[case].solved().ok()??,
+                is_right: record.ruling.verdict == Verdict::Ac,
+                fingerprint,
+            });
+        }
+    }
+    evidence.sort_by_key(|seen| (seen.is_right, seen.solved.area()));
+    Some(evidence)
+}

@@ -1,0 +1,130 @@
+//! A problem made ready for judging: its cases and the author's programs, each made once.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use super::case::PreparedCase;
+use super::judge::Judge;
+use super::jury::JuryProgram;
+use super::mistakes::MistakeFinder;
+use crate::cache::{Journal, Key};
+use crate::memo::Memo;
+use crate::message::Remark;
+use crate::outcome::{Finding, Severity};
+use crate::problem::{AuthorSolution, Judging, Problem};
+use crate::program::Source;
+
+const JURY_SECONDS: f64 = 10.0;
+
+pub struct PreparedProblem<'a> {
+    pub judge: &'a Judge,
+    pub problem: &'a Problem,
+    pub cases: Vec<PreparedCase<'a>>,
+    pub judging: Judging<JuryProgram<'a>>,
+    pub(super) grader: Option<JuryProgram<'a>>,
+    /// Shared by all results.
+    pub(super) case_names: Vec<Arc<str>>,
+    pub(super) mistakes: Option<MistakeFinder<'a>>,
+    /// What checkers said of answer files. Comparing is as quick as remembering.
+    pub(super) checked_answers: Option<Journal<'a>>,
+    key: Memo<Key>,
+}
+
+impl<'a> PreparedProblem<'a> {
+    pub fn new(judge: &'a Judge, problem: &'a Problem) -> Self {
+        let program = |role: &str, path: &PathBuf| JuryProgram::new(judge, problem, role, path);
+        let checked_answers = match problem.judging {
+            Judging::Checkers(_) => Some(
+                judge
+                    .runner
+                    .cache
+                    .journal(Key::of(&("answers", &problem.name))),
+            ),
+            _ => None,
+        };
+        PreparedProblem {
+            judge,
+            problem,
+            cases: problem
+                .cases
+                .iter()
+                .map(|case| PreparedCase::new(judge, problem, case))
+                .collect(),
+            judging: problem.judging.map(program),
+            grader: problem
+                .jury
+                .grader
+                .as_ref()
+                .map(|path| program("grader", path)),
+            case_names: problem
+                .cases
+                .iter()
+                .map(|case| case.name.as_str().into())
+                .collect(),
+            mistakes: MistakeFinder::new(problem),
+            checked_answers,
+            key: Memo::default(),
+        }
+    }
+
+    /// Solves every case, and reports at `severity` those on which nobody can be judged.
+    pub fn unsound_cases(&self, severity: Severity) -> Vec<Finding> {
+        let finding = |remark| Finding::new(severity, &self.problem.name, remark);
+        if self.cases.is_empty() {
+            return vec![finding(Remark::NoCases {
+                folder: self.problem.folder.clone(),
+            })];
+        }
+        self.cases
+            .par_iter()
+            .with_max_len(1)
+            .filter_map(|case| case.ensure_sound().err())
+            .map(|fault| finding(Remark::error(&fault)))
+            .collect()
+    }
+
+    /// One of the author's solutions, with the package's included files. Fails if it cannot run here.
+    pub fn source_of(&self, solution: &AuthorSolution) -> Result<Source> {
+        let Judge {
+            runner, encoding, ..
+        } = self.judge;
+        let sources = &self.problem.sources;
+        let source = sources.load_solution(solution, &runner.languages, encoding)?;
+        runner.toolchain(&source.language)?;
+        sources.complete(source, &runner.languages, encoding)
+    }
+
+    /// The author's programs that take part in judging.
+    pub fn jury(&self) -> impl Iterator<Item = &JuryProgram<'a>> {
+        self.judging.programs().chain(&self.grader)
+    }
+
+    pub fn jury_time(&self) -> Duration {
+        Duration::from_secs_f64(self.problem.jury.time_limit.unwrap_or(JURY_SECONDS))
+    }
+
+    /// Stands for all of the problem, apart from its cases, that can change a verdict.
+    pub(super) fn key(&self) -> Result<Key> {
+        let Problem {
+            io_files,
+            reference,
+            jury,
+            ..
+        } = self.problem;
+        let key = || {
+            let programs: Vec<Key> = self
+                .judging
+                .programs()
+                .map(JuryProgram::key)
+                .collect::<Result<_>>()?;
+            let roles = self.judging.map(|_, _| ());
+            let calls = (jury.convention, jury.extra_passes, jury.time_limit);
+            Ok(Key::of(&(io_files, reference, roles, programs, calls)))
+        };
+        self.key.get_or_try(key).copied()
+    }
+}

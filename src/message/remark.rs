@@ -1,0 +1,523 @@
+//! What teachers and authors are told of a problem or a run, and its words.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::value::Message;
+use super::words::as_words;
+use crate::text::{Diagnostic, Place, some_of};
+
+/// What a finding says.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Remark {
+    // Of a run.
+    NoSubmissions {
+        source: PathBuf,
+    },
+    NobodysPrograms {
+        layout: String,
+        files: Vec<String>,
+    },
+    MayBeAClass {
+        name: String,
+        layout: String,
+    },
+    HostsDiffered {
+        topic: String,
+        values: Vec<String>,
+    },
+
+    // Of folders.
+    InNoProblem {
+        file: PathBuf,
+    },
+    SettingsMayBeTooDeep {
+        folder: PathBuf,
+    },
+    NotAProblem {
+        path: PathBuf,
+    },
+    MayBeOneProblem {
+        folder: PathBuf,
+    },
+
+    // Of settings.
+    OtherSettingsApply {
+        file: PathBuf,
+        used: PathBuf,
+    },
+    DefaultsApply {
+        file: PathBuf,
+        expected: PathBuf,
+    },
+    UnsupportedKey {
+        file: PathBuf,
+        key: String,
+    },
+    UngroupedCases {
+        cases: Vec<String>,
+    },
+    PointsNotUsed {
+        total: f64,
+    },
+    NoTimeLimit {
+        used: f64,
+    },
+
+    // Of packages.
+    TwoTimeLimits {
+        used: f64,
+        stated: f64,
+    },
+    UnboundedScores,
+    NotInLegacyFormat {
+        file: PathBuf,
+    },
+    SelfChecksNotRun {
+        folder: String,
+    },
+    DataNotUsed {
+        folder: String,
+    },
+    DataSettingsNotRead {
+        files: Vec<String>,
+    },
+    ValidatorNotUsed,
+    InteractorGetsNoGroup,
+    TestsetNotUsed {
+        name: String,
+    },
+    UnsupportedTag {
+        solution: String,
+        tag: String,
+    },
+
+    // Of cases.
+    NoCases {
+        folder: PathBuf,
+    },
+    OddlyNamed {
+        files: Vec<String>,
+    },
+    AnswerWithoutInput {
+        file: PathBuf,
+    },
+    InvalidInput {
+        file: PathBuf,
+        objection: String,
+    },
+    BrokenPromise {
+        file: PathBuf,
+        fault: String,
+    },
+    UntidyInputs {
+        flaw: Untidiness,
+        files: Vec<String>,
+    },
+    DuplicateInputs {
+        pairs: Vec<String>,
+    },
+    UncaughtMistake {
+        mistake: String,
+        orders: Vec<String>,
+    },
+
+    // Of the author's programs.
+    NoAcceptedSolution,
+    NoExpectation {
+        solutions: Vec<String>,
+    },
+    NotRun {
+        program: String,
+        cause: String,
+    },
+    Unexpected {
+        solution: String,
+        shortfall: Shortfall,
+    },
+    LimitDerived {
+        solution: String,
+        seconds: f64,
+        limit: f64,
+    },
+    LimitIsTight {
+        solution: String,
+        seconds: f64,
+        limit: f64,
+        suggested: f64,
+    },
+    LimitIsAmple {
+        solution: String,
+        seconds: f64,
+        limit: f64,
+        suggested: f64,
+    },
+    BarelyTooSlow {
+        solution: String,
+        seconds: f64,
+        limit: f64,
+    },
+
+    // Worded elsewhere.
+    Error {
+        cause: Diagnostic,
+    },
+    Quoted {
+        message: Message,
+    },
+}
+
+impl fmt::Display for Remark {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::NoSubmissions { source } => {
+                write!(out, "there are no submissions in {}", source.display())
+            }
+            Self::NobodysPrograms { layout, files } => write!(
+                out,
+                "in the {layout} layout these are nobody's: {}",
+                some_of(files)
+            ),
+            Self::MayBeAClass { name, layout } => write!(
+                out,
+                "{name} is graded as one student; if it is a class, give --layout {layout}"
+            ),
+            Self::HostsDiffered { topic, values } => write!(
+                out,
+                "the hosts differed in their {topic}: {}",
+                values.join("; ")
+            ),
+            Self::InNoProblem { file } => write!(
+                out,
+                "{} is not read: it is in no problem's folder",
+                file.display()
+            ),
+            Self::SettingsMayBeTooDeep { folder } => write!(
+                out,
+                "{} is read as a problem; does its problem.toml belong one folder up?",
+                folder.display()
+            ),
+            Self::NotAProblem { path } => write!(
+                out,
+                "{} holds no cases, and is not taken for a problem",
+                path.display()
+            ),
+            Self::MayBeOneProblem { folder } => write!(
+                out,
+                "{} is read as a folder of problems; if it is one problem, put a problem.toml in it",
+                folder.display()
+            ),
+            Self::OtherSettingsApply { file, used } => write!(
+                out,
+                "{} is not read: the settings come from {} alone",
+                file.display(),
+                used.display()
+            ),
+            Self::DefaultsApply { file, expected } => write!(
+                out,
+                "{} is not read: the defaults apply; settings belong in {}",
+                file.display(),
+                expected.display()
+            ),
+            Self::UnsupportedKey { file, key } => write!(
+                out,
+                "{}: `{key}` is not supported, and has no effect",
+                file.display()
+            ),
+            Self::UngroupedCases { cases } => write!(
+                out,
+                "these cases are in no group, and so earn nothing: {}",
+                some_of(cases)
+            ),
+            Self::PointsNotUsed { total } => {
+                write!(out, "`points` is not used: the groups add up to {total}")
+            }
+            Self::NoTimeLimit { used } => write!(
+                out,
+                "there is no time limit, and no accepted solution runs here to derive one from; {used} s is used"
+            ),
+            Self::TwoTimeLimits { used, stated } => write!(
+                out,
+                "DOMjudge's time limit of {used} s is used, but problem.yaml says {stated} s"
+            ),
+            Self::UnboundedScores => write!(
+                out,
+                "scores have no known maximum, so no gradebook can scale them; give `range` or `max_score` a bound"
+            ),
+            Self::NotInLegacyFormat { file } => write!(
+                out,
+                "{} is not supported in the legacy format, and is not read",
+                file.display()
+            ),
+            Self::SelfChecksNotRun { folder } => write!(
+                out,
+                "the self-checks in data/{folder} are not supported, and were not run"
+            ),
+            Self::DataNotUsed { folder } => write!(
+                out,
+                "data/{folder} is not used: cases belong in data/sample and data/secret"
+            ),
+            Self::DataSettingsNotRead { files } => write!(
+                out,
+                "these settings in data/ are not supported in this version of the format, and are not read: {}",
+                some_of(files)
+            ),
+            Self::ValidatorNotUsed => write!(
+                out,
+                "the output validator is not used, because problem.yaml does not say `validation: custom`"
+            ),
+            Self::InteractorGetsNoGroup => write!(
+                out,
+                "the interactor asks for its group, but testlib's interactors refuse `--group`, so it gets none"
+            ),
+            Self::TestsetNotUsed { name } => write!(out, "the testset `{name}` is not used"),
+            Self::UnsupportedTag { solution, tag } => write!(
+                out,
+                "{solution} is not run: the tag `{tag}` is not supported"
+            ),
+            Self::NoCases { folder } => write!(
+                out,
+                "{} has no cases (such as 1.in with 1.ans)",
+                folder.display()
+            ),
+            Self::OddlyNamed { files } => write!(
+                out,
+                "not used as cases, being named unlike the others: {}",
+                some_of(files)
+            ),
+            Self::AnswerWithoutInput { file } => {
+                write!(out, "{} has no input beside it", file.display())
+            }
+            Self::InvalidInput { file, objection } => write!(out, "{} {objection}", file.display()),
+            Self::BrokenPromise { file, fault } => write!(out, "{}: {fault}", file.display()),
+            Self::UntidyInputs { flaw, files } => {
+                write!(out, "untidy inputs, which {flaw}: {}", some_of(files))
+            }
+            Self::DuplicateInputs { pairs } => write!(out, "duplicate inputs: {}", some_of(pairs)),
+            Self::UncaughtMistake { mistake, orders } => write!(
+                out,
+                "no case catches the mistake {mistake}{}; `mazejudge gen` adds cases that do",
+                in_orders(orders)
+            ),
+            Self::NoAcceptedSolution => write!(out, "there is no accepted solution"),
+            Self::NoExpectation { solutions } => write!(
+                out,
+                "not run, because no folder or tag says what they must get: {}",
+                some_of(solutions)
+            ),
+            Self::NotRun { program, cause } => write!(out, "{program} is not run: {cause}"),
+            Self::Unexpected {
+                solution,
+                shortfall,
+            } => write!(out, "{solution} {shortfall}"),
+            Self::LimitDerived {
+                solution,
+                seconds,
+                limit,
+            } => write!(
+                out,
+                "{}, which gives a time limit of {limit} s",
+                slowest(solution, *seconds)
+            ),
+            Self::LimitIsTight {
+                solution,
+                seconds,
+                limit,
+                suggested,
+            } => write!(
+                out,
+                "thin margin: {}, of a limit of {limit} s; suggested time limit: {suggested} s",
+                slowest(solution, *seconds)
+            ),
+            Self::LimitIsAmple {
+                solution,
+                seconds,
+                limit,
+                suggested,
+            } => write!(
+                out,
+                "{}; suggested time limit: {suggested} s or more (it is {limit} s)",
+                slowest(solution, *seconds)
+            ),
+            Self::BarelyTooSlow {
+                solution,
+                seconds,
+                limit,
+            } => write!(
+                out,
+                "thin margin: {solution} takes only {seconds:.3} s, against a limit of {limit} s"
+            ),
+            Self::Error { cause } => write!(out, "{cause}"),
+            Self::Quoted { message } => write!(out, "{message}"),
+        }
+    }
+}
+
+impl Remark {
+    pub fn error(error: &anyhow::Error) -> Remark {
+        Remark::Error {
+            cause: Diagnostic::of(error),
+        }
+    }
+
+    pub fn place(&self) -> Option<&Place> {
+        match self {
+            Remark::Error { cause } => cause.place.as_ref(),
+            _ => None,
+        }
+    }
+}
+
+/// A results file holds only the words.
+impl Serialize for Remark {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Remark {
+    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Remark, D::Error> {
+        as_words::deserialize(source).map(|message| Remark::Quoted { message })
+    }
+}
+
+/// How one of the author's solutions fails to get what it must.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Shortfall {
+    Fails {
+        verdict: String,
+        example: Option<String>,
+    },
+    WrongVerdict {
+        wanted: Vec<String>,
+        verdict: String,
+        example: Option<String>,
+    },
+    ForbiddenVerdict {
+        permitted: Vec<String>,
+        scope: Option<String>,
+        verdict: String,
+        case: String,
+        example: Option<String>,
+    },
+    MissingVerdict {
+        required: Vec<String>,
+        scope: Option<String>,
+    },
+    WrongScore {
+        low: f64,
+        high: f64,
+        scope: Option<String>,
+        score: f64,
+    },
+    NotPartial {
+        score: f64,
+        out_of: String,
+    },
+    MissingMessage {
+        message: String,
+        scope: Option<String>,
+    },
+}
+
+impl fmt::Display for Shortfall {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Fails { verdict, example } => {
+                write!(out, "gets {verdict}{}", in_brackets(example))
+            }
+            Self::WrongVerdict {
+                wanted,
+                verdict,
+                example,
+            } => write!(
+                out,
+                "must get {}, but gets {verdict}{}",
+                wanted.join(" or "),
+                in_brackets(example)
+            ),
+            Self::ForbiddenVerdict {
+                permitted,
+                scope,
+                verdict,
+                case,
+                example,
+            } => write!(
+                out,
+                "may get only {}{}, but gets {verdict} on case {case}{}",
+                permitted.join(" or "),
+                within(scope),
+                in_brackets(example)
+            ),
+            Self::MissingVerdict { required, scope } => write!(
+                out,
+                "must get {} on some case{}, but does not",
+                required.join(" or "),
+                within(scope)
+            ),
+            Self::WrongScore {
+                low,
+                high,
+                scope,
+                score,
+            } => write!(
+                out,
+                "must score from {low} to {high}{}, but scores {score}",
+                within(scope)
+            ),
+            Self::NotPartial { score, out_of } => write!(
+                out,
+                "must earn part of the points, but scores {score} of {out_of}"
+            ),
+            Self::MissingMessage { message, scope } => write!(
+                out,
+                "must draw the message {message:?}{}, but does not",
+                within(scope)
+            ),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+pub enum Untidiness {
+    #[strum(to_string = "are not UTF-8")]
+    NotUtf8,
+    #[strum(to_string = "begin with a byte order mark")]
+    ByteOrderMark,
+    #[strum(to_string = "end in blank lines")]
+    BlankLines,
+    #[strum(to_string = "have CR in their line ends")]
+    CarriageReturns,
+    #[strum(to_string = "have spaces at line ends")]
+    TrailingSpaces,
+    #[strum(to_string = "lack a final line end")]
+    NoFinalLineEnd,
+}
+
+fn slowest(solution: &str, seconds: f64) -> String {
+    format!("the slowest accepted run takes {seconds:.3} s ({solution})")
+}
+
+fn in_orders(orders: &[String]) -> String {
+    if orders.is_empty() {
+        String::new()
+    } else {
+        format!(" (in the order {})", some_of(orders))
+    }
+}
+
+fn in_brackets(example: &Option<String>) -> String {
+    example
+        .as_ref()
+        .map(|example| format!(" ({example})"))
+        .unwrap_or_default()
+}
+
+fn within(scope: &Option<String>) -> String {
+    scope
+        .as_ref()
+        .map(|name| format!(" in {name}"))
+        .unwrap_or_default()
+}

@@ -1,0 +1,368 @@
+//! A folder of cases with an optional `problem.toml`.
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail, ensure};
+use globset::GlobBuilder;
+use serde::Deserialize;
+
+use super::folder::{ProblemFolder, existing, plain_file_name};
+use super::toml_places::{Key, SettingsFile};
+use crate::files::{self, natural_order};
+use crate::maze::{self, Spec};
+use crate::message::{EncodingNote, Message, Remark};
+use crate::outcome::Severity;
+use crate::problem::cases::{own_files, pair_cases};
+use crate::problem::expectation::read_solutions;
+use crate::problem::findings::Findings;
+use crate::problem::model::{DEFAULT_POINTS, IoFiles};
+use crate::problem::scoring::resolve_requirements;
+use crate::problem::{
+    Case, CaseRules, Compare, Group, Judging, Jury, Limits, Problem, Reference, ScoreRule,
+    SourceRules, Spacing, TimeLimit, Tolerance, settings_files,
+};
+use crate::text;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Settings {
+    title: Option<String>,
+    time_limit: Option<f64>,
+    memory_limit: Option<u32>,
+    output_limit: Option<u32>,
+    points: Option<f64>,
+    compare: Spacing,
+    tolerance: Option<f64>,
+    input_file: Option<String>,
+    output_file: Option<String>,
+    checker: Option<String>,
+    interactor: Option<String>,
+    validator: Option<String>,
+    generator: Option<String>,
+    group: Vec<GroupSettings>,
+    maze: Option<maze::Settings>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct GroupSettings {
+    name: String,
+    cases: String,
+    points: f64,
+    #[serde(default)]
+    requires: Vec<String>,
+}
+
+pub fn read(folder: &ProblemFolder, path: &Path, findings: &mut Findings) -> Result<Problem> {
+    let decoded = text::read(path, folder.encoding)?;
+    if let Some(guess) = decoded.guess
+        && guess.is_toss_up
+    {
+        let message = EncodingNote::guessed(guess, Message::verbatim(path.to_string_lossy()));
+        findings.caveat(Remark::Quoted { message });
+    }
+    let paths = own_files(folder.path)?;
+    settings_files::report_unread(folder.path, &paths, Some(path), findings);
+    assemble(
+        folder,
+        &SettingsFile {
+            path,
+            source: &decoded.text,
+        },
+        &paths,
+        findings,
+    )
+}
+
+/// Without a settings file of its own, only its files can show that a folder is a problem.
+pub fn read_without_settings(
+    folder: &ProblemFolder,
+    is_marker: fn(&str) -> bool,
+    findings: &mut Findings,
+) -> Result<Problem> {
+    let paths = own_files(folder.path)?;
+    settings_files::report_unread(folder.path, &paths, None, findings);
+    let problem = assemble(
+        folder,
+        &SettingsFile {
+            path: folder.path,
+            source: "",
+        },
+        &paths,
+        findings,
+    )?;
+    let folder = folder.path.display();
+    if let Some(inner) = paths.iter().find(|path| is_marker(&files::name_of(path))) {
+        bail!(
+            "{} is not read for the cases in {folder}; move it there, or give those a folder of their own",
+            inner.display()
+        );
+    }
+    ensure!(
+        !problem.cases.is_empty() || !problem.solutions.is_empty(),
+        "{folder} has no cases; name them like 1.in with 1.ans, or move the folder away if it is no problem"
+    );
+    Ok(problem)
+}
+
+fn assemble(
+    folder: &ProblemFolder,
+    file: &SettingsFile,
+    paths: &[PathBuf],
+    findings: &mut Findings,
+) -> Result<Problem> {
+    let settings: Settings = text::parse_toml(file.path, file.source)?;
+    check_ranges(&settings, file)?;
+    check_combinations(&settings, file)?;
+    let io_files = io_files(&settings, file)?;
+    let maze_input = maze_input(&settings, file)?;
+    let reference = match &maze_input {
+        Some(spec) => Reference::MazeSolver(spec.clone()),
+        None => Reference::Solution,
+    };
+
+    let program = |key, name: &Option<String>| {
+        let found = name.as_ref().map(|name| existing(folder.path, name));
+        found
+            .transpose()
+            .map_err(|cause| file.fault(Key::Top(key), cause))
+    };
+    let checkers = Vec::from_iter(program("checker", &settings.checker)?);
+    let interactor = program("interactor", &settings.interactor)?;
+    let judging = Judging::resolve(interactor, checkers, &reference);
+    let jury = Jury {
+        validators: Vec::from_iter(program("validator", &settings.validator)?),
+        generator: program("generator", &settings.generator)?,
+        ..Jury::default()
+    };
+
+    let limits = limits(&settings);
+    let compare = comparison(&settings);
+    let mut cases = named_in_order(pair_cases(
+        folder.path,
+        paths,
+        &judging,
+        &reference,
+        limits,
+        findings,
+    ))?;
+    let max_score = max_score(&settings, findings);
+    let share = if settings.group.is_empty() {
+        max_score / cases.len() as f64
+    } else {
+        0.0
+    };
+    for case in &mut cases {
+        case.rules.compare = compare;
+        case.worth = share;
+    }
+    Ok(Problem {
+        name: folder.name.to_owned(),
+        folder: folder.path.to_owned(),
+        scoring: scoring(&settings.group, &cases, file, findings)?,
+        max_score: Some(max_score),
+        solutions: read_solutions(folder.path, cases.len(), findings)?,
+        title: settings.title.unwrap_or_else(|| folder.name.to_owned()),
+        cases,
+        limits,
+        rules: CaseRules {
+            compare,
+            ..CaseRules::default()
+        },
+        io_files,
+        maze_input,
+        reference,
+        judging,
+        jury,
+        sources: SourceRules::default(),
+        is_package: false,
+        unpacked: None,
+    })
+}
+
+fn check_ranges(settings: &Settings, file: &SettingsFile) -> Result<()> {
+    let check = |key, value: Option<f64>, range: RangeInclusive<f64>, cause| match value {
+        Some(value) if !range.contains(&value) => Err(file.fault(key, cause)),
+        _ => Ok(()),
+    };
+    check(
+        Key::Top("time_limit"),
+        settings.time_limit,
+        0.001..=600.0,
+        "is in seconds, from 0.001 to 600",
+    )?;
+    check(
+        Key::Top("memory_limit"),
+        settings.memory_limit.map(f64::from),
+        4.0..=65536.0,
+        "is in MiB, from 4 to 65536",
+    )?;
+    check(
+        Key::Top("output_limit"),
+        settings.output_limit.map(f64::from),
+        1.0..=4096.0,
+        "is in MiB, from 1 to 4096",
+    )?;
+    let check_points = |key, points| check(key, points, 0.0..=1e9, "must be from 0 to 1000000000");
+    check_points(Key::Top("points"), settings.points)?;
+    for (index, group) in settings.group.iter().enumerate() {
+        check_points(Key::Group(index, "points"), Some(group.points))?;
+    }
+    check(
+        Key::Top("tolerance"),
+        settings.tolerance,
+        0.0..=1e9,
+        "must be a number from 0 up",
+    )
+}
+
+fn check_combinations(settings: &Settings, file: &SettingsFile) -> Result<()> {
+    if settings.tolerance.is_some() && settings.compare == Spacing::Exact {
+        return Err(file.fault(Key::Top("tolerance"), "cannot go with compare = \"exact\""));
+    }
+    let names_files = settings.input_file.is_some() || settings.output_file.is_some();
+    if settings.interactor.is_some() && names_files {
+        return Err(file.fault(
+            Key::Top("interactor"),
+            "cannot go with `input_file` or `output_file`",
+        ));
+    }
+    Ok(())
+}
+
+fn limits(settings: &Settings) -> Limits {
+    let default = Limits::default();
+    Limits {
+        time: settings.time_limit.map_or(default.time, TimeLimit::Seconds),
+        memory_mib: settings.memory_limit.map_or(default.memory_mib, u64::from),
+        output_mib: settings.output_limit.map_or(default.output_mib, u64::from),
+    }
+}
+
+fn io_files(settings: &Settings, file: &SettingsFile) -> Result<IoFiles> {
+    let checked = |key, name: &Option<String>| {
+        plain_file_name(name.clone()).map_err(|cause| file.fault(Key::Top(key), cause))
+    };
+    Ok(IoFiles {
+        input: checked("input_file", &settings.input_file)?,
+        output: checked("output_file", &settings.output_file)?,
+    })
+}
+
+fn maze_input(settings: &Settings, file: &SettingsFile) -> Result<Option<Arc<Spec>>> {
+    let Some(table) = &settings.maze else {
+        return Ok(None);
+    };
+    let spec = Spec::new(table).map_err(|(key, cause)| file.fault(Key::Maze(key), cause))?;
+    Ok(Some(Arc::new(spec)))
+}
+
+fn comparison(settings: &Settings) -> Compare {
+    let tolerance = settings.tolerance.map(|bound| Tolerance {
+        absolute: bound,
+        relative: bound,
+        exact_integers: true,
+    });
+    Compare {
+        spacing: settings.compare,
+        ignores_case: false,
+        tolerance,
+    }
+}
+
+/// Names the cases from the folder that they share.
+fn named_in_order(mut cases: Vec<Case>) -> Result<Vec<Case>> {
+    let shared = files::shared_folder(cases.iter().map(|case| Path::new(&case.name)))
+        .map(Path::to_owned)
+        .unwrap_or_default();
+    for case in &mut cases {
+        case.name = files::relative(Path::new(&case.name), &shared);
+    }
+    cases.sort_by(|a, b| natural_order(&a.name, &b.name));
+    if let Some([a, b]) = cases.array_windows().find(|[a, b]| a.name == b.name) {
+        bail!(
+            "{} and {} would be the same case",
+            a.input.display(),
+            b.input.display()
+        );
+    }
+    Ok(cases)
+}
+
+fn max_score(settings: &Settings, findings: &mut Findings) -> f64 {
+    if settings.group.is_empty() {
+        return settings.points.unwrap_or(DEFAULT_POINTS);
+    }
+    let total = settings.group.iter().map(|group| group.points).sum();
+    if settings.points.is_some_and(|points| points != total) {
+        findings.tell_author(Severity::Warning, Remark::PointsNotUsed { total });
+    }
+    total
+}
+
+fn scoring(
+    written: &[GroupSettings],
+    cases: &[Case],
+    file: &SettingsFile,
+    findings: &mut Findings,
+) -> Result<Group> {
+    if written.is_empty() {
+        return Ok(Group::of_cases("", 0..cases.len(), ScoreRule::Sum));
+    }
+    let mut groups = Vec::new();
+    for settings in written {
+        let place = || format!("{}: group `{}`", file.path.display(), settings.name);
+        groups.push(group(settings, cases, &groups).with_context(place)?);
+    }
+    let required: Vec<Vec<String>> = written.iter().map(|group| group.requires.clone()).collect();
+    let first_requiring = required
+        .iter()
+        .position(|names| !names.is_empty())
+        .unwrap_or(0);
+    resolve_requirements(&mut groups, &required)
+        .map_err(|cause| file.fault(Key::Group(first_requiring, "requires"), cause))?;
+
+    let grouped: BTreeSet<usize> = groups.iter().flat_map(Group::cases).collect();
+    let loose: Vec<usize> = (0..cases.len())
+        .filter(|case| !grouped.contains(case))
+        .collect();
+    let unscored: Vec<String> = loose
+        .iter()
+        .map(|&case| &cases[case])
+        .filter(|case| !case.rules.is_public)
+        .map(|case| case.name.clone())
+        .collect();
+    if !unscored.is_empty() {
+        findings.tell_author(
+            Severity::Warning,
+            Remark::UngroupedCases { cases: unscored },
+        );
+    }
+    groups.push(Group::of_cases("", loose, ScoreRule::AllOrNothing(0.0)));
+    Ok(Group::of_groups(groups))
+}
+
+fn group(settings: &GroupSettings, cases: &[Case], earlier: &[Group]) -> Result<Group> {
+    let glob = GlobBuilder::new(&settings.cases)
+        .case_insensitive(true)
+        .build()?
+        .compile_matcher();
+    let members: Vec<usize> = (0..cases.len())
+        .filter(|&case| glob.is_match(&cases[case].name))
+        .collect();
+    ensure!(
+        !members.is_empty() || cases.is_empty(),
+        "no case is named like `{}`",
+        settings.cases
+    );
+    let is_namesake = |other: &Group| other.name.eq_ignore_ascii_case(&settings.name);
+    ensure!(!earlier.iter().any(is_namesake), "the name is used twice");
+    Ok(Group::of_cases(
+        &settings.name,
+        members,
+        ScoreRule::AllOrNothing(settings.points),
+    ))
+}

@@ -1,0 +1,73 @@
+//! Where a key stands in `problem.toml`.
+
+use std::fmt::Display;
+use std::ops::Range;
+use std::path::Path;
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use crate::text::{Diagnostic, line_at};
+
+#[derive(Clone, Copy)]
+pub enum Key<'a> {
+    Top(&'a str),
+    Maze(&'a str),
+    /// In the `[[group]]` with this index.
+    Group(usize, &'a str),
+}
+
+pub struct SettingsFile<'a> {
+    pub path: &'a Path,
+    pub source: &'a str,
+}
+
+impl SettingsFile<'_> {
+    pub fn fault(&self, key: Key, cause: impl Display) -> anyhow::Error {
+        let (Key::Top(name) | Key::Maze(name) | Key::Group(_, name)) = key;
+        let offset = self.span(key).map_or(0, |span| span.start);
+        let line = line_at(self.source.as_bytes(), offset);
+        Diagnostic::at(self.path.display(), line, format!("`{name}`: {cause:#}")).into()
+    }
+
+    /// Of the key or, if it is not set, of the table that it belongs in.
+    fn span(&self, key: Key) -> Option<Range<usize>> {
+        let document = DeTable::parse(self.source).ok()?;
+        let top = document.get_ref();
+        let (table, name): (&Spanned<DeValue>, _) = match key {
+            Key::Top(name) => return span_in(top, name),
+            Key::Maze(name) => (top.get("maze")?, name),
+            Key::Group(index, name) => (top.get("group")?.get_ref().get(index)?, name),
+        };
+        span_in(table.get_ref().as_table()?, name).or(Some(table.span()))
+    }
+}
+
+fn span_in(table: &DeTable, name: &str) -> Option<Range<usize>> {
+    table.get_key_value(name).map(|(key, _)| key.span())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_key_is_found_in_its_own_table() {
+        let source = "title = \'\'\'\npoints = 1\'\'\'\npoints = 2\n[[group]]\n[[group]]\npoints = 3\n[maze]\nwall = 4";
+        let file = SettingsFile {
+            path: Path::new("p.toml"),
+            source,
+        };
+        for (key, line) in [
+            (Key::Top("points"), 3),
+            (Key::Group(1, "points"), 6),
+            (Key::Maze("wall"), 8),
+            (Key::Maze("open"), 7),
+        ] {
+            assert_eq!(
+                Diagnostic::of(&file.fault(key, "")).place.unwrap().line,
+                line
+            );
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! A problem, whatever its format was.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde::Serialize;
+use tempfile::TempDir;
+
+use super::case::{Case, CaseRules, Limits};
+use super::expectation::AuthorSolution;
+use super::jury::{Judging, Jury, Reference};
+use super::scoring::Group;
+use super::source_rules::SourceRules;
+use crate::maze::Spec;
+
+/// What a problem is worth unless it says otherwise.
+pub const DEFAULT_POINTS: f64 = 100.0;
+
+pub struct Problem {
+    pub name: String,
+    pub title: String,
+    pub folder: PathBuf,
+    pub cases: Vec<Case>,
+    /// As the problem states them. A run goes by its case's own.
+    pub limits: Limits,
+    /// For an input that is not among the cases.
+    pub rules: CaseRules,
+    pub io_files: IoFiles,
+    /// How mazes are written in its inputs, for making and shrinking them. Whether they also give
+    /// the answers is up to `reference`.
+    pub maze_input: Option<Arc<Spec>>,
+    pub reference: Reference,
+    pub judging: Judging,
+    pub jury: Jury,
+    pub scoring: Group,
+    /// `None` if scores have no known maximum.
+    pub max_score: Option<f64>,
+    pub solutions: Vec<AuthorSolution>,
+    pub sources: SourceRules,
+    /// Whether it is in another judge's format, which the authoring commands leave alone.
+    pub is_package: bool,
+    /// Holds `folder`, if the problem came as a zip.
+    pub unpacked: Option<TempDir>,
+}
+
+/// The files that a program uses in place of standard input and output.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct IoFiles {
+    pub input: Option<String>,
+    pub output: Option<String>,
+}
+
+impl Problem {
+    /// A case for an input that is in no file, such as a generated one.
+    pub fn blank_case(&self) -> Case {
+        Case {
+            limits: self.limits,
+            rules: self.rules.clone(),
+            ..Case::default()
+        }
+    }
+}
