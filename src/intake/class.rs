@@ -8,9 +8,12 @@ use rayon::prelude::*;
 
 use super::archive::{Spill, is_archive};
 use super::content::{Content, Entry};
+use super::course::Course;
 use super::layout::{Arrangement, Claim, Layout, exported_from};
 use super::reason::Reason;
-use super::{Course, Plan, Student, listing, plan};
+use super::student::Student;
+use super::submission::Plan;
+use super::{listing, plan};
 use crate::files::natural_order;
 use crate::message::Remark;
 use crate::outcome::Ungraded;

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Course;
 use super::archive::archive_stem;
+use super::course::Course;
 use super::names::{Match, ProblemId};
 use super::student::HandedIn;
 use crate::files::split_extension;

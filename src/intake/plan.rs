@@ -1,10 +1,13 @@
 //! One student's submission for each problem, and a reason for every file that is in none.
 
-use super::answers::{self, Answers, has_answer_extension};
+use super::answers::{self, Answers};
+use super::case_names::has_answer_extension;
+use super::course::{Course, GradedProblem};
 use super::matching::{self, Placed};
 use super::program::{self, Chosen};
 use super::reason::{FileChoice, Reason, Review, When};
-use super::{Course, GradedProblem, Student, StudentPlan, Submission, Work};
+use super::student::Student;
+use super::submission::{StudentPlan, Submission, Work};
 use crate::files::{base_name, split_extension};
 use crate::message::Message;
 use crate::outcome::{Platform, Ungraded, Verdict};

@@ -5,10 +5,11 @@ use std::cmp::Reverse;
 use anyhow::Result;
 
 use super::content::Content;
+use super::course::{Course, GradedProblem};
 use super::matching::Placed;
 use super::names::without_copy_mark;
 use super::reason::{FileChoice, Reason, Review, When};
-use super::{Course, GradedProblem, Submission, Work};
+use super::submission::{Submission, Work};
 use crate::files::{base_name, split_extension};
 use crate::message::Message;
 use crate::outcome::Verdict;

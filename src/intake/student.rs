@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result};
 
-use super::Course;
 use super::archive::{Budget, Failure, Opener, Spill, is_archive};
 use super::content::Content;
+use super::course::Course;
 use super::layout::{Claim, Layout, restore_names};
 use super::listing::is_hidden;
 use super::reason::Reason;
