@@ -63,20 +63,28 @@ fn describe(expected: &[u8], output: &[u8], (wanted, found): Places) -> Mismatch
     let show = |text: &[u8], range: &Range<usize>| {
         let start = range.start + skipped;
         if range.is_empty() && start >= text.trim_ascii_end().len() {
-            return WrongOutput::EndOfOutput.into();
+            return None;
         }
         let cut_mark = if skipped > 0 { "…" } else { "" };
-        Message::verbatim(format!("{cut_mark}{}", quoted(&text[start..range.end])))
+        Some(format!("{cut_mark}{}", quoted(&text[start..range.end])))
     };
     let found_at = if found.is_empty() {
         found.start.min(output.trim_ascii_end().len())
     } else {
         found.start
     };
-    let message = WrongOutput::Mismatch {
-        line: line_at(output, found_at),
-        expected: show(expected, &wanted),
-        found: show(output, &found),
+    let line = line_at(output, found_at);
+    let message = match (show(expected, &wanted), show(output, &found)) {
+        (Some(expected), Some(found)) => WrongOutput::Mismatch {
+            line,
+            expected,
+            found,
+        },
+        (Some(expected), None) => WrongOutput::OutputEndsEarly { line, expected },
+        (None, found) => WrongOutput::OutputGoesOn {
+            line,
+            found: found.unwrap_or_default(),
+        },
     };
     Mismatch {
         expected_at: wanted.start + skipped,

@@ -11,10 +11,17 @@ use crate::outcome::{Detail, Verdict};
 pub enum WrongOutput {
     Mismatch {
         line: usize,
-        expected: Message,
-        found: Message,
+        expected: String,
+        found: String,
     },
-    EndOfOutput,
+    OutputEndsEarly {
+        line: usize,
+        expected: String,
+    },
+    OutputGoesOn {
+        line: usize,
+        found: String,
+    },
     ThereIsNoPath {
         expected: String,
         found: String,

@@ -58,7 +58,8 @@ does-not-compile = it does not compile
 ## What is wrong with an output.
 
 mismatch = line { $line }: expected { $expected }, found { $found }
-end-of-output = the end of the output
+output-ends-early = line { $line }: expected { $expected }, found the end of the output
+output-goes-on = line { $line }: expected the end of the output, found { $found }
 there-is-no-path = there is no path, so the answer is { $expected }, not { $found }
 rejected-without-reason = rejected, with no reason given
 
