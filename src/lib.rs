@@ -15,6 +15,7 @@ mod memo;
 
 mod message;
 mod outcome;
+mod picture;
 mod problem;
 mod program;
 mod report;

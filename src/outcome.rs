@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::message::{Message, Remark, Topic, as_words, as_words_if_any};
+use crate::picture::Picture;
 use crate::text::Place;
 
 pub const FORMAT: u32 = 1;
@@ -458,80 +459,6 @@ pub struct Detail {
     pub team_message: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub picture: Option<Picture>,
-}
-
-/// The part of a maze around a fault.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Picture {
-    /// The numbers of the first row and column shown.
-    pub top: i64,
-    pub left: i64,
-    /// `#` wall, `.` open, `S` start, `G` goal.
-    pub maze: Vec<String>,
-    /// The same cells with the contestant's path as arrows.
-    pub theirs: Vec<String>,
-    /// The same cells with a right path.
-    pub right: Vec<String>,
-    /// The row and column of the faulty step, counted within the picture.
-    pub fault: Option<(usize, usize)>,
-}
-
-/// The steps that a picture's arrows stand for, as (arrow, rows, columns).
-pub const ARROWS: [(char, i64, i64); 8] = [
-    ('v', 1, 0),
-    ('<', 0, -1),
-    ('>', 0, 1),
-    ('^', -1, 0),
-    ('↙', 1, -1),
-    ('↘', 1, 1),
-    ('↖', -1, -1),
-    ('↗', -1, 1),
-];
-
-impl fmt::Display for Picture {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let width = (self.maze.first().map_or(0, String::len) * 2 + 3).max(16);
-        let spaced = |cells: &str, marked: Option<usize>| -> String {
-            cells
-                .chars()
-                .enumerate()
-                .flat_map(|(col, cell)| [if Some(col) == marked { 'X' } else { cell }, ' '])
-                .collect()
-        };
-        let title = |rows: &[String], title| {
-            if *rows == self.maze {
-                "the maze"
-            } else {
-                title
-            }
-        };
-        writeln!(
-            out,
-            "{:>5} {:width$}{}",
-            "",
-            title(&self.theirs, "this path"),
-            title(&self.right, "a right path")
-        )?;
-        for (row, (theirs, right)) in self.theirs.iter().zip(&self.right).enumerate() {
-            let theirs = spaced(
-                theirs,
-                self.fault
-                    .filter(|fault| fault.0 == row)
-                    .map(|fault| fault.1),
-            );
-            writeln!(
-                out,
-                "{:>5} {theirs:width$}{}",
-                self.top + row as i64,
-                spaced(right, None).trim_end()
-            )?;
-        }
-        write!(
-            out,
-            "{:>5} columns from {}; # wall, G goal, X fault",
-            "", self.left
-        )
-    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

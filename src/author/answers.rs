@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use crate::check::read_mazes;
 use crate::files;
 use crate::grade::{PreparedCase, PreparedProblem, RunEnd, TestedProgram, Timing};
-use crate::maze::Spec;
+use crate::maze::{self, Spec};
 use crate::problem::{Case, Reference};
 use crate::program::Built;
 use crate::text::{UTF_8, decode_borrowed, head};
@@ -17,7 +17,8 @@ use crate::text::{UTF_8, decode_borrowed, head};
 /// `name` is what errors call the input.
 pub fn solve_maze(spec: &Spec, input: &str, name: &str) -> Result<String> {
     let mazes = read_mazes(spec, input, name)?;
-    Ok(spec.answer(&spec.solve(mazes).with_context(|| name.to_owned())?))
+    let solved = maze::solve(spec, mazes).with_context(|| name.to_owned())?;
+    Ok(solved.answer(spec))
 }
 
 /// A problem's [`Reference`], ready to be asked.
@@ -54,7 +55,7 @@ impl<'a> AnswerSource<'a> {
             .find_map(|solution| Some((&solution.name, prepared.source_of(solution).ok()?)));
         let Some((name, source)) = usable else {
             bail!(
-                "{} has no [maze] table, and no solution in submissions/accepted that runs here",
+                "{} has no [maze] table that solves it, and no solution in submissions/accepted that runs here",
                 problem.name
             );
         };

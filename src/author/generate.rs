@@ -12,7 +12,8 @@ use crate::cache::Key;
 use crate::files;
 use crate::grade::{JuryProgram, PreparedProblem};
 use crate::maze::generate::{Generator, Kind, Size};
-use crate::maze::{self, Solved, Spec, coverage};
+use crate::maze::mistakes::coverage;
+use crate::maze::{self, Solved, Spec};
 use crate::problem::{Reference, place_new_cases};
 use crate::text::plural;
 
@@ -133,7 +134,7 @@ pub(super) fn example_input(prepared: &PreparedProblem) -> String {
         .max_by_key(telling)
         .and_then(|case| case.input().ok());
     example
-        .map(|input| String::from_utf8_lossy(&input[..input.len().min(1 << 16)]).into_owned())
+        .map(|input| String::from_utf8_lossy(&input).into_owned())
         .unwrap_or_default()
 }
 
@@ -180,7 +181,7 @@ fn from_mazes(prepared: &PreparedProblem, spec: &Spec, options: &GenOptions) -> 
     let mut generator = Generator::new(spec, options.seed);
     let is_custom = options.kind.is_some() || options.size.is_some();
     if let Some(size) = options.size {
-        spec.check_size(size)?;
+        spec.check_size(size.0, size.1)?;
     }
     let count = options.count.or(is_custom.then_some(1));
     if !is_custom {
@@ -212,12 +213,12 @@ fn from_mazes(prepared: &PreparedProblem, spec: &Spec, options: &GenOptions) -> 
             .kind
             .unwrap_or(if is_custom { Kind::Random } else { any_kind });
         let input = match options.size {
-            Some(size) => Some(spec.solve(generator.mazes(kind, size).with_context(|| {
+            Some(size) => Some(generator.exactly(kind, size).with_context(|| {
                 format!(
                     "this problem's format cannot hold a {} maze of that size",
                     kind.name()
                 )
-            })?)?),
+            })?),
             None => generator.input(
                 kind,
                 if is_custom && fresh.new.is_empty() {
@@ -234,14 +235,14 @@ fn from_mazes(prepared: &PreparedProblem, spec: &Spec, options: &GenOptions) -> 
         "only {} of that kind and size could be made that the problem does not have",
         plural(fresh.new.len(), "case")
     );
-    let example = example_input(prepared);
+    let style = spec.style_of(&example_input(prepared));
     Ok(fresh
         .new
         .par_iter()
         .take(count)
         .map(|(label, solved)| Made {
             kind: label,
-            input: maze::write(spec, &solved.mazes, &example).into_bytes(),
+            input: spec.write(&solved.mazes, &style).into_bytes(),
         })
         .collect())
 }

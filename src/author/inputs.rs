@@ -9,7 +9,8 @@ use rayon::prelude::*;
 use crate::cache::Key;
 use crate::files;
 use crate::grade::{JuryProgram, PreparedCase, PreparedProblem};
-use crate::maze::{Spec, coverage};
+use crate::maze::mistakes::coverage;
+use crate::maze::{self, Spec};
 use crate::message::{Remark, Untidiness};
 use crate::outcome::{Finding, Severity};
 use crate::problem::{Case, Convention, Problem, Reference, Spacing};
@@ -285,9 +286,8 @@ fn duplicates(prepared: &PreparedProblem) -> Option<Remark> {
 fn broken_promise(spec: &Spec, case: &PreparedCase) -> Option<Remark> {
     let solved = case.solved().ok()??;
     let fault = solved
-        .mazes
         .iter()
-        .find_map(|maze| spec.check(maze).err())?;
+        .find_map(|(maze, solution)| maze::check_promises(spec, maze, solution).err())?;
     Some(Remark::BrokenPromise {
         file: case.case.input.clone(),
         fault: fault.to_string(),
@@ -304,7 +304,7 @@ fn uncaught_mistakes(spec: &Spec, cases: &[PreparedCase]) -> Vec<Remark> {
         .into_iter()
         .flat_map(|gap| gap.caught)
     {
-        let mistake = variation.mistake.map_or("", |mistake| mistake.name);
+        let mistake = variation.mistake.map_or("", |mistake| mistake.name());
         uncaught
             .entry(mistake)
             .or_default()

@@ -11,8 +11,9 @@ use super::generate::example_input;
 use super::inputs::{Validator, generated_input};
 use crate::check::Ruling;
 use crate::grade::{JuryProgram, PreparedCase, PreparedProblem, TestedProgram, Timing};
-use crate::maze::generate::Generator;
-use crate::maze::{self, Maze, Spec, coverage, shrink};
+use crate::maze::generate::{Generator, simpler};
+use crate::maze::mistakes::coverage;
+use crate::maze::{Maze, Spec};
 use crate::outcome::Verdict;
 use crate::problem::Case;
 use crate::program::{Built, Source};
@@ -137,7 +138,7 @@ impl<'a> Trial<'a> {
     }
 
     fn with_mazes(&self, spec: &Spec) -> Result<StressResult> {
-        let example = example_input(self.prepared);
+        let style = spec.style_of(&example_input(self.prepared));
         let mut generator = Generator::new(spec, self.options.seed);
         let mut tried = 0;
         // Small mazes first; edge cases, the largest, and those that catch known mistakes come in among them.
@@ -159,9 +160,8 @@ impl<'a> Trial<'a> {
                 .unwrap_or_else(|| generator.any_shape((3 + attempt / 12).min(longest_side)));
             Some(generator.input(kind, size)?.mazes)
         });
-        let test = |mazes: &Vec<Maze>| {
-            self.attempt(maze::write(spec, mazes, &example).into_bytes(), Vec::new())
-        };
+        let test =
+            |mazes: &Vec<Maze>| self.attempt(spec.write(mazes, &style).into_bytes(), Vec::new());
         self.prepared.judge.progress.plan(self.options.count as u64);
         let Some((mut mazes, mut failure)) = self.first_failing(
             inputs.take(self.options.count),
@@ -177,8 +177,7 @@ impl<'a> Trial<'a> {
         };
         let until = Instant::now() + self.options.time;
         loop {
-            let Some(smaller) =
-                self.first_failing(shrink::simpler(spec, &mazes), until, &mut 0, test)?
+            let Some(smaller) = self.first_failing(simpler(spec, &mazes), until, &mut 0, test)?
             else {
                 return Ok(StressResult {
                     tried,

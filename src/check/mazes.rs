@@ -3,16 +3,16 @@
 use anyhow::Result;
 
 use super::compare::compare;
-use super::ruling::{Ruling, WrongOutput};
+use super::ruling::Ruling;
 use crate::maze::{self, Maze, Solved, Spec};
-use crate::message::Message;
 use crate::outcome::{Detail, Verdict};
 use crate::problem::Compare;
-use crate::text::{Diagnostic, quoted};
+use crate::text::Diagnostic;
 
 /// `name` is what errors call the input.
 pub fn read_mazes(spec: &Spec, input: &str, name: &str) -> Result<Vec<Maze>> {
-    maze::read(spec, input).map_err(|error| Diagnostic::at(name, error.line, error.cause).into())
+    spec.read(input)
+        .map_err(|error| Diagnostic::at(name, error.line, error.cause).into())
 }
 
 /// Walks any paths in the output, and compares the text around them.
@@ -26,14 +26,14 @@ pub fn walk_maze(
     if answer == output {
         return Ruling::accepted();
     }
-    let text_for_its_paths = match maze::judge(spec, solved, output).transpose() {
+    let text_for_its_paths = match maze::judge(spec, solved, output) {
         Ok(text) => text,
         Err(fault) => {
             let detail = Detail {
                 picture: fault.picture.map(|picture| *picture),
                 ..Detail::default()
             };
-            return Ruling::wrong(Message::verbatim(fault.message), detail);
+            return Ruling::wrong(fault.message, detail);
         }
     };
     let mut ruling = compare(
@@ -45,14 +45,10 @@ pub fn walk_maze(
         return ruling;
     }
     if text_for_its_paths.is_none() {
-        ruling.detail.get_or_insert_default().picture = spec.picture(solved);
+        ruling.detail.get_or_insert_default().picture = maze::picture(spec, solved);
     }
-    if let Some(answer) = spec.no_path_answer(solved)
-        && answer.as_bytes() != output.trim_ascii()
-    {
-        let expected = quoted(answer.as_bytes());
-        let found = quoted(output.trim_ascii());
-        ruling.message = WrongOutput::ThereIsNoPath { expected, found }.into();
+    if let Some(message) = maze::no_path_fault(spec, solved, output) {
+        ruling.message = message;
     }
     ruling
 }

@@ -22,10 +22,6 @@ pub enum WrongOutput {
         line: usize,
         found: String,
     },
-    ThereIsNoPath {
-        expected: String,
-        found: String,
-    },
     RejectedWithoutReason,
 }
 

@@ -13,7 +13,7 @@ use super::pinned::Pin;
 use crate::cache::Key;
 use crate::check::{self, Ruling};
 use crate::files;
-use crate::maze::{Solved, Spec};
+use crate::maze::{self, Solved, Spec};
 use crate::memo::Memo;
 use crate::outcome::Verdict;
 use crate::problem::{Case, Judging, Problem, Reference, Spacing};
@@ -197,7 +197,7 @@ impl<'a> PreparedCase<'a> {
             Some(solutions) => Solved { mazes, solutions },
             None => {
                 let began = Instant::now();
-                let solved = spec.solve(mazes).with_context(|| name.to_string())?;
+                let solved = maze::solve(spec, mazes).with_context(|| name.to_string())?;
                 if began.elapsed() > SLOW {
                     cache.put(key, &solved.solutions);
                 }
@@ -205,7 +205,7 @@ impl<'a> PreparedCase<'a> {
             }
         };
         Ok(SolverAnswer {
-            text: spec.answer(&solved),
+            text: solved.answer(spec),
             solved,
         })
     }

@@ -4,14 +4,11 @@ use std::sync::OnceLock;
 
 use super::case::PreparedCase;
 use super::record::CaseRecord;
-use crate::maze::mistakes::{Variation, fingerprint, variations};
+use crate::maze::mistakes::{Variation, fingerprint, is_quick_to_vary, variations};
 use crate::maze::{Solved, Spec};
 use crate::message::Message;
 use crate::outcome::Verdict;
 use crate::problem::{Problem, Reference};
-
-/// Hundreds of variations are tried on the smallest failed case, so it must be quick to solve.
-const MAX_FIRST_AREA: usize = 1_100_000;
 
 type Printed = OnceLock<Option<u64>>;
 
@@ -55,18 +52,20 @@ impl<'a> MistakeFinder<'a> {
     pub fn find(&self, cases: &[PreparedCase], records: &[CaseRecord]) -> Option<NamedMistake> {
         let evidence = evidence(cases, records)?;
         let first = evidence.first()?;
-        if first.is_right || first.solved.area() > MAX_FIRST_AREA {
+        if first.is_right || !is_quick_to_vary(first.solved) {
             return None;
         }
         let mut suspects = (0..self.variations.len())
-            .filter(|&variation| evidence.iter().all(|seen| self.explains(variation, seen)))
+            .filter(|&variation| {
+                let mut quick = evidence.iter().filter(|seen| is_quick_to_vary(seen.solved));
+                quick.all(|seen| self.explains(variation, seen))
+            })
             .map(|variation| self.variations[variation].mistake);
         let mistake = suspects.next()??;
-        let is_the_only_one =
-            suspects.all(|other| other.is_some_and(|other| other.name == mistake.name));
+        let is_the_only_one = suspects.all(|other| other == Some(mistake));
         is_the_only_one.then(|| NamedMistake {
-            name: mistake.name.to_owned(),
-            advice: Message::verbatim(mistake.advice),
+            name: mistake.name().to_owned(),
+            advice: mistake.into(),
         })
     }
 
@@ -74,7 +73,7 @@ impl<'a> MistakeFinder<'a> {
         let of_case = self.printed[seen.case]
             .get_or_init(|| self.variations.iter().map(|_| OnceLock::new()).collect());
         let printed = of_case[variation].get_or_init(|| {
-            let output = self.variations[variation].output(self.spec, seen.solved)?;
+            let output = self.variations[variation].output(seen.solved)?;
             Some(self.fingerprint(output.as_bytes()))
         });
         *printed == Some(seen.fingerprint)

@@ -1,32 +1,22 @@
-//! Mazes: reading, solving, judging paths, known mistakes and generators. No I/O.
+//! Grid exercises: reading, solving, judging paths, known mistakes and generators. No I/O.
+//!
+//! Each folder uses only those before it: `board`, `rules`, `io`, `spec`, `solve`, `judge`,
+//! `generate`, `mistakes`.
 
-mod answer;
-mod backtrack;
-mod count;
-pub mod coverage;
-mod format;
+mod board;
 pub mod generate;
-mod grid;
+mod io;
 mod judge;
 pub mod mistakes;
-mod picture;
-mod read;
-mod route;
-mod search;
-mod shortest;
-pub mod shrink;
+mod rules;
+mod solve;
 mod spec;
-mod template;
-mod tiles;
-mod walk;
-mod write;
 
 #[cfg(test)]
 mod tests;
 
-pub use answer::{Solution, Solved};
-pub use grid::Maze;
-pub use judge::{Fault, judge};
-pub use read::{ReadError, read};
-pub use spec::{Settings, Spec};
-pub use write::write;
+pub use board::Maze;
+pub use io::{ReadError, Style};
+pub use judge::{Fault, judge, no_path_fault, picture};
+pub use solve::{Solved, check_promises, solve};
+pub use spec::{SettingError, Settings, Spec};

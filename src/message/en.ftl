@@ -60,7 +60,6 @@ does-not-compile = it does not compile
 mismatch = line { $line }: expected { $expected }, found { $found }
 output-ends-early = line { $line }: expected { $expected }, found the end of the output
 output-goes-on = line { $line }: expected the end of the output, found { $found }
-there-is-no-path = there is no path, so the answer is { $expected }, not { $found }
 rejected-without-reason = rejected, with no reason given
 
 ## Why a problem does not take a source.
@@ -127,3 +126,114 @@ answer-title = A right answer:
 output-title = Your output:
 standard-error-title = standard error:
 ungraded-title = Files that were not graded:
+
+## Paths through a maze
+
+in-maze = maze { $number }: { $fault }
+in-path = path { $number }: { $fault }
+path-expected = line { $line }: expected { $wanted }, found { $found }
+wanted-number = the number of { $of }
+wanted-letters = moves (the letters { $letters })
+wanted-words = moves ({ $words })
+wanted-cell = a cell written like { $example }
+wanted-join = { $join } between cells
+wanted-grid-cell = { $cell } or the mark at { $at }
+nothing-more = the end of the output
+spaced-moves = the moves must be one word, with no spaces between them
+two-paths = the moves and the cells printed are two different paths
+no-path-exists = there is no path, so the answer is { $answer }, not { $found }
+path-exists = says that there is no path, but there is one of { $steps ->
+        [one] 1 step
+       *[other] { $steps } steps
+    }
+wrong-start = the path begins at { $first }, but the start is { $start }
+not-a-start = the path begins at { $first }, which is not a start
+start-is-wall = the start { $at } is a wall
+jump = move { $number } jumps from { $from } to { $to }, which is not a neighbour
+bad-move = move { $number } ({ $name }) { $fault }
+leaves-maze = leaves the maze at { $at }
+into-wall = walks into a wall at { $at }
+visits-again = visits a cell again at { $at }
+locked-door = enters door { $door } at { $at } before key { $key }
+into-hazard = enters { $at } too late: the hazard is there at time { $time }
+no-breaks-left = breaks one wall too many, at { $at }
+no-extra-left = is one special move too many
+no-turns-left = is one turn too many
+past-max-cost = takes the path past its limit of { $most }
+stuck = cannot leave { $at }, whose number is 0
+wrong-end = the path ends at { $at } after { $steps ->
+        [one] 1 step
+       *[other] { $steps } steps
+    }, but the goal is { $goal }
+not-a-goal = the path ends at { $at } after { $steps ->
+        [one] 1 step
+       *[other] { $steps } steps
+    }, which is not a goal
+key-not-collected = the path ends without key { $key }
+too-many-steps = the path has more than { $most } steps
+not-shortest = a valid path of { $steps ->
+        [one] 1 step
+       *[other] { $steps } steps
+    }, but the shortest has { $shortest }
+not-cheapest = a valid path that costs { $cost }, but the cheapest costs { $cheapest }
+not-first = a { $kind ->
+        [shortest] shortest
+       *[valid] valid
+    } path, but not the first in the order { $order }: move { $number } is { $theirs } where { $right } comes first
+not-the-first-start = a right path, but there is one from the earlier start { $start }
+marks-do-not-join = the marked cells are not a path from the start to the goal
+marks-off-path = { $at } is marked, but the path does not need it
+wrong-number = says { $said } { $of }, but the path printed has { $actual }
+wrong-path-count = says { $said } paths, but there are { $actual }
+wrong-figure = says { $said } where { $actual } is right
+of-steps = steps
+of-cells = cells
+of-cost = units of cost
+of-paths = paths
+of-other = the answer
+listed-before = path { $number } was listed before
+out-of-place = every path is there, but path { $number } is out of place in the order { $order }
+path-missing = lists { $listed } of { $all } paths; one that is missing is { $missing }
+
+legend-wall = wall
+legend-breakable = wall that can be broken
+legend-start = start
+legend-goal = goal
+legend-hazard = hazard
+legend-key = key
+legend-door = door
+legend-portal = portal
+
+## Advice on mistakes in mazes
+
+dfs-for-bfs = Depth-first search returns the first path that it finds, not the shortest. Explore cells in order of distance, with a queue.
+off-by-one = Your numbers are off by one. A path has one more cell than it has steps; check which is asked for, and where counting begins.
+wrong-order = Your search is sound, but it tries the directions in another order than the statement asks for.
+right-down-only = Your search only moves right and down. A path may also have to go left or up to get round a wall.
+swapped-axes = Rows and columns are swapped. Check which comes first when you read sizes and cells, and when you print.
+ignores-no-path = Your answers are right whenever there is a path. When the goal cannot be reached, print what the statement says for that.
+never-unmarks = Cells stay marked after your search backs out of them, so other paths cannot use them. Clear the mark when you return.
+start-not-marked = Your paths can pass through the start a second time. Mark it as visited before the search begins.
+reversed-path = Your path is right but printed backwards. After following the parents from the goal, reverse the list.
+wrong-neighbours = Your cells have the wrong neighbours. Check whether the statement joins cells that touch only at a corner.
+ignores-walled-end = The start or the goal can itself be a wall, and then there is no path. Check both before you search.
+ignores-costs = You count moves, but moves have different costs. Always go on from the cheapest cell so far, as Dijkstra's algorithm does.
+start-cost = Your total is off by the number on the start. Check whether the statement counts that cell.
+visited-without-state = You visit each cell only once, but it matters how you get there. Mark a cell as visited together with your keys, heading or what is left of your budget.
+wrong-budget = Your limit is off by one. Check whether the statement says "at most" or "fewer than".
+ignores-doors = You walk through doors without their keys. Enter a door only if its key has been picked up.
+ignores-portals = Your portals do not work as the statement says. Check whether stepping on one moves you at once.
+ignores-hazard = You avoid the cells where the hazard begins, but it spreads. Work out first when it reaches each cell.
+hazard-tie = You enter a cell at the same moment as the hazard. You must get there strictly before it.
+first-end-only = There can be several starts or goals, and you use only the first. Put every start in the queue at the beginning, and stop at any goal.
+
+## The picture of a maze.
+
+picture-maze = the maze
+picture-theirs = this path
+picture-right = a right path
+picture-window = rows { $top } to { $bottom } and columns { $left } to { $right } of { $rows } x { $cols }
+picture-columns = columns from { $left }
+picture-layer = layer { $layer }
+picture-fault = fault
+picture-leap = a cell of the path

@@ -120,8 +120,8 @@ fn assemble(
     let io_files = io_files(&settings, file)?;
     let maze_input = maze_input(&settings, file)?;
     let reference = match &maze_input {
-        Some(spec) => Reference::MazeSolver(spec.clone()),
-        None => Reference::Solution,
+        Some(spec) if spec.has_reference() => Reference::MazeSolver(spec.clone()),
+        _ => Reference::Solution,
     };
 
     let program = |key, name: &Option<String>| {
@@ -256,7 +256,8 @@ fn maze_input(settings: &Settings, file: &SettingsFile) -> Result<Option<Arc<Spe
     let Some(table) = &settings.maze else {
         return Ok(None);
     };
-    let spec = Spec::new(table).map_err(|(key, cause)| file.fault(Key::Maze(key), cause))?;
+    let spec =
+        Spec::try_from(table).map_err(|error| file.fault(Key::Maze(error.key), error.cause))?;
     Ok(Some(Arc::new(spec)))
 }
 

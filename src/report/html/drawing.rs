@@ -1,6 +1,6 @@
 //! A picture of a maze as SVG path data, one unit a cell.
 
-use crate::outcome::{ARROWS, Picture};
+use crate::picture::{ARROWS, Picture};
 
 pub struct Drawing {
     pub width: usize,

@@ -1,0 +1,11 @@
+//! Judging an output that holds paths, and drawing what is wrong with it.
+
+mod faults;
+mod paths;
+mod picture;
+mod reading;
+mod walk;
+
+pub use faults::Fault;
+pub use picture::picture;
+pub use reading::{judge, no_path_fault};

@@ -1,0 +1,101 @@
+//! Which known mistakes a set of cases lets through, and inputs that catch them.
+
+use rayon::prelude::*;
+
+use super::table::variations;
+use super::variation::{Variation, is_quick_to_vary};
+use crate::maze::generate::Generator;
+use crate::maze::judge::judge;
+use crate::maze::solve::Solved;
+use crate::maze::spec::Spec;
+use crate::text::tokens;
+
+/// Mazes tried before a variation is taken to be harmless in this problem.
+const TRIES: usize = 4000;
+
+fn catches(spec: &Spec, solved: &Solved, variation: &Variation) -> bool {
+    let Some(output) = variation.output(solved) else {
+        return false;
+    };
+    let answer = solved.answer(spec);
+    if output == answer {
+        return false;
+    }
+    match judge(spec, solved, output.as_bytes()) {
+        Ok(expected) => {
+            !tokens(&expected.unwrap_or(answer.into_bytes())).eq(tokens(output.as_bytes()))
+        }
+        Err(_) => true,
+    }
+}
+
+/// A small input that catches mistakes which the cases let through.
+pub struct Gap {
+    pub input: Solved,
+    pub caught: Vec<Variation>,
+}
+
+/// The search has a seed of its own, so `gen` closes exactly the gaps that `verify` reports.
+pub fn gaps(spec: &Spec, cases: &[&Solved]) -> Vec<Gap> {
+    let mut cases = cases.to_vec();
+    cases.retain(|case| is_quick_to_vary(case));
+    cases.sort_by_key(|case| case.area());
+    let passes_all = |variation: &Variation| {
+        variation.is_essential && !cases.iter().any(|case| catches(spec, case, variation))
+    };
+    let mut uncaught: Vec<Variation> = variations(spec)
+        .into_par_iter()
+        .filter(passes_all)
+        .collect();
+    let mut generator = Generator::new(spec, 0);
+    let mut gaps = Vec::new();
+    for attempt in 0..TRIES {
+        if uncaught.is_empty() {
+            break;
+        }
+        let Some(input) = generator.small(attempt) else {
+            continue;
+        };
+        let caught: Vec<Variation> = uncaught
+            .extract_if(.., |variation| catches(spec, &input, variation))
+            .collect();
+        if !caught.is_empty() {
+            gaps.push(Gap { input, caught });
+        }
+    }
+    gaps
+}
+
+/// Few inputs that together close all the gaps, chosen greedily.
+pub fn closing_inputs(spec: &Spec, cases: &[&Solved]) -> Vec<Solved> {
+    let (mut candidates, caught): (Vec<Solved>, Vec<Vec<Variation>>) = gaps(spec, cases)
+        .into_iter()
+        .map(|gap| (gap.input, gap.caught))
+        .unzip();
+    let (uncaught, mut generator) = (caught.concat(), Generator::new(spec, 1));
+    if candidates.len() > 1 {
+        candidates.extend((0..TRIES / 4).filter_map(|attempt| generator.small(attempt)));
+    }
+    let catch = |input: &Solved| {
+        (0..uncaught.len())
+            .filter(|&index| catches(spec, input, &uncaught[index]))
+            .collect()
+    };
+    let mut candidates: Vec<(Vec<usize>, Solved)> = candidates
+        .into_par_iter()
+        .map(|input| (catch(&input), input))
+        .collect();
+    let mut chosen = Vec::new();
+    while let Some(best) = (0..candidates.len())
+        .rev()
+        .max_by_key(|&index| candidates[index].0.len())
+    {
+        let (closed, input) = candidates.remove(best);
+        chosen.push(input);
+        candidates
+            .iter_mut()
+            .for_each(|(caught, _)| caught.retain(|variation| !closed.contains(variation)));
+        candidates.retain(|(caught, _)| !caught.is_empty());
+    }
+    chosen
+}

@@ -1,0 +1,57 @@
+//! When a spreading hazard, such as fire, reaches each cell.
+
+use super::rule_set::{Hazard, RuleSet};
+use super::terrain::Terrain;
+use crate::maze::board::{Dir, Maze, Role};
+
+/// For each place, the first moment at which it can no longer be entered, plus one. 0 stands for never.
+pub fn deadlines(hazard: Hazard, rules: &RuleSet, maze: &Maze, terrain: &Terrain) -> Vec<u32> {
+    let offsets = spread(rules, maze, terrain);
+    let mut deadlines = vec![0; terrain.ground.len()];
+    let mut deadline = 1 + u32::from(hazard.allows_ties);
+    let mut front: Vec<u32> = maze
+        .points(Role::Hazard)
+        .iter()
+        .map(|point| terrain.frame.place(*point))
+        .collect();
+    for &place in &front {
+        deadlines[place as usize] = 1;
+    }
+    let mut next = Vec::new();
+    while hazard.spreads && !front.is_empty() {
+        deadline += 1;
+        for &place in &front {
+            for &offset in &offsets {
+                let neighbour = place.wrapping_add_signed(offset);
+                let ground = terrain.ground[neighbour as usize];
+                let is_safe =
+                    ground.is_wall_or_outside() || (hazard.spares_goals && ground.is_goal());
+                if !is_safe && deadlines[neighbour as usize] == 0 {
+                    deadlines[neighbour as usize] = deadline;
+                    next.push(neighbour);
+                }
+            }
+        }
+        front.clear();
+        std::mem::swap(&mut front, &mut next);
+    }
+    deadlines
+}
+
+/// To the four sides, and also to the corners and between layers if an ordinary move goes there.
+fn spread(rules: &RuleSet, maze: &Maze, terrain: &Terrain) -> Vec<i32> {
+    let ordinary = rules.moves.iter().filter(|one| !one.is_extra);
+    let further = ordinary.filter(|one| {
+        if one.layers == 0 {
+            one.dir().is_some() && !one.is_straight()
+        } else {
+            one.is_straight() && maze.layers > 1
+        }
+    });
+    let straight = Dir::STRAIGHT.map(|dir| [0, dir.offset().0, dir.offset().1]);
+    straight
+        .into_iter()
+        .chain(further.map(|one| one.offset()))
+        .map(|offset| terrain.frame.offset(offset) as i32)
+        .collect()
+}
