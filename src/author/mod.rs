@@ -3,13 +3,19 @@
 mod answers;
 mod generate;
 mod inputs;
+mod maze_checks;
+mod maze_inputs;
+mod maze_set;
 mod scaffold;
 mod solutions;
 mod stress;
+mod tally;
+mod validator;
 mod verify;
 
 pub use answers::{AnswerSource, solve_maze, write_answers};
-pub use generate::{GenOptions, generate};
+pub use generate::{GenOptions, generate, random_seed};
+pub use maze_set::Wishes;
 pub use scaffold::{Template, scaffold};
 pub use stress::{Failure, StressOptions, StressResult, stress};
 pub use verify::verify;

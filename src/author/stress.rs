@@ -1,14 +1,15 @@
 //! Searching for an input that a program fails, and making it small.
 
 use std::borrow::Cow;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use rayon::prelude::*;
 
 use super::answers::AnswerSource;
-use super::generate::example_input;
-use super::inputs::{Validator, generated_input};
+use super::maze_inputs::MazeInputs;
+use super::validator::{Validator, generated_input};
 use crate::check::Ruling;
 use crate::grade::{JuryProgram, PreparedCase, PreparedProblem, TestedProgram, Timing};
 use crate::maze::generate::{Generator, simpler};
@@ -138,12 +139,13 @@ impl<'a> Trial<'a> {
     }
 
     fn with_mazes(&self, spec: &Spec) -> Result<StressResult> {
-        let style = spec.style_of(&example_input(self.prepared));
+        let maze_inputs = MazeInputs::new(self.prepared, spec);
+        let is_allowed = |mazes: &[Maze]| maze_inputs.allows(mazes);
         let mut generator = Generator::new(spec, self.options.seed);
         let mut tried = 0;
         // Small mazes first; edge cases, the largest, and those that catch known mistakes come in among them.
         let mut rounded = generator.rounded_set().into_iter();
-        let mut tricky = coverage::closing_inputs(spec, &[]).into_iter();
+        let mut tricky = coverage::closing_inputs(spec, &[], &is_allowed)?.into_iter();
         let inputs = (0..self.options.count * 20).filter_map(|attempt| {
             if attempt >= 150
                 && let Some(input) = tricky.next()
@@ -160,16 +162,23 @@ impl<'a> Trial<'a> {
                 .unwrap_or_else(|| generator.any_shape((3 + attempt / 12).min(longest_side)));
             Some(generator.input(kind, size)?.mazes)
         });
-        let test =
-            |mazes: &Vec<Maze>| self.attempt(spec.write(mazes, &style).into_bytes(), Vec::new());
+        let refused = AtomicUsize::new(0);
+        let test = |mazes: &Vec<Maze>| {
+            if !is_allowed(mazes)? {
+                refused.fetch_add(1, Ordering::Relaxed);
+                return Ok(None);
+            }
+            let answer = maze_inputs.authors_answer(mazes)?;
+            self.attempt(maze_inputs.text(mazes), answer.unwrap_or_default())
+        };
         self.prepared.judge.progress.plan(self.options.count as u64);
-        let Some((mut mazes, mut failure)) = self.first_failing(
-            inputs.take(self.options.count),
-            Instant::now() + self.options.time,
-            &mut tried,
-            test,
-        )?
-        else {
+        let until = Instant::now() + self.options.time;
+        let found = self.first_failing(inputs.take(self.options.count), until, &mut tried, test)?;
+        let tried = tried.saturating_sub(refused.load(Ordering::Relaxed));
+        let Some((mut mazes, mut failure)) = found else {
+            if let (0, Some(objection)) = (tried, maze_inputs.first_objection()) {
+                bail!("no maze could be made that the validator takes; one {objection}");
+            }
             return Ok(StressResult {
                 tried,
                 failure: None,

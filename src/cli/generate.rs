@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::console;
 use super::settings::Settings;
 use super::status::Status;
-use crate::author::{GenOptions, generate};
+use crate::author::{GenOptions, Wishes, generate, random_seed};
 use crate::grade::PreparedProblem;
 use crate::maze::generate::{Kind, Size};
 use crate::text::{plural, visible};
@@ -14,9 +14,9 @@ use crate::text::{plural, visible};
 pub struct Arguments {
     /// The problem's folder or name
     problem: PathBuf,
-    /// The same seed gives the same cases on every machine
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
+    /// The same seed gives the same cases on every machine [default: a random one]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
     /// Add exactly this many [default: a rounded set that catches every known mistake]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=100_000))]
     count: Option<u32>,
@@ -40,10 +40,12 @@ fn size(text: &str) -> Result<Size, &'static str> {
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
     let problem = settings.problem(&arguments.problem)?;
     let options = GenOptions {
-        seed: arguments.seed,
-        count: arguments.count.map(|count| count as usize),
-        kind: arguments.kind,
-        size: arguments.size,
+        seed: arguments.seed.unwrap_or_else(random_seed),
+        wishes: Wishes {
+            count: arguments.count.map(|count| count as usize),
+            kind: arguments.kind,
+            size: arguments.size,
+        },
     };
     let added = generate(
         &PreparedProblem::new(&settings.judge_for(&problem)?, &problem),
@@ -51,8 +53,17 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
     )?;
     let list: String = added
         .iter()
-        .map(|(path, kind)| format!("{}  {kind}\n", visible(&path.to_string_lossy())))
+        .map(|new| format!("{}  {}\n", visible(&new.input.to_string_lossy()), new.kind))
         .collect();
-    console::say(&format!("{list}Added {}.\n", plural(added.len(), "case")))?;
+    let (cases, seed) = (plural(added.len(), "case"), options.seed);
+    console::say(&format!("{list}Added {cases} with --seed {seed}.\n"))?;
+    if let Some(spec) = &problem.maze_input
+        && (problem.jury.generator.is_none() || options.wishes.names_a_shape())
+    {
+        console::say(&format!(
+            "They keep promises = {}. If the statement guarantees more or less, say so in [maze].\n",
+            spec.promises.names()
+        ))?;
+    }
     Ok(Status::Done)
 }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use super::console;
 use super::settings::Settings;
 use super::status::Status;
-use crate::author::{Failure, StressOptions, StressResult, stress};
+use crate::author::{Failure, StressOptions, StressResult, random_seed, stress};
 use crate::files;
 use crate::grade::PreparedProblem;
 use crate::outcome::CaseResult;
@@ -23,9 +23,9 @@ pub struct Arguments {
     /// Keep the failing input in this new file, such as a case of the problem
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
-    /// The same seed tries the same inputs
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
+    /// The same seed tries the same inputs [default: a random one]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
     /// Stop hunting after this long; shrinking may take as long again
     #[arg(long, value_name = "SECONDS", default_value_t = 20)]
     time: u32,
@@ -54,18 +54,19 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
         )
         .with_context(|| arguments.source.display().to_string())?;
     let options = StressOptions {
-        seed: arguments.seed,
+        seed: arguments.seed.unwrap_or_else(random_seed),
         time: Duration::from_secs(arguments.time.into()),
         count: arguments.count as usize,
     };
     let StressResult { tried, failure } =
         stress(&PreparedProblem::new(&judge, &problem), &source, &options)?;
     drop(judge);
+    let tried = format!("{} with --seed {}", plural(tried, "input"), options.seed);
     let Some(failure) = failure else {
-        console::say(&format!("No failure in {}.\n", plural(tried, "input")))?;
+        console::say(&format!("No failure in {tried}.\n"))?;
         return Ok(Status::Done);
     };
-    console::say(&describe(&failure, tried))?;
+    console::say(&describe(&failure, &tried))?;
     if let Some(path) = &arguments.save {
         files::create(path, &failure.input)?;
         let needs_answer = matches!(problem.reference, Reference::Solution);
@@ -83,7 +84,7 @@ fn describe(
         answer,
         ruling,
     }: &Failure,
-    tried: usize,
+    tried: &str,
 ) -> String {
     let output = ruling
         .detail
@@ -110,8 +111,7 @@ fn describe(
         ..CaseResult::default()
     };
     format!(
-        "Failed after {}. The smallest failure found:\n\n{texts}{} ({})\n{}",
-        plural(tried, "input"),
+        "Failed after {tried}. The smallest failure found:\n\n{texts}{} ({})\n{}",
         ruling.verdict,
         ruling.verdict.meaning(),
         details(&case)

@@ -134,12 +134,12 @@ impl<'a> PreparedCase<'a> {
         }
     }
 
-    /// Its mazes with their solutions, if the built-in solver is the reference.
+    /// Its mazes, in a problem that has them, with the built-in solver's solutions if it has any.
     pub fn solved(&self) -> Result<Option<&Solved>> {
-        match &self.problem.reference {
-            Reference::Solution => Ok(None),
-            Reference::MazeSolver(spec) => Ok(Some(&self.solver_answer(spec)?.solved)),
-        }
+        let Some(spec) = &self.problem.maze_input else {
+            return Ok(None);
+        };
+        Ok(Some(&self.solver_answer(spec)?.solved))
     }
 
     /// Fails if nobody can be judged on this case.
@@ -150,7 +150,10 @@ impl<'a> PreparedCase<'a> {
             "{} has no answer file (.ans or .out)",
             self.case.input.display()
         );
-        self.solved().map(drop)
+        match &self.problem.reference {
+            Reference::Solution => Ok(()),
+            Reference::MazeSolver(spec) => self.solver_answer(spec).map(drop),
+        }
     }
 
     fn solver_answer(&self, spec: &Spec) -> Result<&SolverAnswer> {
@@ -259,7 +262,7 @@ impl<'a> PreparedCase<'a> {
         let answer = self.answer()?;
         let rules = &self.case.rules.compare;
         Ok(match &self.problem.reference {
-            Reference::Solution => check::compare(&answer, output, rules),
+            Reference::Solution => self.with_a_picture(check::compare(&answer, output, rules)),
             Reference::MazeSolver(spec) => check::walk_maze(
                 spec,
                 &self.solver_answer(spec)?.solved,
@@ -268,6 +271,17 @@ impl<'a> PreparedCase<'a> {
                 rules,
             ),
         })
+    }
+
+    /// A maze that cannot be read has no picture, but the author's answer to it still holds.
+    fn with_a_picture(&self, mut ruling: Ruling) -> Ruling {
+        if let Some(spec) = &self.problem.maze_input
+            && ruling.verdict == Verdict::Wa
+            && let Ok(Some(solved)) = self.solved()
+        {
+            ruling.detail.get_or_insert_default().picture = maze::picture(spec, solved);
+        }
+        ruling
     }
 
     /// Only known once the files have been read.

@@ -56,10 +56,7 @@ impl<'a> MistakeFinder<'a> {
             return None;
         }
         let mut suspects = (0..self.variations.len())
-            .filter(|&variation| {
-                let mut quick = evidence.iter().filter(|seen| is_quick_to_vary(seen.solved));
-                quick.all(|seen| self.explains(variation, seen))
-            })
+            .filter(|&variation| evidence.iter().all(|seen| self.explains(variation, seen)))
             .map(|variation| self.variations[variation].mistake);
         let mistake = suspects.next()??;
         let is_the_only_one = suspects.all(|other| other == Some(mistake));

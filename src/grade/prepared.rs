@@ -111,6 +111,7 @@ impl<'a> PreparedProblem<'a> {
     pub(super) fn key(&self) -> Result<Key> {
         let Problem {
             io_files,
+            maze_input,
             reference,
             jury,
             ..
@@ -123,7 +124,9 @@ impl<'a> PreparedProblem<'a> {
                 .collect::<Result<_>>()?;
             let roles = self.judging.map(|_, _| ());
             let calls = (jury.convention, jury.extra_passes, jury.time_limit);
-            Ok(Key::of(&(io_files, reference, roles, programs, calls)))
+            Ok(Key::of(&(
+                io_files, maze_input, reference, roles, programs, calls,
+            )))
         };
         self.key.get_or_try(key).copied()
     }

@@ -119,6 +119,11 @@ pub enum Remark {
     DuplicateInputs {
         pairs: Vec<String>,
     },
+    CommonAnswer {
+        answer: String,
+        count: usize,
+        total: usize,
+    },
     UncaughtMistake {
         mistake: String,
         orders: Vec<String>,
@@ -296,6 +301,14 @@ impl fmt::Display for Remark {
                 write!(out, "untidy inputs, which {flaw}: {}", some_of(files))
             }
             Self::DuplicateInputs { pairs } => write!(out, "duplicate inputs: {}", some_of(pairs)),
+            Self::CommonAnswer {
+                answer,
+                count,
+                total,
+            } => write!(
+                out,
+                "a program that always prints the same answer, {answer}, passes {count} of the {total} cases; `mazejudge gen` adds others"
+            ),
             Self::UncaughtMistake { mistake, orders } => write!(
                 out,
                 "no case catches the mistake {mistake}{}; `mazejudge gen` adds cases that do",

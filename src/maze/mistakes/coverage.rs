@@ -1,9 +1,11 @@
 //! Which known mistakes a set of cases lets through, and inputs that catch them.
 
+use anyhow::Result;
 use rayon::prelude::*;
 
 use super::table::variations;
 use super::variation::{Variation, is_quick_to_vary};
+use crate::maze::board::Maze;
 use crate::maze::generate::Generator;
 use crate::maze::judge::judge;
 use crate::maze::solve::Solved;
@@ -12,6 +14,11 @@ use crate::text::tokens;
 
 /// Mazes tried before a variation is taken to be harmless in this problem.
 const TRIES: usize = 4000;
+/// Asking runs the problem's validator, so the search gives up after this many refusals.
+const REFUSALS: usize = 150;
+
+/// Whether the problem could have an input, beyond what its settings say.
+pub type IsAllowed<'a> = &'a dyn Fn(&[Maze]) -> Result<bool>;
 
 fn catches(spec: &Spec, solved: &Solved, variation: &Variation) -> bool {
     let Some(output) = variation.output(solved) else {
@@ -36,7 +43,7 @@ pub struct Gap {
 }
 
 /// The search has a seed of its own, so `gen` closes exactly the gaps that `verify` reports.
-pub fn gaps(spec: &Spec, cases: &[&Solved]) -> Vec<Gap> {
+pub fn gaps(spec: &Spec, cases: &[&Solved], is_allowed: IsAllowed) -> Result<Vec<Gap>> {
     let mut cases = cases.to_vec();
     cases.retain(|case| is_quick_to_vary(case));
     cases.sort_by_key(|case| case.area());
@@ -49,29 +56,41 @@ pub fn gaps(spec: &Spec, cases: &[&Solved]) -> Vec<Gap> {
         .collect();
     let mut generator = Generator::new(spec, 0);
     let mut gaps = Vec::new();
+    let mut refusals = 0;
     for attempt in 0..TRIES {
-        if uncaught.is_empty() {
+        if uncaught.is_empty() || refusals == REFUSALS {
             break;
         }
         let Some(input) = generator.small(attempt) else {
             continue;
         };
-        let caught: Vec<Variation> = uncaught
-            .extract_if(.., |variation| catches(spec, &input, variation))
-            .collect();
-        if !caught.is_empty() {
-            gaps.push(Gap { input, caught });
+        let is_caught = |variation: &Variation| catches(spec, &input, variation);
+        if !uncaught.iter().any(is_caught) {
+            continue;
         }
+        if !is_allowed(&input.mazes)? {
+            refusals += 1;
+            continue;
+        }
+        let caught = uncaught
+            .extract_if(.., |variation| is_caught(variation))
+            .collect();
+        gaps.push(Gap { input, caught });
     }
-    gaps
+    Ok(gaps)
 }
 
 /// Few inputs that together close all the gaps, chosen greedily.
-pub fn closing_inputs(spec: &Spec, cases: &[&Solved]) -> Vec<Solved> {
-    let (mut candidates, caught): (Vec<Solved>, Vec<Vec<Variation>>) = gaps(spec, cases)
-        .into_iter()
-        .map(|gap| (gap.input, gap.caught))
-        .unzip();
+pub fn closing_inputs(
+    spec: &Spec,
+    cases: &[&Solved],
+    is_allowed: IsAllowed,
+) -> Result<Vec<Solved>> {
+    let (mut candidates, caught): (Vec<Solved>, Vec<Vec<Variation>>) =
+        gaps(spec, cases, is_allowed)?
+            .into_iter()
+            .map(|gap| (gap.input, gap.caught))
+            .unzip();
     let (uncaught, mut generator) = (caught.concat(), Generator::new(spec, 1));
     if candidates.len() > 1 {
         candidates.extend((0..TRIES / 4).filter_map(|attempt| generator.small(attempt)));
@@ -91,11 +110,14 @@ pub fn closing_inputs(spec: &Spec, cases: &[&Solved]) -> Vec<Solved> {
         .max_by_key(|&index| candidates[index].0.len())
     {
         let (closed, input) = candidates.remove(best);
+        if !is_allowed(&input.mazes)? {
+            continue;
+        }
         chosen.push(input);
         candidates
             .iter_mut()
             .for_each(|(caught, _)| caught.retain(|variation| !closed.contains(variation)));
         candidates.retain(|(caught, _)| !caught.is_empty());
     }
-    chosen
+    Ok(chosen)
 }

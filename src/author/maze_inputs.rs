@@ -1,0 +1,88 @@
+//! Made-up mazes as inputs of one problem: in its style, allowed by its validator, and answered.
+
+use std::sync::OnceLock;
+
+use anyhow::Result;
+
+use super::answers::AnswerSource;
+use super::validator::Validator;
+use crate::grade::{PreparedCase, PreparedProblem};
+use crate::maze::{Maze, Spec, Style};
+use crate::memo::Memo;
+
+/// An input of this many cells shows a style as well as any larger one.
+const TELLING_AREA: usize = 30;
+
+pub struct MazeInputs<'a> {
+    pub spec: &'a Spec,
+    prepared: &'a PreparedProblem<'a>,
+    style: Style,
+    validators: Vec<Validator<'a>>,
+    answers: Memo<AnswerSource<'a>>,
+    first_objection: OnceLock<String>,
+}
+
+impl<'a> MazeInputs<'a> {
+    pub fn new(prepared: &'a PreparedProblem<'a>, spec: &'a Spec) -> Self {
+        MazeInputs {
+            spec,
+            prepared,
+            style: spec.style_of(&example_input(prepared)),
+            validators: Validator::all(prepared),
+            answers: Memo::default(),
+            first_objection: OnceLock::new(),
+        }
+    }
+
+    pub fn text(&self, mazes: &[Maze]) -> Vec<u8> {
+        self.spec.write(mazes, &self.style).into_bytes()
+    }
+
+    /// Whether the problem's validators take this input.
+    pub fn allows(&self, mazes: &[Maze]) -> Result<bool> {
+        let case = self.prepared.problem.blank_case();
+        for validator in &self.validators {
+            if let Some(objection) = validator.objection(&case, &self.text(mazes), &[])? {
+                self.first_objection.get_or_init(|| objection);
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// What a validator had against the first input that it refused.
+    pub fn first_objection(&self) -> Option<&str> {
+        self.first_objection.get().map(String::as_str)
+    }
+
+    /// What the author's solution prints, where the built-in solver does not give the answers.
+    pub fn authors_answer(&self, mazes: &[Maze]) -> Result<Option<Vec<u8>>> {
+        let problem = self.prepared.problem;
+        if self.spec.has_reference() || problem.judging.interactor().is_some() {
+            return Ok(None);
+        }
+        let source = self
+            .answers
+            .get_or_try(|| AnswerSource::new(self.prepared))?;
+        source
+            .answer(
+                &problem.blank_case(),
+                &self.text(mazes),
+                "a generated input",
+            )
+            .map(Some)
+    }
+}
+
+/// The text whose style new inputs copy.
+fn example_input(prepared: &PreparedProblem) -> String {
+    let telling = |case: &&PreparedCase| match case.solved() {
+        Ok(Some(solved)) => solved.area().min(TELLING_AREA),
+        _ => 0,
+    };
+    let example = prepared.cases.iter().rev().max_by_key(telling);
+    example
+        .and_then(|case| case.input().ok())
+        .map(|input| String::from_utf8_lossy(&input).into_owned())
+        .unwrap_or_default()
+}
