@@ -14,10 +14,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 sys.dont_write_bytecode = True
+import exercises  # noqa: E402
 import workloads as make  # noqa: E402
 
 PROJECT = Path(__file__).resolve().parents[2]
 JUDGE = f"{PROJECT}/target/release/mazejudge -j2"
+BASELINES = PROJECT / "scripts/bench/baselines"
 COLD = f"rm -rf .cache; {JUDGE} grade --must-pass"
 PEERS = ["problemtools", "bapctools", "online-judge-tools", "graphillion"]
 
@@ -27,7 +29,6 @@ class Bench:
     root: Path
     repeats: int
     has_peers: bool
-    bfs_baseline: Path | None
 
     def run(self, command: str, folder: Path, code: int = 0) -> tuple[float, float]:
         """Wall seconds, and the peak MiB of the largest process."""
@@ -130,7 +131,7 @@ def python_class(bench: Bench) -> None:
 def scale(bench: Bench) -> None:
     for students in (30, 300):
         folder = make.programs(bench.root / f"scale{students}", make.c, "c", students, 100, problems=10)
-        once = Bench(bench.root, 1, bench.has_peers, None)
+        once = Bench(bench.root, 1, bench.has_peers)
         once.compare(f"{students} contestants x 10 C programs x 100 cases, empty cache", folder, COLD)
         bench.compare("the same again, with `--json`", folder, f"{JUDGE} grade --must-pass --json out.json")
 
@@ -157,18 +158,26 @@ def layouts(bench: Bench) -> None:
 def solver(bench: Bench) -> None:
     folder = bench.root / "solver"
     make.write(folder / "p/problem.toml", '[maze]\norder = "DLRU"\n')
-    peers = {}
-    if bench.bfs_baseline:
-        bench.run(f"g++ -O2 -o baseline {bench.bfs_baseline}", folder)
-        peers = {"plain BFS in C++": "./baseline < maze.txt > theirs.txt"}
+    bench.run(f"g++ -O2 -o baseline {BASELINES}/plain.cpp", folder)
+    peers = {"plain BFS in C++": "./baseline < maze.txt > theirs.txt"}
     for walls in (0, 30, 37, None):
         if walls is None:
-            bench.run(f"{JUDGE} gen p --kind perfect --size 4095; mv p/cases/*.in maze.txt", folder)
+            bench.run(f"{JUDGE} gen p --kind perfect --size 4095 --seed 0; mv p/cases/*.in maze.txt", folder)
         else:
             make.write(folder / "maze.txt", make.random_maze(4096, walls))
         work = f"`solve`, 16 million cells, {'corridors' if walls is None else f'{walls}% walls'}"
         bench.compare(work, folder, f"{JUDGE} solve p < maze.txt > ours.txt", peers)
-        bench.run("test $(wc -c < ours.txt) -gt 8000" + (" && cmp ours.txt theirs.txt" if peers else ""), folder)
+        bench.run("test $(wc -c < ours.txt) -gt 8000; cmp ours.txt theirs.txt", folder)
+
+
+def families(bench: Bench) -> None:
+    for name, largest_input in exercises.INPUTS.items():
+        folder = bench.root / name
+        make.write(folder / "maze.txt", largest_input())
+        bench.run(f"{JUDGE} new p --template {name}; g++ -O2 -o baseline {BASELINES}/{name}.cpp", folder)
+        peers = {"C++": "./baseline < maze.txt > theirs.txt"}
+        bench.compare(f"`solve`, the largest input of `{name}`", folder, f"{JUDGE} solve p maze.txt > ours.txt", peers)
+        bench.run("cmp ours.txt theirs.txt", folder)
 
 
 def count(bench: Bench) -> None:
@@ -194,17 +203,17 @@ def authoring(bench: Bench) -> None:
     bench.compare("`verify --strict`, bundled problems, empty cache", folder, f"{JUDGE} verify --strict --no-cache")
     for side in (100, 1000):
         make.write(folder / f"p{side}/problem.toml", f'[maze]\norder = "DLRU"\nmax_size = {side}\n')
-        bench.compare(f"`gen`, `max_size` {side}", folder, f"rm -rf p{side}/cases; {JUDGE} gen p{side}")
+        bench.compare(f"`gen`, `max_size` {side}", folder, f"rm -rf p{side}/cases; {JUDGE} gen p{side} --seed 0")
         bench.compare("`verify --strict` on that", folder, f"{JUDGE} verify --strict --no-cache p{side}")
-    stress = f"{JUDGE} stress --no-cache problems/maze-shortest"
+    stress = f"{JUDGE} stress --seed 0 --no-cache problems/maze-shortest"
     bench.compare("`stress`, 1,000 inputs, C", folder, f"{stress} problems/maze-shortest/submissions/accepted")
     wrong = PROJECT / "submissions/wrong-order/maze-shortest.c"
     bench.compare("`stress`, finding and shrinking a wrong order", folder, f"{stress} {wrong}", code=1)
 
 
 BENCHMARKS: list[Callable[[Bench], None]] = [
-    cpp_class, tiny_cases, rerun, spacing, java_class, python_class, scale, answers, layouts, solver, count,
-    authoring,
+    cpp_class, tiny_cases, rerun, spacing, java_class, python_class, scale, answers, layouts, solver, families,
+    count, authoring,
 ]  # fmt: skip
 
 
@@ -214,7 +223,6 @@ def main() -> None:
     parser.add_argument("only", nargs="*", help=f"some of: {' '.join(names)}")
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--no-peers", action="store_true", help=f"do not install and time {', '.join(PEERS)}")
-    parser.add_argument("--bfs-baseline", type=Path, help="a C++ solver for `rows cols grid`, in the order DLRU")
     arguments = parser.parse_args()
     if unknown := set(arguments.only) - set(names):
         parser.error(f"no benchmark named {', '.join(unknown)}")
@@ -223,8 +231,7 @@ def main() -> None:
     for benchmark in BENCHMARKS:
         if benchmark.__name__ in (arguments.only or names):
             with tempfile.TemporaryDirectory(prefix="mazejudge-bench-") as root:
-                baseline = arguments.bfs_baseline and arguments.bfs_baseline.resolve()
-                benchmark(Bench(Path(root), arguments.repeats, not arguments.no_peers, baseline))
+                benchmark(Bench(Path(root), arguments.repeats, not arguments.no_peers))
 
 
 if __name__ == "__main__":

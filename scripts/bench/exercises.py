@@ -1,0 +1,49 @@
+"""The largest input of an exercise from each family of the catalogue."""
+
+import random
+from collections.abc import Callable
+
+Grid = list[list[str]]
+
+
+def cells(rows: int, cols: int, weights: dict[str, float]) -> Grid:
+    dice = random.Random(rows * cols)
+    return [dice.choices(list(weights), list(weights.values()), k=cols) for _ in range(rows)]
+
+
+def text(header: str, grid: Grid, between: str = "") -> str:
+    return "".join(f"{line}\n" for line in [header, *map(between.join, grid)])
+
+
+def with_open_corners(grid: Grid, open_cell: str) -> Grid:
+    for row in grid[:5]:
+        row[:5] = open_cell * 5
+    for row in grid[-5:]:
+        row[-5:] = open_cell * 5
+    return grid
+
+
+def fire() -> str:
+    """The only way out is far from the start, so most of the grid is searched."""
+    grid = with_open_corners(cells(1000, 1000, {".": 75, "#": 25}), ".")
+    grid[0] = grid[-1] = ["#"] * 1000
+    for row in grid[:-3]:
+        row[0] = row[-1] = "#"
+    for row in grid[1:30]:
+        row[1:30] = "." * 29
+    grid[1][1], grid[25][25] = "F", "J"
+    return text("1\n1000 1000", grid)
+
+
+# By the name of the template, which is that of its baseline too.
+INPUTS: dict[str, Callable[[], str]] = {
+    "kattis-grid": lambda: text("500 500", cells(500, 500, dict.fromkeys("123456789", 1))),
+    "luogu-p1443": lambda: "400 400 1 1\n",
+    "abc176-d": lambda: text(
+        "1000 1000\n1 1\n1000 1000", with_open_corners(cells(1000, 1000, {".": 50, "#": 50}), ".")
+    ),
+    "boj-14442": lambda: text("1000 1000 10", with_open_corners(cells(1000, 1000, {"0": 65, "1": 35}), "0")),
+    "uva-11624": fire,
+    "boj-7569": lambda: text("100 100 100", cells(10_000, 100, {"0": 95, "-1": 5, "1": 0.001}), " "),
+    "boj-1926": lambda: text("500 500", cells(500, 500, {"0": 45, "1": 55}), " "),
+}
