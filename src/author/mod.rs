@@ -1,6 +1,7 @@
 //! The problem author's tools, on top of `grade`.
 
 mod answers;
+mod catalogue;
 mod generate;
 mod inputs;
 mod scaffold;
@@ -9,7 +10,8 @@ mod stress;
 mod verify;
 
 pub use answers::{AnswerSource, solve_maze, write_answers};
+pub use catalogue::{Template, templates};
 pub use generate::{GenOptions, generate};
-pub use scaffold::{Template, scaffold};
+pub use scaffold::scaffold;
 pub use stress::{Failure, StressOptions, StressResult, stress};
 pub use verify::verify;

@@ -1,53 +1,30 @@
-//! New problems, from the common exercises.
+//! New problems, from the catalogue.
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
+use super::catalogue::{Contents, Exercise, Template};
 use super::generate::{GenOptions, generate};
 use crate::files;
 use crate::grade::{Judge, PreparedProblem};
+use crate::maze::generate::{Generator, Kind, Size};
+use crate::maze::{Settings, Solved, Spec};
 use crate::problem::{LoadedProblem, Location};
 
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
-pub enum Template {
-    /// The shortest path that comes first in the order D, L, R, U
-    Shortest,
-    /// Any shortest path from A to B
-    AnyPath,
-    /// The first depth-first path, as coordinates
-    Dfs,
-    /// The fewest steps between two given cells
-    Rescue,
-    /// The number of simple paths
-    Count,
-    /// Every simple path
-    AllPaths,
-    /// The number of connected rooms
-    Rooms,
+/// Fixed, so that a template always gives the same problem.
+const SEED: u64 = 0;
+const SAMPLE_SIZE: Size = (5, 6);
+const SAMPLE_CANDIDATES: usize = 30;
+/// In bytes.
+const LONGEST_SAMPLE_ANSWER: usize = 200;
+
+pub struct Scaffolded {
+    pub cases: usize,
+    pub has_solution: bool,
 }
 
-const FILES: [&str; 4] = [
-    "problem.toml",
-    "statement.md",
-    "cases/sample.in",
-    "submissions/accepted/solution.c",
-];
-
-/// The bundled problems serve as templates too.
-macro_rules! contents {
-    ($folder:literal) => {
-        [
-            include_str!(concat!($folder, "/problem.toml")),
-            include_str!(concat!($folder, "/statement.md")),
-            include_str!(concat!($folder, "/cases/sample.in")),
-            include_str!(concat!($folder, "/submissions/accepted/solution.c")),
-        ]
-    };
-}
-
-/// Returns the number of cases.
-pub fn scaffold(judge: &Judge, folder: &Path, template: Template) -> Result<usize> {
+pub fn scaffold(judge: &Judge, folder: &Path, template: &Template) -> Result<Scaffolded> {
     let is_free = !folder.exists()
         || std::fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none());
     ensure!(
@@ -55,24 +32,59 @@ pub fn scaffold(judge: &Judge, folder: &Path, template: Template) -> Result<usiz
         "{} already exists; nothing was changed",
         folder.display()
     );
-    let contents = match template {
-        Template::Shortest => contents!("../../problems/maze-shortest"),
-        Template::AnyPath => contents!("../../problems/maze-any"),
-        Template::Dfs => contents!("../../problems/maze-dfs"),
-        Template::Rescue => contents!("../../problems/maze-rescue"),
-        Template::Count => contents!("../../problems/maze-count"),
-        Template::AllPaths => contents!("templates/all-paths"),
-        Template::Rooms => contents!("templates/rooms"),
-    };
-    FILES
-        .iter()
-        .zip(contents)
-        .try_for_each(|(name, content)| files::create(&folder.join(name), content))?;
+    match template.contents() {
+        Contents::Described(exercise) => write_exercise(folder, exercise)?,
+        Contents::Folder(contents) => contents
+            .iter()
+            .try_for_each(|(name, text)| files::create(&folder.join(name), text))?,
+    }
     let problem = LoadedProblem::load(&Location::at(folder), crate::text::UTF_8).problem?;
-    Ok(problem.cases.len()
-        + generate(
-            &PreparedProblem::new(judge, &problem),
-            &GenOptions::default(),
-        )?
-        .len())
+    let options = GenOptions {
+        seed: SEED,
+        ..GenOptions::default()
+    };
+    let generated = generate(&PreparedProblem::new(judge, &problem), &options)?;
+    Ok(Scaffolded {
+        cases: problem.cases.len() + generated.len(),
+        has_solution: !problem.solutions.is_empty(),
+    })
+}
+
+fn write_exercise(folder: &Path, exercise: &Exercise) -> Result<()> {
+    let settings: Settings = toml::from_str(&exercise.maze)?;
+    let spec =
+        Spec::try_from(&settings).map_err(|error| anyhow!("{}: {}", error.key, error.cause))?;
+    if let Some(layout) = &exercise.layout {
+        spec.read(layout)
+            .map_err(|error| anyhow!("the template's layout is not an input: {error}"))?;
+    }
+    let sample = sample(&spec)?;
+    let style = spec.style_of(exercise.layout.as_deref().unwrap_or_default());
+    let input = spec.write(&sample.mazes, &style);
+    // A drawing is spaced as the text that it was read from.
+    let read_back = spec.read(&input).map_err(|error| anyhow!("{error}"))?;
+    let answer = crate::maze::solve(&spec, read_back)?.answer(&spec);
+    files::create(&folder.join("problem.toml"), exercise.settings())?;
+    files::create(
+        &folder.join("statement.md"),
+        exercise.statement(&input, &answer),
+    )?;
+    files::create(&folder.join("cases/sample.in"), input)
+}
+
+/// Of some small inputs, the one whose answer shows the most and still fits in a statement.
+fn sample(spec: &Spec) -> Result<Solved> {
+    let mut generator = Generator::new(spec, SEED);
+    let largest = generator.largest();
+    let size = (SAMPLE_SIZE.0.min(largest), SAMPLE_SIZE.1.min(largest));
+    (0..SAMPLE_CANDIDATES)
+        .filter_map(|_| generator.input(Kind::Random, size))
+        .max_by_key(|input| {
+            let answer = input.answer(spec);
+            let has_a_path = !input.solutions[0].lacks_a_path();
+            let fits = answer.len() <= LONGEST_SAMPLE_ANSWER;
+            let layers = input.mazes[0].layers;
+            (has_a_path, fits, layers <= 2, answer.len(), answer)
+        })
+        .context("no sample could be generated")
 }

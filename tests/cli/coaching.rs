@@ -174,37 +174,6 @@ fn stress_shrinks_a_failure_to_a_few_cells() {
 }
 
 #[test]
-fn every_template_passes_strict_verification() {
-    if !has(&["cc"]) {
-        return;
-    }
-    let workspace = Workspace::new();
-    for template in [
-        "shortest",
-        "any-path",
-        "dfs",
-        "rescue",
-        "count",
-        "all-paths",
-        "rooms",
-    ] {
-        workspace.run(&format!("new problems/{template} --template {template}"), 0);
-        let sample = format!("problems/{template}/cases/sample.in");
-        let example = format!(
-            "```\n{}```\n\n```\n{}```",
-            workspace.read(&sample),
-            workspace.run(&format!("solve {template} {sample}"), 0)
-        );
-        assert_has(
-            &workspace.read(&format!("problems/{template}/statement.md")),
-            &[&example],
-        );
-    }
-    workspace.run("verify --strict", 0);
-    workspace.run("new problems/dfs", 2);
-}
-
-#[test]
 fn generated_cases_keep_the_promises_of_the_statement() {
     let workspace = Workspace::new();
     let settings = "[maze]\ninput = 'start goal grid'\nmin_size = 6\nmax_size = 6\nborder = true\noutput = 'Yes'\nno_path = 'No way'";

@@ -3,6 +3,7 @@
 mod answers;
 mod authoring;
 mod cache;
+mod catalogue;
 mod classroom;
 mod coaching;
 mod containment;
