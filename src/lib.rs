@@ -10,7 +10,7 @@ pub mod cli;
 mod files;
 mod grade;
 mod intake;
-pub mod maze;
+mod maze;
 mod memo;
 
 mod message;

@@ -16,7 +16,6 @@ mod spec;
 mod tests;
 
 pub use board::Maze;
-pub use io::{ReadError, Style};
-pub use judge::{Fault, judge, no_path_fault, picture};
+pub use judge::{judge, no_path_fault, picture};
 pub use solve::{Solved, check_promises, solve};
 pub use spec::{SettingError, Settings, Spec};

@@ -113,7 +113,9 @@ fn text(value: &Value) -> String {
 #[cfg(test)]
 pub fn assert_has_words<T: super::value::Topic>() {
     for variant in T::VARIANTS {
-        let id = crate::text::pattern("([A-Z])").replace_all(variant, "-$1")[1..].to_lowercase();
+        // Some topics have their variants' names in kebab-case already.
+        let dashed = crate::text::pattern("([A-Z])").replace_all(variant, "-$1");
+        let id = dashed.trim_start_matches('-').to_lowercase();
         assert!(ENGLISH.has_message(&id), "en.ftl has no `{id}`");
     }
 }

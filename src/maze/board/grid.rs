@@ -107,11 +107,6 @@ impl Grid {
         (0..self.rows as i64).contains(&row) && (0..self.cols as i64).contains(&col)
     }
 
-    /// Whether a cell is in the grid and not on its edge.
-    pub fn is_inner(&self, (row, col): Point) -> bool {
-        self.contains((row - 1, col - 1)) && self.contains((row + 1, col + 1))
-    }
-
     pub fn is_open(&self, point: Point) -> bool {
         self.contains(point) && self.bit(self.index(point))
     }
@@ -122,13 +117,6 @@ impl Grid {
 
     pub fn index(&self, (row, col): Point) -> usize {
         (row + 1) as usize * (self.cols + 1) + (col + 1) as usize
-    }
-
-    pub fn point(&self, index: usize) -> Point {
-        (
-            ((index - 1) / (self.cols + 1)) as i64 - 1,
-            ((index - 1) % (self.cols + 1)) as i64,
-        )
     }
 
     /// One more than the largest index, the border included.

@@ -35,7 +35,7 @@ impl<'a, 'r> PathReader<'a, 'r, '_> {
         }
         match self.spec.rules.move_letters() {
             Some(letters) => self.letters(walker, &letters, next),
-            None => self.words(walker),
+            None => self.words(walker, next),
         }
     }
 
@@ -93,7 +93,7 @@ impl<'a, 'r> PathReader<'a, 'r, '_> {
         Ok(walker.finish())
     }
 
-    fn words(&mut self, mut walker: Walker) -> Result<Walk, Unreadable> {
+    fn words(&mut self, mut walker: Walker, next: Option<&Piece>) -> Result<Walk, Unreadable> {
         let names: Vec<String> = self
             .spec
             .rules
@@ -106,6 +106,15 @@ impl<'a, 'r> PathReader<'a, 'r, '_> {
         } else {
             ""
         };
+        // Text that follows directly may make one name look like a longer one.
+        let glued = match next {
+            Some(Piece::Text(text)) if !text.starts_with(char::is_whitespace) => Some(text),
+            _ => None,
+        };
+        let can_precede = |mut rest: Cursor, text: &str| {
+            rest.literal(text)
+                || (rest.literal(join) && names.iter().any(|name| rest.literal(name)))
+        };
         let mut count = 0;
         while walker.may_go_on() {
             let mut ahead = *self.cursor;
@@ -115,7 +124,14 @@ impl<'a, 'r> PathReader<'a, 'r, '_> {
             ahead.skip_space();
             let fitting =
                 (0..names.len()).filter(|way| ahead.rest().starts_with(names[*way].as_bytes()));
-            let Some(way) = fitting.max_by_key(|way| names[*way].len()) else {
+            let fit = |way: &usize| {
+                let at = ahead.at + names[*way].len();
+                (
+                    glued.is_some_and(|text| can_precede(Cursor { at, ..ahead }, text)),
+                    at,
+                )
+            };
+            let Some(way) = fitting.max_by_key(fit) else {
                 break;
             };
             self.cursor.at = ahead.at + names[way].len();

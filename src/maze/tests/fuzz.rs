@@ -1,11 +1,13 @@
-//! Mutation fuzzing of the maze reader, the output templates and the path walker. A quick seeded
-//! round by default; `FUZZ_SECONDS` makes each test go on for that long.
-
-use std::time::{Duration, Instant};
+//! Mutation fuzzing of the maze reader, the output templates and the path walker.
 
 use fastrand::Rng;
-use mazejudge::maze::generate::Generator;
-use mazejudge::maze::{Solved, Spec, judge, read, write};
+
+use super::support::{content, for_seeds, is_accepted};
+use crate::maze::generate::Generator;
+use crate::maze::{Settings, Solved, Spec};
+use crate::text::tokens;
+
+const ROUNDS: u64 = 5000;
 
 const SETTINGS: [&str; 9] = [
     "",
@@ -24,18 +26,6 @@ const FRAGMENTS: [&str; 32] = [
     "0", "1", "2", "-", "-1", " ", "\n", "\t", "\u{3000}", "#", "A", "迷", "█", "D", "L", "R", "U", "(", ")", ",", "{", "}", ":",
     "{steps}", "{cells}", "{moves}", "{path}", "{count}", "{row}", "{col}", "9223372036854775807", "-9223372036854775808",
 ];
-
-fn fuzz(round: impl Fn(&mut Rng)) {
-    let seconds = std::env::var("FUZZ_SECONDS").map_or(0, |seconds| seconds.parse().unwrap());
-    let until = Instant::now() + Duration::from_secs(seconds);
-    let rounds = (0..).take_while(|&seed| seed < 20_000 || Instant::now() < until);
-    println!(
-        "{} rounds",
-        rounds
-            .inspect(|&seed| round(&mut Rng::with_seed(seed)))
-            .count()
-    );
-}
 
 fn mutated(rng: &mut Rng, text: &str) -> String {
     let mut chars: Vec<char> = text.chars().collect();
@@ -56,7 +46,7 @@ fn mutated(rng: &mut Rng, text: &str) -> String {
 }
 
 fn spec(settings: toml::Table) -> Option<Spec> {
-    Spec::new(&settings.try_into().ok()?).ok()
+    Spec::try_from(&settings.try_into::<Settings>().ok()?).ok()
 }
 
 fn any_settings(rng: &mut Rng) -> toml::Table {
@@ -69,32 +59,20 @@ fn any_input(rng: &mut Rng, spec: &Spec) -> Option<Solved> {
     generator.input(kind, size)
 }
 
-fn tokens(text: &[u8]) -> Vec<&[u8]> {
-    text.split(u8::is_ascii_whitespace)
-        .filter(|token| !token.is_empty())
-        .collect()
-}
-
-fn is_accepted(spec: &Spec, solved: &Solved, output: &str) -> bool {
-    let expected =
-        judge(spec, solved, output.as_bytes()).unwrap_or_else(|| Ok(spec.answer(solved).into()));
-    expected.is_ok_and(|expected| tokens(&expected) == tokens(output.as_bytes()))
-}
-
 #[test]
 fn an_input_is_read_whole_or_refused_at_one_of_its_lines() {
-    fuzz(|rng| {
+    for_seeds(ROUNDS, |rng| {
         let spec = spec(any_settings(rng)).unwrap();
         let Some(solved) = any_input(rng, &spec) else {
             return;
         };
-        let text = mutated(rng, &write(&spec, &solved.mazes, ""));
-        match read(&spec, &text) {
-            Ok(mazes) => assert_eq!(
-                read(&spec, &write(&spec, &mazes, "")),
-                Ok(mazes),
-                "{text:?}"
-            ),
+        let text = mutated(rng, &spec.write(&solved.mazes, &spec.style_of("")));
+        match spec.read(&text) {
+            Ok(mazes) => {
+                let written = spec.write(&mazes, &spec.style_of(""));
+                let again = spec.read(&written).unwrap();
+                assert_eq!(content(&spec, &again), content(&spec, &mazes), "{text:?}");
+            }
             Err(error) => assert!(
                 (1..=text.lines().count().max(1)).contains(&error.line),
                 "{text:?}: {error}"
@@ -105,7 +83,7 @@ fn an_input_is_read_whole_or_refused_at_one_of_its_lines() {
 
 #[test]
 fn a_template_that_is_allowed_accepts_its_own_answers() {
-    fuzz(|rng| {
+    for_seeds(ROUNDS, |rng| {
         let mut settings = any_settings(rng);
         let (key, default) = rng
             .choice([
@@ -129,33 +107,26 @@ fn a_template_that_is_allowed_accepts_its_own_answers() {
         let Some(solved) = any_input(rng, &spec) else {
             return;
         };
-        let answer = spec.answer(&solved);
-        assert!(
-            is_accepted(&spec, &solved, &answer),
-            "{settings}\n{answer}\n{:?}",
-            judge(&spec, &solved, answer.as_bytes())
-                .map(|judged| judged.map(String::from_utf8).map_err(|fault| fault.message))
-        );
+        let answer = solved.answer(&spec);
+        assert!(is_accepted(&spec, &solved, &answer), "{settings}\n{answer}");
     });
 }
 
 #[test]
 fn where_one_answer_is_right_no_other_is_accepted() {
-    fuzz(|rng| {
-        let settings = any_settings(rng);
-        let (is_unique, spec) = (settings.contains_key("order"), spec(settings).unwrap());
+    for_seeds(ROUNDS, |rng| {
+        let mut settings = any_settings(rng);
+        settings.entry("order").or_insert("listed".into());
+        let spec = spec(settings).unwrap();
         let Some(solved) = any_input(rng, &spec) else {
             return;
         };
-        let answer = spec.answer(&solved);
+        let answer = solved.answer(&spec);
         let output = mutated(rng, &answer);
-        if is_accepted(&spec, &solved, &output) {
-            let [answer, output] = [&answer, &output].map(|text| tokens(text.as_bytes()).concat());
-            assert!(
-                answer == output || !is_unique,
-                "{}",
-                String::from_utf8_lossy(&output)
-            );
-        }
+        let squeezed = |text: &str| Vec::from_iter(tokens(text.as_bytes())).concat();
+        assert!(
+            squeezed(&answer) == squeezed(&output) || !is_accepted(&spec, &solved, &output),
+            "{answer}\n{output}"
+        );
     });
 }

@@ -1,0 +1,44 @@
+//! Answers that are known from elsewhere.
+
+use super::support::{answer, open_maze};
+
+const TUTORIAL: &str = "4 6\n010000\n000100\n001001\n110000\n";
+
+#[test]
+fn the_tutorials_programs() {
+    assert_eq!(answer("order = 'DLRU'", TUTORIAL), "10\nDRRURRDDDR\n");
+    assert_eq!(
+        answer("solve = 'dfs'\norder = 'DLUR'", TUTORIAL),
+        "DDRURURRDDDR\n"
+    );
+    let rescue = "5 4\n0010\n0000\n0010\n0100\n0001\n1 1 4 3\n";
+    assert_eq!(
+        answer(
+            "input = 'rows cols grid start goal'\nbase = 1\noutput = '{steps}'",
+            rescue
+        ),
+        "7\n"
+    );
+    assert_eq!(
+        answer("solve = 'all'\norder = 'RDLU'", &open_maze(2, 2)),
+        "RD\nDR\n"
+    );
+    assert_eq!(answer("solve = 'regions'", "2 3\n010\n101\n"), "3\n");
+    assert_eq!(
+        answer("solve = 'regions'\nmoves = 8", "2 3\n010\n101\n"),
+        "1\n"
+    );
+}
+
+#[test]
+fn counts_outgrow_machine_words() {
+    assert_eq!(
+        answer("solve = 'count'", &open_maze(10, 10)),
+        "41044208702632496804\n"
+    );
+    let ladder = format!("2 301\n{0}\n{0}\n", "0".repeat(301));
+    assert_eq!(
+        answer("solve = 'count'", &ladder).trim(),
+        (num_bigint::BigUint::from(1u8) << 300u32).to_string()
+    );
+}

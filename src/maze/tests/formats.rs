@@ -1,0 +1,65 @@
+//! The generator, the writer, the reader and the judge against each other, in many formats.
+
+use super::support::{content, for_seeds, spec};
+use crate::maze::generate::Generator;
+use crate::maze::judge;
+use crate::maze::mistakes::{Mistake, coverage};
+
+const FORMATS: [&str; 12] = [
+    "",
+    "order = 'DLRU'",
+    "input = 'grid'\noutput = '{path}'\npoint = '({row}, {col})'\njoin = \"\\n\"",
+    "input = 'grid start goal'\ncases = 'counted'\noutput = '{moves}Done in {cells}'",
+    "input = 'size grid start goal'\nbase = 1\noutput = '{steps}'",
+    "input = 'rows cols wall_count start goal walls'\nbase = 1\nsolve = 'count'",
+    "input = 'rows cols grid start goal'\nsolve = 'all'\norder = 'LURD'\noutput = \"{count}\\n{path}\\nend\"\njoin = '->'",
+    "input = 'size grid'\nstart = [1, 1]\ngoal = [-2, -2]\nsolve = 'dfs'\noutput = '{path}'\njoin = ''",
+    "input = 'size grid'\ncases = 'counted'\nopen = '1'\nwall = '0'\nsolve = 'all'",
+    "start = 'A'\ngoal = 'B'\nopen = ' '\nwall = '█'\noutput = \"YES\\n{steps}\\n{moves}\"\nno_path = 'NO'",
+    "input = 'cols rows grid'\ncases = 'until-zeros'\nstart = '@'\nsolve = 'flood'",
+    "moves = 8\ncases = 'counted'\npoint = '{row} {col}'\nno_path = '0'",
+];
+
+#[test]
+fn closing_the_gaps_leaves_none() {
+    for settings in FORMATS {
+        let spec = spec(settings);
+        let inputs = coverage::closing_inputs(&spec, &[]);
+        assert!(
+            !inputs.is_empty() && coverage::gaps(&spec, &Vec::from_iter(&inputs)).is_empty(),
+            "{settings}"
+        );
+    }
+    let caught = coverage::gaps(&spec("order = 'DLRU'"), &[])
+        .into_iter()
+        .flat_map(|gap| gap.caught);
+    assert_eq!(
+        caught
+            .filter(|variation| variation.mistake == Some(Mistake::WrongOrder))
+            .count(),
+        23
+    );
+}
+
+#[test]
+fn generated_inputs_read_back_and_their_answers_pass() {
+    for_seeds(300, |rng| {
+        let settings = rng.choice(FORMATS).unwrap();
+        let spec = spec(settings);
+        let mut generator = Generator::new(&spec, rng.u64(..));
+        let (kind, size) = generator.any_shape(8);
+        let Some(solved) = generator.input(kind, size) else {
+            return;
+        };
+        let text = spec.write(&solved.mazes, &spec.style_of(""));
+        assert_eq!(
+            content(&spec, &spec.read(&text).unwrap()),
+            content(&spec, &solved.mazes),
+            "{settings}"
+        );
+        let answer = solved.answer(&spec);
+        if let Some(expected) = judge(&spec, &solved, answer.as_bytes()).unwrap() {
+            assert_eq!(String::from_utf8(expected).unwrap(), answer, "{settings}");
+        }
+    });
+}
