@@ -55,8 +55,8 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
         .iter()
         .map(|new| format!("{}  {}\n", visible(&new.input.to_string_lossy()), new.kind))
         .collect();
-    let (cases, seed) = (plural(added.len(), "case"), options.seed);
-    console::say(&format!("{list}Added {cases} with --seed {seed}.\n"))?;
+    console::say(&format!("{list}Added {}.\n", plural(added.len(), "case")))?;
+    console::say(&format!("To make the same again, give --seed {}. Keep it from students.\n", options.seed))?;
     if let Some(spec) = &problem.maze_input
         && (problem.jury.generator.is_none() || options.wishes.names_a_shape())
     {

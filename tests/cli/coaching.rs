@@ -134,7 +134,7 @@ fn a_seed_gives_the_same_maze_everywhere() {
     workspace.run("gen p --seed 7 --kind loops --size 5x9", 0);
     assert_eq!(
         workspace.read("problems/p/cases/01.in"),
-        "5 9\n010000000\n010101110\n010101010\n011101010\n000001000\n"
+        "5 9\n010000000\n011111010\n000100010\n110101110\n000001000\n"
     );
 }
 

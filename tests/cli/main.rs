@@ -8,6 +8,7 @@ mod classroom;
 mod coaching;
 mod containment;
 mod docs;
+mod fair_cases;
 mod fixtures;
 mod gradebooks;
 mod judging;

@@ -57,6 +57,8 @@ pub type Size = (usize, usize);
 pub struct Generator<'a> {
     spec: &'a Spec,
     dice: Dice,
+    /// There is only one room of the largest size, so further mazes without a path must differ.
+    has_made_a_room: bool,
 }
 
 impl<'a> Generator<'a> {
@@ -64,6 +66,7 @@ impl<'a> Generator<'a> {
         Generator {
             spec,
             dice: Dice::new(seed),
+ has_made_a_room: false,
         }
     }
 
@@ -362,7 +365,10 @@ impl<'a> Generator<'a> {
         // An open room makes a search without marks slow, but other rules find a way past one ring of walls.
         let is_a_room = kind == Kind::NoPath
             && self.spec.rules.plain_dirs().is_some()
-            && self.spec.method.has_goal();
+            && self.spec.method.has_goal()
+            && rows.min(cols) + 2 * self.spec.border() >= self.largest()
+            && !self.has_made_a_room;
+        self.has_made_a_room |= is_a_room;
         match kind {
             _ if is_a_room || kind == Kind::Open || !self.spec.input.can_hold_walls() => {
                 Grid::open(rows, cols)
