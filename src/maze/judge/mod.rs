@@ -6,6 +6,5 @@ mod picture;
 mod reading;
 mod walk;
 
-pub use faults::Fault;
 pub use picture::picture;
 pub use reading::{judge, no_path_fault};
