@@ -1,15 +1,23 @@
 //! The problem author's tools, on top of `grade`.
 
 mod answers;
+mod catalogue;
 mod generate;
 mod inputs;
+mod maze_checks;
+mod maze_inputs;
+mod maze_set;
 mod scaffold;
 mod solutions;
 mod stress;
+mod tally;
+mod validator;
 mod verify;
 
 pub use answers::{AnswerSource, solve_maze, write_answers};
-pub use generate::{GenOptions, generate};
-pub use scaffold::{Template, scaffold};
+pub use catalogue::{Template, templates};
+pub use generate::{GenOptions, generate, random_seed};
+pub use maze_set::Wishes;
+pub use scaffold::scaffold;
 pub use stress::{Failure, StressOptions, StressResult, stress};
 pub use verify::verify;
