@@ -1,19 +1,24 @@
 //! New problems, from the catalogue.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::catalogue::{Contents, Exercise, Template};
 use super::generate::{GenOptions, generate};
+use super::maze_set::Wishes;
 use crate::files;
 use crate::grade::{Judge, PreparedProblem};
 use crate::maze::generate::{Generator, Kind, Size};
 use crate::maze::{Settings, Solved, Spec};
-use crate::problem::{LoadedProblem, Location};
+use crate::problem::{LoadedProblem, Location, Problem};
 
 /// Fixed, so that a template always gives the same problem.
 const SEED: u64 = 0;
+const MODEST_SIDE: usize = 100;
+const MODEST_LAYERED_SIDE: usize = 20;
+const FULL_SIZE_CASES: usize = 2;
 const SAMPLE_SIZE: Size = (5, 6);
 const SAMPLE_CANDIDATES: usize = 30;
 /// In bytes.
@@ -38,16 +43,50 @@ pub fn scaffold(judge: &Judge, folder: &Path, template: &Template) -> Result<Sca
             .iter()
             .try_for_each(|(name, text)| files::create(&folder.join(name), text))?,
     }
-    let problem = LoadedProblem::load(&Location::at(folder), crate::text::UTF_8).problem?;
-    let options = GenOptions {
-        seed: SEED,
-        ..GenOptions::default()
-    };
-    let generated = generate(&PreparedProblem::new(judge, &problem), &options)?;
+    add_cases(judge, folder)?;
+    let problem = load(folder)?;
     Ok(Scaffolded {
-        cases: problem.cases.len() + generated.len(),
+        cases: problem.cases.len(),
         has_solution: !problem.solutions.is_empty(),
     })
+}
+
+fn load(folder: &Path) -> Result<Problem> {
+    Ok(LoadedProblem::load(&Location::at(folder), crate::text::UTF_8).problem?)
+}
+
+/// A rounded set at full size can take many seconds, so only a few cases are that large.
+fn add_cases(judge: &Judge, folder: &Path) -> Result<()> {
+    let add = |problem: &Problem, wishes| {
+        let options = GenOptions { seed: SEED, wishes };
+        generate(&PreparedProblem::new(judge, problem), &options).map(drop)
+    };
+    let mut problem = load(folder)?;
+    let spec = Arc::make_mut(
+        problem
+            .maze_input
+            .as_mut()
+            .context("a template has a [maze] table")?,
+    );
+    let modest = if spec.has_layers() {
+        MODEST_LAYERED_SIDE
+    } else {
+        MODEST_SIDE
+    };
+    let larger = spec.promises.max_size.filter(|side| *side > modest);
+    if larger.is_some() {
+        spec.promises.max_size = Some(modest);
+    }
+    add(&problem, Wishes::default())?;
+    if let Some(side) = larger {
+        let wishes = Wishes {
+            count: Some(FULL_SIZE_CASES),
+            kind: Some(Kind::Random),
+            size: Some((side, side)),
+        };
+        add(&load(folder)?, wishes)?;
+    }
+    Ok(())
 }
 
 fn write_exercise(folder: &Path, exercise: &Exercise) -> Result<()> {
