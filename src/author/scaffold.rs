@@ -122,8 +122,8 @@ fn sample(spec: &Spec) -> Result<Solved> {
             let answer = input.answer(spec);
             let has_a_path = !input.solutions[0].lacks_a_path();
             let fits = answer.len() <= LONGEST_SAMPLE_ANSWER;
-            let layers = input.mazes[0].layers;
-            (has_a_path, fits, layers <= 2, answer.len(), answer)
+            let has_two_layers = input.mazes[0].layers == 2;
+            (has_a_path, fits, has_two_layers, answer.len(), answer)
         })
         .context("no sample could be generated")
 }
