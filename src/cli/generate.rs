@@ -56,7 +56,10 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
         .map(|new| format!("{}  {}\n", visible(&new.input.to_string_lossy()), new.kind))
         .collect();
     console::say(&format!("{list}Added {}.\n", plural(added.len(), "case")))?;
-    console::say(&format!("To make the same again, give --seed {}. Keep it from students.\n", options.seed))?;
+    console::say(&format!(
+        "To make the same again, give --seed {}. Keep it from students.\n",
+        options.seed
+    ))?;
     if let Some(spec) = &problem.maze_input
         && (problem.jury.generator.is_none() || options.wishes.names_a_shape())
     {

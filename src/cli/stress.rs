@@ -61,7 +61,10 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
     let StressResult { tried, failure } =
         stress(&PreparedProblem::new(&judge, &problem), &source, &options)?;
     drop(judge);
-    console::say(&format!("To try the same inputs again, give --seed {}.\n", options.seed))?;
+    console::say(&format!(
+        "To try the same inputs again, give --seed {}.\n",
+        options.seed
+    ))?;
     let tried = plural(tried, "input");
     let Some(failure) = failure else {
         console::say(&format!("No failure in {tried}.\n"))?;

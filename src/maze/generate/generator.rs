@@ -66,7 +66,7 @@ impl<'a> Generator<'a> {
         Generator {
             spec,
             dice: Dice::new(seed),
- has_made_a_room: false,
+            has_made_a_room: false,
         }
     }
 

@@ -121,8 +121,10 @@ impl Ways<'_> {
         let backtracks = method.backtracks() && !rules.is_one_way();
         match self.mistake {
             Mistake::DfsForBfs => {
-                let applies =
-                    method == Method::Bfs && rules.plain_dirs().is_some() && !rules.several_starts;
+                let applies = method == Method::Bfs
+                    && rules.plain_dirs().is_some()
+                    && !rules.several_starts
+                    && !spec.is_yes_or_no();
                 self.add(applies, Quirk::None, |spec| spec.method = Method::Dfs);
                 self.quirk(applies, Quirk::StackForQueue);
             }
@@ -249,7 +251,7 @@ impl Ways<'_> {
     }
 
     fn ignores_no_path(&mut self) {
-        let applies = self.spec.method.finds_paths();
+        let applies = self.spec.method.finds_paths() && !self.spec.promises.has(Promise::Path);
         self.quirk(applies, Quirk::WithoutPath(None));
         // For a yes or a no, these would be a program that always says yes.
         for length in [
