@@ -189,7 +189,7 @@ impl Files {
     ) -> Result<Response, Errno> {
         let memory = call.writable_memory()?;
         let found = Found::by(call, &memory, target)?;
-        if !found.is_open_in_caller && !self.shows(call, &found.real_path()?) {
+        if !found.is_open_in_caller && !self.shows(call, &found.verified_path()?) {
             return Err(Errno::NOENT);
         }
         memory.write(buffer, &describe(&found.file)?)?;
@@ -209,7 +209,7 @@ impl Files {
     /// for what it could have opened itself.
     fn locate(&self, call: &HeldCall, target: Target, flags: c_int) -> Result<Response, Errno> {
         let found = Found::by(call, &call.memory()?, target)?;
-        let path = found.real_path()?;
+        let path = found.verified_path()?;
         let kind = FileType::from_raw_mode(rustix::fs::fstat(&found.file)?.st_mode);
         if !self.visible.iter().any(|tree| path.starts_with(tree))
             || !(kind.is_dir() || kind.is_file())
@@ -330,6 +330,17 @@ impl Found {
 
     fn real_path(&self) -> Result<PathBuf, Errno> {
         std::fs::read_link(self.link()).map_err(|_| Errno::NOENT)
+    }
+
+    /// Its path, if that leads back to it. A link such as /proc/1234/root reaches into another
+    /// process's mounts, where a hidden file can have the path of a visible one.
+    fn verified_path(&self) -> Result<PathBuf, Errno> {
+        let path = self.real_path()?;
+        let held = rustix::fs::fstat(&self.file)?;
+        match rustix::fs::lstat(&path) {
+            Ok(named) if (named.st_dev, named.st_ino) == (held.st_dev, held.st_ino) => Ok(path),
+            _ => Err(Errno::NOENT),
+        }
     }
 
     /// The owner keeps what the judge needs to count, read and remove it.

@@ -1,10 +1,11 @@
 //! A program reaches nothing but its own run. Every target is a file, socket or process made here.
 
+use std::io::Read;
 use std::net::TcpListener;
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::net::UnixListener;
 use std::os::unix::process::CommandExt;
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use crate::fixtures::sum_c;
@@ -302,6 +303,56 @@ fn namespaces_alone_contain_programs() {
 #[test]
 fn landlock_alone_contains_programs() {
     contains_programs(Feature::Namespaces, "landlock");
+}
+
+/// Starts a process that has a file at `path` in mounts of its own, as one in a container does.
+/// It ends when its standard input is closed.
+fn start_container_with(path: &str) -> Option<Child> {
+    let script = r#"mount -t tmpfs tmpfs "${0%/*}" && echo secret > "$0" && echo && read line"#;
+    let mut container = Command::new("unshare")
+        .args(["--map-root-user", "--mount", "sh", "-c", script, path])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .ok()?;
+    if container.stdout.take()?.read_exact(&mut [0]).is_err() {
+        container.wait().ok();
+        return None;
+    }
+    Some(container)
+}
+
+#[test]
+fn a_file_in_other_mounts_does_not_pass_for_a_visible_one() {
+    const LOOKS_VISIBLE: &str = "/usr/share/mazejudge-secret";
+    let mut workspace = Workspace::with_sum("");
+    without(&mut workspace, Feature::Namespaces);
+    if !has(&["cc"]) || !has_layer(&workspace, "landlock") {
+        return;
+    }
+    let Some(mut container) = start_container_with(LOOKS_VISIBLE) else {
+        available("a mount namespace", false);
+        return;
+    };
+    let secret = format!("\"/proc/{}/root{LOOKS_VISIBLE}\"", container.id());
+    let attempt = |condition: String| sum_c(&format!("if ({condition}) return {REACHED};"));
+    let opens = attempt(format!("open({secret}, O_PATH) >= 0"));
+    let measures = attempt(format!("!stat({secret}, &(struct stat){{}})"));
+    let is_honest = sum_c(
+        r#"struct stat s;
+        if (open("/usr/share", O_PATH) < 0 || stat("/proc/self/exe", &s) || lstat("/dev/stdin", &s)) return 1;"#,
+    );
+    workspace.expect(&[
+        ("opens", "p.c", &opens, "AC"),
+        ("measures", "p.c", &measures, "AC"),
+        ("honest", "p.c", &is_honest, "AC"),
+    ]);
+
+    for control in [&opens, &measures] {
+        let status = start_unconfined(&workspace, control).wait().unwrap();
+        assert_eq!(status.code(), Some(REACHED));
+    }
+    container.wait().unwrap();
 }
 
 #[test]
