@@ -4,6 +4,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
+use rustix::fs::StatVfs;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use super::protocol::{Exit, Limits, MAX_TASKS, Usage};
@@ -31,8 +32,7 @@ pub fn memory_kills() -> u64 {
 /// Fails if a run that ended badly did so on a full disk, or at a limit that the judge itself was
 /// started with and cannot raise.
 pub fn ensure_blameless(usage: &Usage, limits: &Limits, folder: &Path) -> Result<()> {
-    let is_full =
-        rustix::fs::statvfs(folder).is_ok_and(|disk| disk.f_bavail * disk.f_frsize < 16 << 20);
+    let is_full = rustix::fs::statvfs(folder).is_ok_and(|disk| is_full(&disk));
     ensure!(
         !is_full || usage.stop.is_some(),
         "the disk that holds {} is full (see TMPDIR)",
@@ -48,6 +48,11 @@ pub fn ensure_blameless(usage: &Usage, limits: &Limits, folder: &Path) -> Result
         }
     }
     Ok(())
+}
+
+/// A file system without a size, such as ramfs, reports no free blocks however empty it is.
+fn is_full(disk: &StatVfs) -> bool {
+    disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < 16 << 20
 }
 
 /// Writing past `ulimit -f` would kill the judge, and a program's output stops there.
@@ -240,4 +245,19 @@ fn threads_of(user: u32) -> u64 {
         .filter(|folder| folder.uid() == user)
         .map(|folder| folder.nlink().saturating_sub(2))
         .sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_system_without_a_size_is_not_full() {
+        let mut disk = rustix::fs::statvfs("/").unwrap();
+        disk.f_bavail = 0;
+        disk.f_blocks = 0;
+        assert!(!is_full(&disk));
+        disk.f_blocks = 1;
+        assert!(is_full(&disk));
+    }
 }
