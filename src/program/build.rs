@@ -1,20 +1,19 @@
 //! Compiling, in the sandbox and through the cache.
 
-use std::os::fd::AsFd;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
+use super::Runner;
 use super::language::{Retry, expand};
 use super::source::{Source, SourceFile};
 use super::toolchain::Toolchain;
-use super::{OUT_OF_MEMORY, Runner};
 use crate::cache::Key;
-use crate::sandbox::{Cell, Exit, Limits, Request, Role, Stop, Usage, memory_file, sealed_file};
+use crate::sandbox::{Cell, Exit, Limits, Request, Role, Stop, Usage};
 use crate::text::head;
 
 pub(super) const EXECUTABLE: &str = "main.bin";
@@ -122,10 +121,9 @@ impl Runner {
         }
         let second = self.compile_any_units(toolchain, source)?;
         if second.certainty == Certainty::Suspect {
-            ensure!(
-                !self.host_ran_out_of_memory(),
-                "the compiler failed: {OUT_OF_MEMORY}"
-            );
+            self.sandbox()?
+                .ensure_host_had_memory()
+                .context("the compiler failed")?;
             toolchain
                 .clone()
                 .self_test(self)
@@ -290,7 +288,8 @@ impl Runner {
             (Some(Stop::Tasks), _) => "its share of processes".to_owned(),
             (Some(_), _) => format!("{} MiB of files", LIMITS.output >> 20),
             (None, exit) => {
-                self.ensure_host_is_blameless(&usage, &LIMITS, &cell)?;
+                self.sandbox()?
+                    .ensure_host_is_blameless(&cell, &usage, &LIMITS)?;
                 let is_suspect = matches!(exit, Exit::Signal(_))
                     || HOST_TROUBLE.iter().any(|sign| usage.stderr.contains(sign));
                 return Ok(Output {
@@ -333,11 +332,7 @@ pub(super) fn run_tool(
         merge_output: true,
         partner: None,
     };
-    cell.start(
-        request,
-        &[sealed_file(b"")?.as_fd(), memory_file()?.as_fd()],
-    )?;
-    cell.wait()
+    Ok(cell.run(request, b"")?.usage)
 }
 
 impl Output {

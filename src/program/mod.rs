@@ -16,7 +16,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 pub use build::{Built, Program};
 pub use entry::{Candidate, Doubt, Likeness, choose_entry};
@@ -28,9 +28,7 @@ pub use toolchain::{Toolchain, Unavailable};
 
 use crate::cache::Cache;
 use crate::memo::Memo;
-use crate::sandbox::{Cell, Exit, Limits, Sandbox, Usage, host};
-
-const OUT_OF_MEMORY: &str = "the host ran out of memory and killed it; use fewer jobs (-j)";
+use crate::sandbox::Sandbox;
 
 /// Finds toolchains and starts the sandbox when they are first needed, so that grading answer
 /// files needs neither.
@@ -42,7 +40,6 @@ pub struct Runner {
     sandbox: Memo<Sandbox>,
     toolchains: BTreeMap<String, OnceLock<Result<Arc<Toolchain>, Unavailable>>>,
     headers: Mutex<header::Headers>,
-    memory_kills_at_start: u64,
 }
 
 impl Runner {
@@ -60,7 +57,6 @@ impl Runner {
             sandbox: Memo::default(),
             toolchains,
             headers: Mutex::default(),
-            memory_kills_at_start: host::memory_kills(),
         }
     }
 
@@ -80,22 +76,6 @@ impl Runner {
         Ok(self.toolchains[&language.name]
             .get_or_init(|| Toolchain::prove(self, language).map(Arc::new))
             .clone()?)
-    }
-
-    fn host_ran_out_of_memory(&self) -> bool {
-        host::memory_kills() > self.memory_kills_at_start
-    }
-
-    /// For a run that ended badly.
-    fn ensure_host_is_blameless(&self, usage: &Usage, limits: &Limits, cell: &Cell) -> Result<()> {
-        let was_killed = usage.stop.is_none()
-            && usage.exit == Exit::Signal(libc::SIGKILL)
-            && usage.memory <= limits.memory;
-        ensure!(
-            !(was_killed && self.host_ran_out_of_memory()),
-            "{OUT_OF_MEMORY}"
-        );
-        host::ensure_blameless(usage, limits, &cell.work_folder)
     }
 
     /// The sandbox layers and toolchain versions that have been used so far.

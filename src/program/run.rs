@@ -1,7 +1,6 @@
 //! Running a built program once.
 
-use std::io::Seek;
-use std::os::fd::{AsFd, BorrowedFd};
+use std::os::fd::BorrowedFd;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -10,8 +9,7 @@ use super::Runner;
 use super::build::{EXECUTABLE, Program};
 use super::language::expand;
 use crate::sandbox::{
-    Exit, Lease, Limits, Partner, Refusal, Request, Role, Stop, Usage, host, memory_file,
-    sealed_file,
+    Captured, Exit, Lease, Limits, Partner, Refusal, Request, Role, Stop, Usage, host,
 };
 
 const ICPC_ACCEPTED: i32 = 42;
@@ -182,18 +180,8 @@ impl Runner {
         stdin: &[u8],
     ) -> Result<Finished<'a>> {
         let prepared = self.prepare(program, invocation)?;
-        let mut output = memory_file()?;
-        prepared.cell.start(
-            prepared.request.clone(),
-            &[sealed_file(stdin)?.as_fd(), output.as_fd()],
-        )?;
-        let (measured, mut stdout) = (prepared.wait()?, Vec::new());
-        if measured.usage.stop.is_none() {
-            let length = output.metadata()?.len();
-            host::ensure_file_fits(length)?;
-            output.rewind()?;
-            stdout = crate::files::read_rest(&output, length)?;
-        }
+        let Captured { usage, stdout } = prepared.cell.run(prepared.request.clone(), stdin)?;
+        let measured = prepared.measure(usage)?;
         Ok(Finished {
             measured,
             stdout,
@@ -221,11 +209,18 @@ impl Prepared<'_> {
     }
 
     pub fn wait(&self) -> Result<Measured> {
-        let (mut usage, toolchain) = (self.cell.wait()?, &self.program.toolchain);
+        self.measure(self.cell.wait()?)
+    }
+
+    fn measure(&self, mut usage: Usage) -> Result<Measured> {
+        let toolchain = &self.program.toolchain;
         let crashed = self.has_crashed(usage.exit);
         if crashed && !self.has_ruled(&usage) {
-            self.runner
-                .ensure_host_is_blameless(&usage, &self.request.limits, &self.cell)?;
+            self.runner.sandbox()?.ensure_host_is_blameless(
+                &self.cell,
+                &usage,
+                &self.request.limits,
+            )?;
         }
         if !usage.stderr.is_empty() {
             usage.stderr = usage

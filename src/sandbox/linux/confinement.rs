@@ -11,10 +11,11 @@ use super::broker::Broker;
 use super::file_calls::Files;
 use super::folder::{PROGRAM, WORK};
 use super::listener::Listener;
-use super::protocol::{Role, Setup};
+use super::protocol::Setup;
 use super::seccomp::{Pass, Policy};
 use super::view::{DEVICES, STREAMS};
 use super::{landlock, namespaces};
+use crate::sandbox::request::Role;
 
 /// What a supervisor has prepared for every run.
 pub struct Confinement {

@@ -10,9 +10,10 @@ use rustix::io::Errno;
 
 use super::file_calls::{FileCall, Files};
 use super::listener::{HeldCall, Listener, Response};
-use super::protocol::{MAX_TASKS, Refusal, Stop};
 use super::seccomp::{Held, classify};
 use super::tree::{self, Tree};
+use crate::sandbox::request::MAX_TASKS;
+use crate::sandbox::usage::{Refusal, Stop};
 
 /// What the held calls of one run add up to.
 #[derive(Clone, Copy, Default)]

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File, FileTimes};
 use std::io::{Read, Write};
-use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
@@ -11,14 +11,19 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use rustix::fs::{MemfdFlags, SealFlags};
 use rustix::net::{AddressFamily, Shutdown, SocketFlags, SocketType};
+use serde::de::DeserializeOwned;
 
 use super::folder::{PROGRAM, WORK, empty};
-use super::host;
-use super::protocol::{Order, PROCESS_NAME, Reply, Request, Setup, Usage, receive, send};
+use super::memory_file::{memory_file, read_output, sealed_file};
+use super::protocol::{Order, PROCESS_NAME, Reply, Setup, receive, send};
+use super::{host, view};
 use crate::cache::Key;
+use crate::sandbox::layers::Layers;
+use crate::sandbox::request::{Request, Role};
+use crate::sandbox::usage::{Captured, Usage};
 
+/// A confined place in which one program runs at a time.
 pub struct Cell {
     keeper: Child,
     socket: OwnedFd,
@@ -27,12 +32,23 @@ pub struct Cell {
     /// Their working folder, emptied after each run.
     pub work_folder: PathBuf,
     /// What the program folder holds.
-    pub holds: Option<Key>,
+    holds: Option<Key>,
     running: AtomicBool,
 }
 
 impl Cell {
-    pub(super) fn open(setup: Setup) -> Result<Cell> {
+    /// Its programs can read the system's folders and `trees`, less all that is `hidden`.
+    pub(in crate::sandbox) fn open(
+        layers: Layers,
+        role: Role,
+        trees: &[PathBuf],
+        hidden: &[PathBuf],
+    ) -> Result<Cell> {
+        let setup = Setup {
+            layers,
+            readable: view::readable(trees, hidden),
+            role,
+        };
         let (socket, theirs) = rustix::net::socketpair(
             AddressFamily::UNIX,
             SocketType::SEQPACKET,
@@ -49,24 +65,32 @@ impl Cell {
             .stderr(Stdio::null())
             .spawn()
             .context("cannot start the sandbox's supervisor")?;
-        let (program_folder, work_folder) = Default::default();
         let mut cell = Cell {
             keeper,
             socket,
-            program_folder,
-            work_folder,
+            program_folder: PathBuf::new(),
+            work_folder: PathBuf::new(),
             holds: None,
             running: false.into(),
         };
         send(&cell.socket, &setup, &[])?;
-        let folder = receive::<Reply<PathBuf>>(&cell.socket)?
-            .0
-            .map_err(|cause| anyhow!(cause))?;
-        (cell.program_folder, cell.work_folder) = (folder.join(PROGRAM), folder.join(WORK));
+        let folder = cell.reply::<PathBuf>()?;
+        cell.program_folder = folder.join(PROGRAM);
+        cell.work_folder = folder.join(WORK);
         cell.clean()?;
         Ok(cell)
     }
 
+    fn reply<T: DeserializeOwned>(&self) -> Result<T> {
+        let reply: Reply<T> = receive(&self.socket)?.message;
+        reply.map_err(|cause| anyhow!(cause))
+    }
+
+    pub(in crate::sandbox) fn loaded_program(&self) -> Option<Key> {
+        self.holds
+    }
+
+    /// Fills the program folder, unless it already holds the files that `key` stands for.
     pub fn load<'a>(
         &mut self,
         key: Key,
@@ -95,9 +119,12 @@ impl Cell {
             .custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK)
             .open(self.work_folder.join(name))
             .ok()?;
+        if !file.metadata().ok()?.is_file() {
+            return None;
+        }
         let mut content = Vec::new();
-        (file.metadata().ok()?.is_file() && file.read_to_end(&mut content).is_ok())
-            .then_some(content)
+        file.read_to_end(&mut content).ok()?;
+        Some(content)
     }
 
     /// Every plain file below `folder` in the working folder, by its name from there.
@@ -114,6 +141,18 @@ impl Cell {
             .collect()
     }
 
+    /// Runs one program to its end.
+    pub fn run(&self, request: Request, stdin: &[u8]) -> Result<Captured> {
+        let output = memory_file()?;
+        self.start(request, &[sealed_file(stdin)?.as_fd(), output.as_fd()])?;
+        let usage = self.wait()?;
+        let stdout = match usage.stop {
+            None => read_output(output)?,
+            Some(_) => Vec::new(),
+        };
+        Ok(Captured { usage, stdout })
+    }
+
     /// `files` are standard input, standard output and, for a request with a partner, their shared clock.
     pub fn start(&self, request: Request, files: &[BorrowedFd]) -> Result<()> {
         self.running.store(true, Ordering::Relaxed);
@@ -126,15 +165,13 @@ impl Cell {
     }
 
     pub fn wait(&self) -> Result<Usage> {
-        let usage = receive::<Reply<Usage>>(&self.socket)?
-            .0
-            .map_err(|cause| anyhow!(cause))?;
+        let usage = self.reply()?;
         self.running.store(false, Ordering::Relaxed);
         Ok(usage)
     }
 
     /// A clean folder is dated 1970, so one `stat` tells whether a run has touched it.
-    pub(super) fn clean(&self) -> Result<()> {
+    pub(in crate::sandbox) fn clean(&self) -> Result<()> {
         ensure!(
             !self.running.load(Ordering::Relaxed),
             "the cell is still in use"
@@ -177,25 +214,4 @@ fn put(folder: &Path, name: &str, content: &[u8]) -> Result<()> {
         std::io::Result::Ok(())
     };
     write().with_context(|| format!("cannot write {name} in {}", folder.display()))
-}
-
-/// An empty file in memory that has no path.
-pub fn memory_file() -> Result<File> {
-    Ok(
-        rustix::fs::memfd_create("mazejudge", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?
-            .into(),
-    )
-}
-
-/// A copy that cannot be changed, however it is opened again.
-pub fn sealed_file(content: &[u8]) -> Result<File> {
-    let mut file = memory_file()?;
-    host::ensure_file_fits(content.len() as u64)?;
-    file.write_all(content)?;
-    rustix::fs::fcntl_add_seals(
-        &file,
-        SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL,
-    )?;
-    // Before Linux 6.7, a sealed file can be mapped as shared only through a read-only descriptor.
-    Ok(File::open(format!("/proc/self/fd/{}", file.as_raw_fd()))?)
 }

@@ -28,7 +28,7 @@ pub fn serve_if_asked() {
 }
 
 fn keep(judge: BorrowedFd) -> Result<()> {
-    let (setup, _) = receive::<Setup>(judge)?;
+    let setup: Setup = receive(judge)?.message;
     forget_inheritance()?;
     host::raise_soft_limits()?;
     let folder = tempfile::Builder::new()
@@ -88,9 +88,9 @@ fn forget_inheritance() -> Result<()> {
 fn supervise(judge: BorrowedFd, setup: &Setup, folder: &Path) -> Result<()> {
     let confinement = Confinement::enter(setup, folder)?;
     send(judge, &Reply::Ok(folder), &[])?;
-    while let Ok((order, files)) = receive(judge) {
-        if let Order::Run(request) = order {
-            let usage = watch::run(&confinement, judge, &request, &files)?;
+    while let Ok(packet) = receive(judge) {
+        if let Order::Run(request) = packet.message {
+            let usage = watch::run(&confinement, judge, &request, &packet.files)?;
             send(judge, &Reply::Ok(usage), &[])?;
         }
     }

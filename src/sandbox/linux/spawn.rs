@@ -6,14 +6,15 @@ use std::mem::MaybeUninit;
 use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, setrlimit};
 
 use super::confinement::Confinement;
 use super::landlock::{Rules, RunRules};
-use super::protocol::{Exit, Limits, Request};
-use super::seccomp::SignalFilter;
+use super::seccomp::{Pass, SignalFilter};
 use super::{clone, host};
+use crate::sandbox::request::{Limits, Request};
+use crate::sandbox::usage::Exit;
 
 /// The leader of a process group that holds the whole run.
 pub struct Leader {
@@ -51,23 +52,8 @@ pub fn spawn(
     request: &Request,
     streams: [BorrowedFd; 3],
 ) -> Result<Leader> {
-    let c_strings = |texts: &[String]| {
-        texts
-            .iter()
-            .map(|text| CString::new(text.as_str()))
-            .collect::<Result<Vec<_>, _>>()
-    };
-    let pointers = |texts: &[CString]| {
-        texts
-            .iter()
-            .map(|text| text.as_ptr())
-            .chain([std::ptr::null()])
-            .collect()
-    };
-    let (arguments, environment) = (
-        c_strings(&request.command)?,
-        c_strings(&request.environment)?,
-    );
+    let arguments = c_strings(&request.command)?;
+    let environment = c_strings(&request.environment)?;
     let name = request.command.first().context("the command is empty")?;
     let mut attempts = 0;
     loop {
@@ -96,16 +82,33 @@ pub fn spawn(
         leader.kill_and_reap(confinement);
         // A process that the judge is starting can hold the new program open for a moment.
         attempts += 1;
-        ensure!(
-            failure.kind() == io::ErrorKind::ExecutableFileBusy && attempts < 5000,
-            "cannot run {name}: {failure}{}",
-            if failure.kind() == io::ErrorKind::PermissionDenied {
-                "; set TMPDIR to a folder where programs may be run"
-            } else {
-                ""
-            }
-        );
+        if failure.kind() != io::ErrorKind::ExecutableFileBusy || attempts >= 5000 {
+            bail!("cannot run {name}: {failure}{}", remedy_for(&failure));
+        }
         std::thread::sleep(Duration::from_millis(2));
+    }
+}
+
+fn c_strings(texts: &[String]) -> Result<Vec<CString>> {
+    texts
+        .iter()
+        .map(|text| Ok(CString::new(text.as_str())?))
+        .collect()
+}
+
+/// A list as `execve` takes it.
+fn pointers(texts: &[CString]) -> Vec<*const c_char> {
+    texts
+        .iter()
+        .map(|text| text.as_ptr())
+        .chain([std::ptr::null()])
+        .collect()
+}
+
+fn remedy_for(failure: &io::Error) -> &'static str {
+    match failure.kind() {
+        io::ErrorKind::PermissionDenied => "; set TMPDIR to a folder where programs may be run",
+        _ => "",
     }
 }
 
@@ -151,15 +154,33 @@ fn vfork(launch: &mut Launch) -> Result<Leader> {
     })
 }
 
+/// Runs in the `vfork` child, so nothing from here on may allocate. Returns only if `exec` fails.
 fn become_program(launch: &mut Launch) -> io::Result<()> {
-    let check = |result: libc::c_long| {
-        if result < 0 {
-            Err(io::Error::last_os_error())
-        } else {
-            Ok(())
-        }
-    };
-    let (pass, limits) = (launch.confinement.pass().0, launch.limits);
+    let pass = launch.confinement.pass();
+    lead_group_and_die_with_supervisor(pass)?;
+    for (number, stream) in (0..).zip(launch.streams) {
+        // SAFETY: the call takes only numbers.
+        check(unsafe { libc::dup2(stream.as_raw_fd(), number) }.into())?;
+    }
+    if let Some(rules) = &launch.landlock {
+        rules.restrict_self(pass)?;
+    }
+    set_resource_limits(launch.limits)?;
+    if let Some(signals) = &mut launch.signals {
+        signals.load_for(rustix::process::getpid().as_raw_nonzero().get())?;
+    }
+    exec(launch)
+}
+
+fn check(result: libc::c_long) -> io::Result<()> {
+    if result < 0 {
+        Err(io::Error::last_os_error())
+    } else {
+        Ok(())
+    }
+}
+
+fn lead_group_and_die_with_supervisor(Pass(pass): Pass) -> io::Result<()> {
     // SAFETY: these calls take only numbers.
     unsafe {
         check(libc::syscall(
@@ -177,14 +198,11 @@ fn become_program(launch: &mut Launch) -> io::Result<()> {
             0usize,
             0usize,
             pass,
-        ))?;
-        for (number, stream) in (0..).zip(launch.streams) {
-            check(libc::dup2(stream.as_raw_fd(), number).into())?;
-        }
+        ))
     }
-    if let Some(rules) = &launch.landlock {
-        rules.restrict_self(launch.confinement.pass())?;
-    }
+}
+
+fn set_resource_limits(limits: Limits) -> io::Result<()> {
     for (resource, wanted) in [
         (Resource::Stack, host::stack_size(limits.memory)),
         // Only for the case that the supervisor is killed.
@@ -199,21 +217,17 @@ fn become_program(launch: &mut Launch) -> io::Result<()> {
         let ceiling = getrlimit(resource).maximum;
         let current = Some(wanted.min(ceiling.unwrap_or(u64::MAX)));
         // Programs that recurse often ask for a larger stack, and fail if that is refused.
-        setrlimit(
-            resource,
-            Rlimit {
-                current,
-                maximum: if resource == Resource::Stack {
-                    ceiling
-                } else {
-                    current
-                },
-            },
-        )?;
+        let maximum = if resource == Resource::Stack {
+            ceiling
+        } else {
+            current
+        };
+        setrlimit(resource, Rlimit { current, maximum })?;
     }
-    if let Some(signals) = &mut launch.signals {
-        signals.load_for(rustix::process::getpid().as_raw_nonzero().get())?;
-    }
+    Ok(())
+}
+
+fn exec(launch: &Launch) -> io::Result<()> {
     // SAFETY: both lists end in a null pointer, and their strings outlive the call.
     unsafe {
         libc::execve(
@@ -254,10 +268,8 @@ fn peak_memory(usage: &libc::rusage) -> u64 {
         libc::getrusage(libc::RUSAGE_SELF, own.as_mut_ptr());
         own.assume_init()
     };
-    let (peak, faulted) = (
-        usage.ru_maxrss as u64 * 1024,
-        usage.ru_minflt as u64 * rustix::param::page_size() as u64,
-    );
+    let peak = usage.ru_maxrss as u64 * 1024;
+    let faulted = usage.ru_minflt as u64 * rustix::param::page_size() as u64;
     if usage.ru_maxrss > own.ru_maxrss + COUNTER_DRIFT_KIB {
         peak
     } else {

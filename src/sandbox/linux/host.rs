@@ -7,7 +7,8 @@ use anyhow::{Result, ensure};
 use rustix::fs::StatVfs;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-use super::protocol::{Exit, Limits, MAX_TASKS, Usage};
+use crate::sandbox::request::{Limits, MAX_TASKS};
+use crate::sandbox::usage::{Exit, Usage};
 
 /// How many files a program may have open.
 pub(super) const OPEN_FILES: u64 = 256;
@@ -20,8 +21,36 @@ pub fn total_memory() -> u64 {
     (host.totalram + host.totalswap) * u64::from(host.mem_unit)
 }
 
+/// Watches the kernel's out-of-memory killer.
+pub struct MemoryKills {
+    at_start: u64,
+}
+
+impl MemoryKills {
+    pub fn from_now() -> MemoryKills {
+        MemoryKills {
+            at_start: memory_kills(),
+        }
+    }
+
+    pub fn ensure_none(&self) -> Result<()> {
+        ensure!(
+            memory_kills() <= self.at_start,
+            "the host ran out of memory and killed it; use fewer jobs (-j)"
+        );
+        Ok(())
+    }
+}
+
+/// Whether a run was killed though it kept to its limits.
+pub fn was_killed_from_outside(usage: &Usage, limits: &Limits) -> bool {
+    usage.stop.is_none()
+        && usage.exit == Exit::Signal(libc::SIGKILL)
+        && usage.memory <= limits.memory
+}
+
 /// How many processes the kernel has killed for lack of memory since it started.
-pub fn memory_kills() -> u64 {
+fn memory_kills() -> u64 {
     let counters = std::fs::read_to_string("/proc/vmstat").unwrap_or_default();
     counters
         .lines()
@@ -122,11 +151,12 @@ pub(super) fn stack_size(memory: u64) -> u64 {
     let has_room = [Resource::As, Resource::Data]
         .iter()
         .all(|&resource| getrlimit(resource).maximum.is_none());
-    (memory + (64 << 20)).max(if has_room {
-        (total_memory() / 4).min(4 << 30)
+    let least = memory + (64 << 20);
+    if has_room {
+        least.max((total_memory() / 4).min(4 << 30))
     } else {
-        0
-    })
+        least
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -10,7 +10,8 @@ use libc::*;
 
 use super::bpf::{ALLOW, Filter, argument_is, bits_are, call_is, fail, high_half, word};
 use super::host;
-use super::protocol::{Refusal, Role};
+use crate::sandbox::request::Role;
+use crate::sandbox::usage::Refusal;
 
 #[cfg(target_arch = "x86_64")]
 const ARCHITECTURE: u32 = 0xc000_003e;

@@ -11,8 +11,8 @@ use rustix::fs::{Dir, Mode, OFlags};
 use rustix::process::{Pid, Signal, kill_process};
 use walkdir::WalkDir;
 
-use super::protocol::MAX_TASKS;
 use super::seccomp::Pass;
+use crate::sandbox::request::MAX_TASKS;
 
 const MAX_FILES: usize = 2000;
 
@@ -111,13 +111,11 @@ pub fn kill_own_children() {
 
 /// To the nanosecond, where `stat` counts only whole ticks.
 fn cpu_time(pid: i32) -> Option<Duration> {
-    let (mut clock, mut time) = (
-        0,
-        libc::timespec {
-            tv_sec: 0,
-            tv_nsec: 0,
-        },
-    );
+    let mut clock = 0;
+    let mut time = libc::timespec {
+        tv_sec: 0,
+        tv_nsec: 0,
+    };
     // SAFETY: each call writes only to the variable that it is given.
     let is_read = unsafe {
         libc::clock_getcpuclockid(pid, &mut clock) == 0
@@ -178,7 +176,9 @@ impl Tree {
     /// so a child that is reaped meanwhile is missed, never counted twice.
     /// Unless it `may_have_forked`, one busy thread tells all that the others would.
     pub fn look(may_have_forked: bool) -> Tree {
-        let (mut tree, mut waiting, mut is_in_disk_wait) = (Tree::default(), own_children(), false);
+        let mut tree = Tree::default();
+        let mut waiting = own_children();
+        let mut is_in_disk_wait = false;
         while tree.tasks <= MAX_TASKS
             && let Some(pid) = waiting.pop()
         {
@@ -210,8 +210,8 @@ impl Tree {
                     waiting.extend(children_of(&thread));
                 }
                 if process.resident == 0 {
-                    (process.resident, process.thread) =
-                        (stat.field(24) * rustix::param::page_size() as u64, thread);
+                    process.resident = stat.field(24) * rustix::param::page_size() as u64;
+                    process.thread = thread;
                 }
                 if !may_have_forked && tree.is_busy && process.resident > 0 {
                     break;
@@ -251,7 +251,8 @@ impl Tree {
         if work.mtime() == 0 {
             return Some(0);
         }
-        let (mut named, mut deleted) = (0, BTreeMap::new());
+        let mut named = 0;
+        let mut deleted = BTreeMap::new();
         for (count, entry) in WalkDir::new(".").into_iter().enumerate() {
             match entry.and_then(|entry| entry.metadata()) {
                 Ok(found) if count <= MAX_FILES => named += found.len(),

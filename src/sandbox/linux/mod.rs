@@ -1,0 +1,31 @@
+//! The sandbox on Linux.
+//!
+//! A cell is a folder and a small long-lived supervisor process, confined once. Each run then
+//! costs one `vfork` and one `exec`.
+
+mod bpf;
+mod broker;
+mod cell;
+mod clone;
+mod confinement;
+mod file_calls;
+mod folder;
+pub mod host;
+mod landlock;
+mod listener;
+mod memory_file;
+mod namespaces;
+pub mod probe;
+mod protocol;
+mod seccomp;
+mod seen;
+mod spawn;
+mod stderr;
+mod supervisor;
+mod tree;
+mod view;
+mod watch;
+
+pub use cell::Cell;
+pub use memory_file::memory_file;
+pub use supervisor::serve_if_asked;

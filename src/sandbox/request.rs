@@ -1,0 +1,46 @@
+//! What to run, and within which limits.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+/// Threads and processes that one run may have at once, and processes that a contestant may start in
+/// all if their time could be lost.
+pub const MAX_TASKS: usize = 256;
+
+/// Who runs in a cell. A cell never changes hands between these.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Role {
+    Compiler,
+    Contestant,
+    Jury,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Request {
+    pub command: Vec<String>,
+    pub environment: Vec<String>,
+    pub limits: Limits,
+    /// Sends standard output the way of standard error.
+    pub merge_output: bool,
+    pub partner: Option<Partner>,
+}
+
+/// One of two programs that talk to each other. Waiting while the other works is not idling.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Partner {
+    First,
+    Second,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Limits {
+    pub cpu: Duration,
+    pub idle: Duration,
+    /// Resident bytes.
+    pub memory: u64,
+    /// Bytes in standard output or any one file.
+    pub output: u64,
+    /// Bytes in all files together.
+    pub scratch: u64,
+}
