@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use regex::Regex;
 use serde::{Deserialize, Serialize};
 
+use super::pattern::Pattern;
 use crate::files::split_extension;
 use crate::text::{self, Encoding};
 
@@ -16,65 +16,6 @@ const OTHER_LANGUAGES: [&str; 21] = [
     "ada", "adb", "d", "dart", "f90", "fs", "hs", "jl", "kt", "lisp", "lua", "ml", "nim", "php",
     "pl", "py2", "rb", "scala", "swift", "ts", "zig",
 ];
-
-/// A regular expression that is compiled when first used.
-#[derive(Debug, Default, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct Pattern {
-    source: String,
-    #[serde(skip)]
-    compiled: OnceLock<Option<Regex>>,
-}
-
-impl Pattern {
-    fn regex(&self) -> Option<&Regex> {
-        self.compiled
-            .get_or_init(|| {
-                Regex::new(&self.source)
-                    .ok()
-                    .filter(|_| !self.source.is_empty())
-            })
-            .as_ref()
-    }
-
-    /// The first group of the first match, or else the whole match. An empty pattern finds nothing.
-    pub fn find<'a>(&self, text: &'a str) -> Option<&'a str> {
-        self.find_each(text).next()
-    }
-
-    /// As [`Pattern::find`], for every match.
-    pub fn find_each<'a>(&self, text: &'a str) -> impl Iterator<Item = &'a str> {
-        let matches = self
-            .regex()
-            .into_iter()
-            .flat_map(move |regex| regex.captures_iter(text));
-        matches.filter_map(|found| {
-            Some(
-                found
-                    .iter()
-                    .skip(1)
-                    .flatten()
-                    .next()
-                    .or(found.get(0))?
-                    .as_str(),
-            )
-        })
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.source.is_empty()
-    }
-
-    /// Every match, a line each. `None` for an empty pattern.
-    pub fn find_all(&self, text: &str) -> Option<String> {
-        Some(
-            self.regex()?
-                .find_iter(text)
-                .flat_map(|found| [found.as_str(), "\n"])
-                .collect(),
-        )
-    }
-}
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -186,10 +127,6 @@ impl Language {
             + limit / 100 * u64::from(self.memory_headroom_percent)
     }
 
-    pub fn makes_an_executable(&self) -> bool {
-        self.run.iter().any(|word| word.contains("{program}"))
-    }
-
     fn check(&self) -> Result<()> {
         ensure!(
             !self.tool.is_empty() && !self.run.is_empty(),
@@ -212,7 +149,7 @@ impl Language {
         ]
         .into_iter()
         .chain(self.retries.iter().map(|retry| &retry.on));
-        patterns.try_for_each(|pattern| Ok(Regex::new(&pattern.source).map(drop)?))
+        patterns.try_for_each(|pattern| Ok(pattern.check()?))
     }
 }
 
@@ -236,7 +173,8 @@ impl Languages {
                 ..table.try_into()?
             }))
         };
-        let (mut added, mut changed) = (Vec::new(), Vec::new());
+        let mut added = Vec::new();
+        let mut changed = Vec::new();
         if let Some(path) = settings {
             let source = text::read(path, encoding)?.text;
             // Read once in its final shape, for errors that know their line.
@@ -286,39 +224,6 @@ impl Languages {
     }
 }
 
-/// Fills `{name}` in each word. A word that is only the name of a list becomes that list.
-pub fn expand(
-    template: &[String],
-    values: &[(&str, &str)],
-    lists: &[(&str, &[String])],
-) -> Vec<String> {
-    let fill = |word: &str| {
-        // One pass, so that a value which looks like a name stays as it is.
-        let mut parts = word.split('{');
-        let mut filled = parts.next().unwrap_or_default().to_owned();
-        for part in parts {
-            match part.split_once('}').and_then(|(name, rest)| {
-                Some((values.iter().find(|(known, _)| *known == name)?.1, rest))
-            }) {
-                Some((value, rest)) => filled.extend([value, rest]),
-                None => filled.extend(["{", part]),
-            }
-        }
-        filled
-    };
-    let list = |word: &str| {
-        lists.iter().find(|(name, _)| {
-            word.strip_prefix('{')
-                .and_then(|word| word.strip_suffix('}'))
-                == Some(name)
-        })
-    };
-    template
-        .iter()
-        .flat_map(|word| list(word).map_or_else(|| vec![fill(word)], |(_, items)| items.to_vec()))
-        .collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -329,16 +234,5 @@ mod tests {
             .unwrap()
             .iter()
             .for_each(|language| language.check().unwrap());
-    }
-
-    #[test]
-    fn a_value_is_never_expanded_again() {
-        let template = ["{dir}/{main}", "{sources}", "{ other }"].map(String::from);
-        let expanded = expand(
-            &template,
-            &[("main", "{dir}.py"), ("dir", "/d")],
-            &[("sources", &["a".into(), "{dir}".into()])],
-        );
-        assert_eq!(expanded, ["/d/{dir}.py", "a", "{dir}", "{ other }"]);
     }
 }

@@ -4,9 +4,9 @@ use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use globset::Glob;
 use serde::Serialize;
 
+use super::glob::matching;
 use crate::cache::Key;
 use crate::files;
 
@@ -55,26 +55,6 @@ pub fn fingerprint<'a>(
             .map(|place| entries(place, &hidden))
             .collect::<Vec<_>>(),
     )
-}
-
-/// The paths below `start` that fit a pattern with `*` in any of its parts.
-fn matching(start: &Path, pattern: &str) -> Vec<PathBuf> {
-    let mut paths = vec![start.to_owned()];
-    for part in pattern.split('/').filter(|part| !part.is_empty()) {
-        paths = match Glob::new(part) {
-            Ok(glob) if part.contains('*') => {
-                let glob = glob.compile_matcher();
-                let inside = paths
-                    .iter()
-                    .flat_map(|folder| files::children(folder).unwrap_or_default());
-                inside
-                    .filter(|path| glob.is_match(files::name_of(path)))
-                    .collect()
-            }
-            _ => paths.iter().map(|folder| folder.join(part)).collect(),
-        };
-    }
-    paths
 }
 
 /// A level at a time, so that where it stops does not depend on the order of names.

@@ -64,7 +64,8 @@ pub enum RunRules<'a> {
 
 impl Rules {
     pub fn new(readable: &[PathBuf], folder: &Path, has_own_proc: bool) -> Result<Rules> {
-        let (program, work) = (folder.join(PROGRAM), folder.join(WORK));
+        let program = folder.join(PROGRAM);
+        let work = folder.join(WORK);
         // A rule on a link would open up its target.
         let trees = readable
             .iter()

@@ -18,10 +18,8 @@ const INNER_ID: u32 = 1000;
 
 /// After this, the caller's next child is the first process of a new PID namespace.
 pub fn enter() -> Result<()> {
-    let (user, group) = (
-        rustix::process::geteuid().as_raw(),
-        rustix::process::getegid().as_raw(),
-    );
+    let user = rustix::process::geteuid().as_raw();
+    let group = rustix::process::getegid().as_raw();
     let kinds = UnshareFlags::NEWUSER
         | UnshareFlags::NEWPID
         | UnshareFlags::NEWNET
@@ -49,7 +47,8 @@ pub fn change_root(readable: &[PathBuf], folder: &Path) -> Result<()> {
         MountPropagationFlags::PRIVATE | MountPropagationFlags::REC,
     )
     .context("cannot mount")?;
-    let (root, work) = (folder.join("root"), folder.join(WORK));
+    let root = folder.join("root");
+    let work = folder.join(WORK);
     fs::create_dir(&root)?;
     mount::mount(
         "tmpfs",

@@ -287,7 +287,8 @@ impl Leader {
                 // Without the filter a process can leave the group.
                 super::tree::kill_own_children();
             }
-            let (mut status, mut usage) = (0, MaybeUninit::<libc::rusage>::zeroed());
+            let mut status = 0;
+            let mut usage = MaybeUninit::<libc::rusage>::zeroed();
             // SAFETY: both pointers are to memory of the right types, and zeros are a valid `rusage`.
             let (pid, usage) = unsafe {
                 (

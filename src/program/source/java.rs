@@ -21,34 +21,63 @@ pub struct Outline {
     pub main_class: Option<String>,
 }
 
+/// What a file declares.
+#[derive(Default)]
+struct Declarations<'a> {
+    /// With a final dot, unless it is empty.
+    package: String,
+    public_class: Option<&'a str>,
+    first_class: Option<&'a str>,
+    /// The classes that have a `main`. One outside any class has an empty name.
+    main_classes: Vec<String>,
+}
+
 pub fn outline(source: &str) -> Outline {
+    let found = declarations(source);
+    // Without a class around `main`, newer Java names one after the file.
+    let is_implicit = found.main_classes.iter().any(String::is_empty);
+    let file = match found.public_class.or(found.first_class) {
+        Some(name) if !is_implicit && name.len() < 200 && !name.contains('.') => name,
+        _ => "Main",
+    };
+    let main = found
+        .main_classes
+        .iter()
+        .min_by_key(|class| (Some(class.as_str()) != found.public_class, *class != "Main"));
+    Outline {
+        path: format!("{}{file}.java", folders_of(&found.package)),
+        main_class: main.map(|class| found.package + if is_implicit { file } else { class }),
+    }
+}
+
+fn declarations(source: &str) -> Declarations<'_> {
     let tokens: Vec<&str> = TOKEN
         .find_iter(source)
         .map(|token| token.as_str())
         .filter(|token| !token.starts_with(['/', '"', '\'']))
         .collect();
-    let (mut package, mut public, mut first, mut mains) = (String::new(), None, None, Vec::new());
+    let mut found = Declarations::default();
     // For each open brace, the class that it began, if any.
-    let (mut scopes, mut declared, mut is_public) = (Vec::<Option<&str>>::new(), None, false);
+    let mut scopes: Vec<Option<&str>> = Vec::new();
+    let mut declared = None;
+    let mut is_public = false;
     for index in 0..tokens.len() {
         match tokens[index..] {
-            ["package", name, ..] if scopes.is_empty() => package = format!("{name}."),
+            ["package", name, ..] if scopes.is_empty() => found.package = format!("{name}."),
             ["public", ..] => is_public = true,
             ["class" | "interface" | "enum", name, ..] | ["record", name, "(", ..] => {
                 declared = Some(name);
                 if scopes.is_empty() {
-                    first.get_or_insert(name);
-                    public = public.or(is_public.then_some(name));
+                    found.first_class.get_or_insert(name);
+                    if is_public {
+                        found.public_class.get_or_insert(name);
+                    }
                 }
             }
-            ["void", "main", "(", ..] => mains.push(
-                scopes
-                    .iter()
-                    .flatten()
-                    .copied()
-                    .collect::<Vec<_>>()
-                    .join("$"),
-            ),
+            ["void", "main", "(", ..] => {
+                let classes: Vec<&str> = scopes.iter().flatten().copied().collect();
+                found.main_classes.push(classes.join("$"));
+            }
             ["{", ..] => scopes.push(declared.take()),
             ["}", ..] => {
                 scopes.pop();
@@ -57,25 +86,16 @@ pub fn outline(source: &str) -> Outline {
             _ => {}
         }
     }
-    // Without a class around `main`, newer Java names one after the file.
-    let is_implicit = mains.iter().any(String::is_empty);
-    let file = public
-        .or(first)
-        .filter(|name| !is_implicit && name.len() < 200 && !name.contains('.'))
-        .unwrap_or("Main");
-    let main = mains
-        .iter()
-        .min_by_key(|class| (Some(class.as_str()) != public, *class != "Main"));
-    let folders: String = package
+    found
+}
+
+fn folders_of(package: &str) -> String {
+    package
         .split('.')
         .filter(|part| (1..200).contains(&part.len()))
         .take(16)
         .map(|part| format!("{part}/"))
-        .collect();
-    Outline {
-        path: format!("{folders}{file}.java"),
-        main_class: main.map(|class| package + if is_implicit { file } else { class }),
-    }
+        .collect()
 }
 
 #[cfg(test)]

@@ -6,10 +6,10 @@ use std::sync::LazyLock;
 use regex::Regex;
 use rustc_hash::FxHashSet;
 
-use super::language::Language;
-use super::source::SourceFile;
+use super::file::SourceFile;
 use super::symbols::{Symbols, active_code, without_comments};
 use crate::files::{base_name, split_extension};
+use crate::program::language::Language;
 use crate::text::pattern;
 
 static OLD_VERSION: LazyLock<Regex> = LazyLock::new(|| {

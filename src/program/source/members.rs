@@ -5,11 +5,11 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::language::Language;
+use super::file::SourceFile;
 use super::part::{Part, is_auxiliary};
-use super::source::SourceFile;
 use super::symbols::Symbols;
 use crate::files::base_name;
+use crate::program::language::Language;
 use crate::text::pattern;
 
 /// A program's files, as far as their text tells.

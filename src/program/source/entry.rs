@@ -1,9 +1,9 @@
 //! Which of several files starts the program: named rules, in order, each with its reason.
 
-use super::language::Languages;
+use super::file::SourceFile;
 use super::part::{Part, is_auxiliary, is_old_version};
-use super::source::SourceFile;
 use crate::files::{natural_order, split_extension};
+use crate::program::language::Languages;
 
 /// How well a name stands for a problem.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

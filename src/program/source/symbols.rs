@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use rustc_hash::FxHashSet;
 
-use super::language::Pattern;
+use crate::program::pattern::Pattern;
 use crate::text::pattern;
 
 static COMMENT_OR_LITERAL: LazyLock<Regex> =

@@ -1,0 +1,48 @@
+//! Files that a language makes once for all its programs, such as Go's compiled standard library.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+
+use super::tool::{LIMITS, Tools};
+use crate::cache::Key;
+use crate::program::built::BuiltFile;
+use crate::sandbox::{Cell, Limits};
+use crate::text::head;
+
+const PREPARE_LIMITS: Limits = Limits {
+    cpu: Duration::from_secs(300),
+    ..LIMITS
+};
+
+/// Where the `prepare` command left its files, if the language has one.
+pub fn prepared_folder(tools: Tools) -> Result<Option<PathBuf>> {
+    if tools.toolchain.language.prepare.is_empty() {
+        return Ok(None);
+    }
+    let cell = tools.toolchain.prepared.get_or_try(|| prepare(tools))?;
+    Ok(Some(cell.work_folder.clone()))
+}
+
+fn prepare(tools: Tools) -> Result<Cell> {
+    let toolchain = tools.toolchain;
+    let cell = tools.lease(&[])?.keep();
+    let key = Key::of(&("prepared", toolchain.identity));
+    if let Some(files) = tools.cache.get::<Vec<BuiltFile>>(key) {
+        for file in files {
+            cell.put(&file.name, &file.content)?;
+        }
+        return Ok(cell);
+    }
+    let command = toolchain.placeholders().expand(&toolchain.language.prepare);
+    let usage = tools.run(&cell, command, PREPARE_LIMITS)?;
+    ensure!(
+        usage.succeeded(),
+        "its `prepare` command failed: {}",
+        head(usage.stderr.trim().as_bytes(), 400)
+    );
+    let files: Vec<BuiltFile> = cell.take_all("").into_iter().map(BuiltFile::from).collect();
+    tools.cache.put(key, &files);
+    Ok(cell)
+}

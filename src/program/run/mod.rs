@@ -1,0 +1,11 @@
+//! Running a built program.
+
+mod exit;
+mod invocation;
+mod measure;
+mod prepared;
+
+pub use exit::describe_exit;
+pub use invocation::Invocation;
+pub use measure::Measured;
+pub use prepared::{Finished, Prepared};

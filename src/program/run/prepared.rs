@@ -1,0 +1,158 @@
+//! Setting a program up in the sandbox, and running it once.
+
+use std::os::fd::BorrowedFd;
+
+use anyhow::Result;
+
+use super::invocation::Invocation;
+use super::measure::{Circumstances, Measured};
+use crate::program::built::{EXECUTABLE, Program};
+use crate::sandbox::{Captured, Cell, Lease, Limits, Partner, Request, Role, Sandbox, Usage};
+
+/// A program in its cell, with its files.
+pub struct Prepared<'a> {
+    pub cell: Lease<'a>,
+    sandbox: &'a Sandbox,
+    program: &'a Program,
+    role: Role,
+    request: Request,
+}
+
+/// The cell is held so that files can be taken from it.
+pub struct Finished<'a> {
+    pub measured: Measured,
+    pub stdout: Vec<u8>,
+    pub cell: Lease<'a>,
+}
+
+impl<'a> Prepared<'a> {
+    pub fn new(
+        sandbox: &'a Sandbox,
+        program: &'a Program,
+        invocation: &Invocation,
+    ) -> Result<Prepared<'a>> {
+        let toolchain = &program.toolchain;
+        let role = invocation.role;
+        let mut cell = sandbox.lease(role, &toolchain.trees, Some(program.key))?;
+        put_files(&mut cell, program, invocation)?;
+        let mut environment = toolchain.environment(&cell.work_folder);
+        if sandbox.layers.refuses_processes(role) {
+            // LeakSanitizer needs a process of its own, and aborts without one.
+            environment.insert(0, "LSAN_OPTIONS=detect_leaks=0".into());
+        }
+        let request = Request {
+            command: command(program, invocation, &cell),
+            environment,
+            limits: limits_with_overheads(program, invocation),
+            merge_output: false,
+            partner: None,
+        };
+        Ok(Prepared {
+            cell,
+            sandbox,
+            program,
+            role,
+            request,
+        })
+    }
+
+    pub fn run(self, stdin: &[u8]) -> Result<Finished<'a>> {
+        let Captured { usage, stdout } = self.cell.run(self.request.clone(), stdin)?;
+        Ok(Finished {
+            measured: self.measure(usage)?,
+            stdout,
+            cell: self.cell,
+        })
+    }
+
+    /// Starts it as one of two that talk through pipes and share `clock`, an empty memory file.
+    pub fn start_as(
+        &self,
+        partner: Partner,
+        stdin: BorrowedFd,
+        stdout: BorrowedFd,
+        clock: BorrowedFd,
+    ) -> Result<()> {
+        let request = Request {
+            partner: Some(partner),
+            ..self.request.clone()
+        };
+        self.cell.start(request, &[stdin, stdout, clock])
+    }
+
+    pub fn wait(&self) -> Result<Measured> {
+        self.measure(self.cell.wait()?)
+    }
+
+    /// Fails if the host may be why the run ended badly.
+    fn measure(&self, mut usage: Usage) -> Result<Measured> {
+        let limits = &self.request.limits;
+        let circumstances = Circumstances {
+            program: self.program,
+            role: self.role,
+            layers: self.sandbox.layers,
+            memory_limit: limits.memory,
+        };
+        if circumstances.ended_badly(&usage) {
+            self.sandbox
+                .ensure_host_is_blameless(&self.cell, &usage, limits)?;
+        }
+        if !usage.stderr.is_empty() {
+            let folder = format!("{}/", self.cell.program_folder.display());
+            usage.stderr = usage.stderr.replace(&folder, "");
+        }
+        Ok(circumstances.measure(usage))
+    }
+}
+
+fn put_files(cell: &mut Cell, program: &Program, invocation: &Invocation) -> Result<()> {
+    let built = program
+        .files
+        .iter()
+        .map(|file| (file.name.as_str(), file.content.as_slice()));
+    cell.load(program.key, built)?;
+    for file in &program.plan.data {
+        cell.put(&file.name, file.text.as_bytes())?;
+    }
+    for (name, content) in &invocation.files {
+        cell.put(name, content)?;
+    }
+    Ok(())
+}
+
+fn command(program: &Program, invocation: &Invocation, cell: &Cell) -> Vec<String> {
+    let Program {
+        toolchain, plan, ..
+    } = program;
+    let folder = cell.program_folder.display();
+    let mib = invocation.limits.memory >> 20;
+    let young = (mib / 16).max(2);
+    let stack = mib.min(1024);
+    let mut command = toolchain
+        .placeholders()
+        .value("dir", &folder)
+        .value("program", format!("{folder}/{EXECUTABLE}"))
+        .value("main", &plan.entry.file)
+        .value("class", &plan.entry.class)
+        .value("memory", mib)
+        .value("young", young)
+        .value("heap", mib + young)
+        .value("semi", (mib / 32).clamp(1, 16))
+        .value("stack", stack)
+        .value("stack_kib", stack * 1024)
+        .list("flags", [&toolchain.flags[..], &plan.extra_flags].concat())
+        .expand(&plan.run_command);
+    command.extend_from_slice(&invocation.arguments);
+    command
+}
+
+/// A program is not charged for its runtime, nor for the files that it is given.
+fn limits_with_overheads(program: &Program, invocation: &Invocation) -> Limits {
+    let toolchain = &program.toolchain;
+    let mut limits = invocation.limits;
+    limits.memory += toolchain.idle_memory + toolchain.language.headroom(limits.memory);
+    for (_, content) in &invocation.files {
+        limits.scratch += content.len() as u64;
+    }
+    limits
+}

@@ -1,0 +1,153 @@
+//! The one way in to building and running, and what all builds and runs share.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use anyhow::{Context, Result};
+
+use super::build::{Certainty, Output, PrecompiledHeaders, Tools, compile_with_retries};
+use super::built::{Built, Program};
+use super::language::{Language, Languages};
+use super::run::{Finished, Invocation, Prepared};
+use super::self_test::{prove, self_test};
+use super::source::{BuildPlan, Source};
+use super::toolchain::{Toolchain, locate};
+use super::unavailable::Unavailable;
+use crate::cache::Cache;
+use crate::memo::Memo;
+use crate::sandbox::Sandbox;
+
+/// Finds toolchains and starts the sandbox when they are first needed, so that grading answer
+/// files needs neither.
+pub struct Runner {
+    pub languages: Languages,
+    pub cache: Cache,
+    confined: bool,
+    hidden: Vec<PathBuf>,
+    sandbox: Memo<Sandbox>,
+    toolchains: BTreeMap<String, OnceLock<Result<Arc<Toolchain>, Unavailable>>>,
+    headers: PrecompiledHeaders,
+}
+
+impl Runner {
+    /// `hidden` are the folders that no program may see, wherever they lie.
+    pub fn new(languages: Languages, cache: Cache, confined: bool, hidden: Vec<PathBuf>) -> Runner {
+        let toolchains = languages
+            .iter()
+            .map(|language| (language.name.clone(), OnceLock::new()))
+            .collect();
+        Runner {
+            languages,
+            cache,
+            confined,
+            hidden,
+            sandbox: Memo::default(),
+            toolchains,
+            headers: PrecompiledHeaders::default(),
+        }
+    }
+
+    pub fn sandbox(&self) -> Result<&Sandbox> {
+        self.sandbox.get_or_try(|| {
+            if self.confined {
+                Sandbox::confined(&self.hidden)
+            } else {
+                Ok(Sandbox::unconfined())
+            }
+        })
+    }
+
+    /// Fails with [`Unavailable`] if the language is not installed or fails its self-test.
+    pub fn toolchain(&self, language: &Arc<Language>) -> Result<Arc<Toolchain>> {
+        let sandbox = self.sandbox()?;
+        let found = self.toolchains[&language.name].get_or_init(|| {
+            locate(language, &self.hidden, sandbox.layers)
+                .and_then(|untested| prove(&untested, sandbox, &self.cache))
+                .map(Arc::new)
+                .map_err(|error| {
+                    Unavailable(format!("{} cannot be used: {error:#}", language.name))
+                })
+        });
+        Ok(found.clone()?)
+    }
+
+    /// Says that `source` will be needed, so that shared work can be weighed.
+    pub fn announce(&self, source: &Source) {
+        if PrecompiledHeaders::could_serve(&source.plan)
+            && let Ok(toolchain) = self.toolchain(&source.language)
+            && !self.cache.contains(toolchain.build_key(source))
+        {
+            self.headers.count_demand(&source.plan);
+        }
+    }
+
+    /// An `Err` is never the source's fault.
+    pub fn build(&self, source: &Source) -> Result<Built> {
+        self.build_plan(&source.plan)
+    }
+
+    pub fn build_plan(&self, plan: &BuildPlan) -> Result<Built> {
+        let toolchain = self.toolchain(&plan.language)?;
+        let key = toolchain.plan_key(plan);
+        if let Some(output) = self.cache.get::<Output>(key) {
+            return Ok(output.into_built(&toolchain, plan));
+        }
+        let output = self.compile_despite_host(&toolchain, plan)?;
+        if output.certainty == Certainty::Certain {
+            self.cache.put(key, &output);
+        }
+        Ok(output.into_built(&toolchain, plan))
+    }
+
+    /// A failure that looks like the host's stands only if it repeats on a host that is sound.
+    fn compile_despite_host(&self, toolchain: &Arc<Toolchain>, plan: &BuildPlan) -> Result<Output> {
+        let tools = Tools {
+            toolchain,
+            sandbox: self.sandbox()?,
+            cache: &self.cache,
+        };
+        let first = compile_with_retries(tools, &self.headers, plan)?;
+        if first.certainty != Certainty::Suspect {
+            return Ok(first);
+        }
+        let second = compile_with_retries(tools, &self.headers, plan)?;
+        if second.certainty == Certainty::Suspect {
+            tools
+                .sandbox
+                .ensure_host_had_memory()
+                .context("the compiler failed")?;
+            self_test(tools).context("the compiler has stopped working on this host")?;
+        }
+        Ok(second)
+    }
+
+    pub fn prepare<'a>(
+        &'a self,
+        program: &'a Program,
+        invocation: &Invocation,
+    ) -> Result<Prepared<'a>> {
+        Prepared::new(self.sandbox()?, program, invocation)
+    }
+
+    pub fn run<'a>(
+        &'a self,
+        program: &'a Program,
+        invocation: &Invocation,
+        stdin: &[u8],
+    ) -> Result<Finished<'a>> {
+        self.prepare(program, invocation)?.run(stdin)
+    }
+
+    /// The sandbox layers and toolchain versions that have been used so far.
+    pub fn used(&self) -> (Option<BTreeSet<String>>, BTreeMap<String, String>) {
+        let layers = self.sandbox.get().map(|sandbox| sandbox.layers.names());
+        let mut versions = BTreeMap::new();
+        for (name, found) in &self.toolchains {
+            if let Some(Ok(toolchain)) = found.get() {
+                versions.insert(name.clone(), toolchain.version.clone());
+            }
+        }
+        (layers, versions)
+    }
+}

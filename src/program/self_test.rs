@@ -1,0 +1,104 @@
+//! Proving that a toolchain works in the sandbox.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::build::{Tools, compile_once};
+use super::built::Built;
+use super::language::Language;
+use super::run::{Finished, Invocation, Prepared, describe_exit};
+use super::source::{BuildPlan, SourceFile};
+use super::toolchain::Toolchain;
+use crate::cache::{Cache, Key};
+use crate::sandbox::Sandbox;
+use crate::text::head;
+
+/// The first choice of flags that passes the self-test, and what the test showed.
+#[derive(Default, Serialize, Deserialize)]
+struct Proof {
+    flag_choice: Vec<String>,
+    idle_memory: u64,
+}
+
+/// The toolchain with flags that work, and with its idle memory measured.
+pub fn prove(found: &Toolchain, sandbox: &Sandbox, cache: &Cache) -> Result<Toolchain> {
+    let key = Key::of(&("self-test", found.identity));
+    let proof = match cache.get(key) {
+        Some(known) => known,
+        None => {
+            let proof = choose_flags(found, sandbox, cache)?;
+            cache.put(key, &proof);
+            proof
+        }
+    };
+    Ok(Toolchain {
+        idle_memory: proof.idle_memory,
+        ..found.with_flags(&proof.flag_choice)
+    })
+}
+
+fn choose_flags(found: &Toolchain, sandbox: &Sandbox, cache: &Cache) -> Result<Proof> {
+    let mut outcome = Ok(Proof::default());
+    for choice in &found.language.flag_choices {
+        let tools = Tools {
+            toolchain: &Arc::new(found.with_flags(choice)),
+            sandbox,
+            cache,
+        };
+        outcome = self_test(tools).map(|idle_memory| Proof {
+            flag_choice: choice.clone(),
+            idle_memory,
+        });
+        if outcome.is_ok() {
+            break;
+        }
+    }
+    outcome.context(
+        "it fails its self-test; see `mazejudge doctor`, and repair the install or its entry in mazejudge.toml",
+    )
+}
+
+/// Returns the memory that programs in this language are not charged.
+pub fn self_test(tools: Tools) -> Result<u64> {
+    let language = &tools.toolchain.language;
+    let Some(plan) = test_plan(language) else {
+        return Ok(0);
+    };
+    let program = match compile_once(tools, &plan)?.into_built(tools.toolchain, &plan) {
+        Built::Ready(program) => program,
+        Built::Failed { log } => bail!("{}", head(log.trim().as_bytes(), 400)),
+    };
+    let invocation = Invocation::jury(Duration::from_secs(20));
+    let finished = Prepared::new(tools.sandbox, &program, &invocation)?.run(b"21\n")?;
+    ensure_doubled(&finished)?;
+    if language.idle_memory {
+        Ok(finished.measured.usage.memory)
+    } else {
+        Ok(0)
+    }
+}
+
+fn test_plan(language: &Arc<Language>) -> Option<BuildPlan> {
+    let extension = language.extensions.first().map_or("", String::as_str);
+    let file = SourceFile {
+        name: format!("main.{}", extension.trim_start_matches('.')),
+        text: language.self_test.clone()?,
+        guess: None,
+    };
+    Some(BuildPlan::of_one_file(language, file))
+}
+
+fn ensure_doubled(finished: &Finished) -> Result<()> {
+    let usage = &finished.measured.usage;
+    let printed = head(&finished.stdout, 80);
+    ensure!(
+        usage.succeeded() && printed.trim() == "42",
+        "given 21 it printed {printed:?}, not 42 ({}) {}",
+        describe_exit(usage.exit),
+        head(usage.stderr.as_bytes(), 400)
+    );
+    Ok(())
+}
