@@ -19,7 +19,7 @@ pub enum Built {
 pub struct Program {
     pub toolchain: Arc<Toolchain>,
     pub log: String,
-    pub(super) plan: Box<BuildPlan>,
+    pub(super) plan: Arc<BuildPlan>,
     pub(super) key: Key,
     pub(super) files: Vec<BuiltFile>,
 }

@@ -87,7 +87,7 @@ impl Runner {
         self.build_plan(&source.plan)
     }
 
-    pub fn build_plan(&self, plan: &BuildPlan) -> Result<Built> {
+    pub fn build_plan(&self, plan: &Arc<BuildPlan>) -> Result<Built> {
         let toolchain = self.toolchain(&plan.language)?;
         let key = toolchain.plan_key(plan);
         if let Some(output) = self.cache.get::<Output>(key) {

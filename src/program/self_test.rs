@@ -64,7 +64,7 @@ fn choose_flags(found: &Toolchain, sandbox: &Sandbox, cache: &Cache) -> Result<P
 /// Returns the memory that programs in this language are not charged.
 pub fn self_test(tools: Tools) -> Result<u64> {
     let language = &tools.toolchain.language;
-    let Some(plan) = test_plan(language) else {
+    let Some(plan) = test_plan(language).map(Arc::new) else {
         return Ok(0);
     };
     let program = match compile_once(tools, &plan)?.into_built(tools.toolchain, &plan) {

@@ -51,14 +51,14 @@ impl Output {
         !self.files.is_empty() || self.certainty == Certainty::Suspect
     }
 
-    pub fn into_built(self, toolchain: &Arc<Toolchain>, plan: &BuildPlan) -> Built {
+    pub fn into_built(self, toolchain: &Arc<Toolchain>, plan: &Arc<BuildPlan>) -> Built {
         if self.files.is_empty() {
             return Built::Failed { log: self.log };
         }
         Built::Ready(Program {
             toolchain: toolchain.clone(),
             log: self.log,
-            plan: Box::new(plan.clone()),
+            plan: plan.clone(),
             key: toolchain.plan_key(plan),
             files: self.files,
         })

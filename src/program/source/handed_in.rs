@@ -24,7 +24,7 @@ pub struct Source {
     pub origins: Vec<String>,
     /// The names of the sources that lie at hand, in case they are needed after all.
     pub spare_origins: Vec<String>,
-    pub(in crate::program) plan: BuildPlan,
+    pub(in crate::program) plan: Arc<BuildPlan>,
 }
 
 impl Source {
@@ -100,7 +100,7 @@ impl Source {
                 && !source.language.owns(&file.name)
         };
         files.retain(is_data);
-        source.plan.data = files;
+        Arc::make_mut(&mut source.plan).data = files;
         Ok(source)
     }
 
@@ -167,7 +167,7 @@ impl Source {
             origins: files.iter().map(|file| file.name.clone()).collect(),
             files,
             spare_origins,
-            plan,
+            plan: Arc::new(plan),
         }
     }
 }
