@@ -9,7 +9,7 @@ mod request;
 mod usage;
 
 pub use layers::Layers;
-pub use linux::{Cell, host, memory_file, serve_if_asked};
+pub use linux::{Cell, PairEnd, PairSide, host, memory_file, run_pair, serve_if_asked};
 pub use pool::{Lease, Sandbox};
 pub use request::{Limits, MAX_TASKS, Partner, Request, Role};
 pub use usage::{Captured, Exit, Refusal, Stop, Usage};

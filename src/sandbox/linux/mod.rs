@@ -15,6 +15,7 @@ mod landlock;
 mod listener;
 mod memory_file;
 mod namespaces;
+mod pair;
 pub mod probe;
 mod protocol;
 mod seccomp;
@@ -28,4 +29,5 @@ mod watch;
 
 pub use cell::Cell;
 pub use memory_file::memory_file;
+pub use pair::{PairEnd, PairSide, run_pair};
 pub use supervisor::serve_if_asked;
