@@ -17,7 +17,7 @@ mod unavailable;
 
 pub use built::{Built, Program};
 pub use language::Languages;
-pub use run::{Finished, Invocation, Measured, describe_exit};
+pub use run::{Conversation, Finished, Invocation, Measured, converse, describe_exit};
 pub use runner::Runner;
 pub use source::{Candidate, Doubt, Likeness, Source, SourceFile, choose_entry, is_auxiliary};
 pub use unavailable::Unavailable;

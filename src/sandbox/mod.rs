@@ -1,6 +1,6 @@
 //! Request in, measurements out. Knows no verdicts, and its own failure is always an `Err`.
 //!
-//! Lease a cell from the pool, put files in it, run a request, and take files out.
+//! Lease a cell from the pool, put files in it, run a request or a pair, and take files out.
 
 mod layers;
 mod linux;
@@ -9,7 +9,7 @@ mod request;
 mod usage;
 
 pub use layers::Layers;
-pub use linux::{Cell, PairEnd, PairSide, host, memory_file, run_pair, serve_if_asked};
+pub use linux::{Cell, PairSide, host, run_pair, serve_if_asked};
 pub use pool::{Lease, Sandbox};
-pub use request::{Limits, MAX_TASKS, Partner, Request, Role};
+pub use request::{Limits, MAX_TASKS, Request, Role};
 pub use usage::{Captured, Exit, Refusal, Stop, Usage};

@@ -23,14 +23,6 @@ pub struct Request {
     pub limits: Limits,
     /// Sends standard output the way of standard error.
     pub merge_output: bool,
-    pub partner: Option<Partner>,
-}
-
-/// One of two programs that talk to each other. Waiting while the other works is not idling.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub enum Partner {
-    First,
-    Second,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -40,7 +40,6 @@ impl<'a> Tools<'a> {
             environment: self.toolchain.environment(&cell.work_folder),
             limits,
             merge_output: true,
-            partner: None,
         };
         Ok(cell.run(request, b"")?.usage)
     }

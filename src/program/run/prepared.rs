@@ -1,13 +1,11 @@
 //! Setting a program up in the sandbox, and running it once.
 
-use std::os::fd::BorrowedFd;
-
 use anyhow::Result;
 
 use super::invocation::Invocation;
 use super::measure::{Circumstances, Measured};
 use crate::program::built::{EXECUTABLE, Program};
-use crate::sandbox::{Captured, Cell, Lease, Limits, Partner, Request, Role, Sandbox, Usage};
+use crate::sandbox::{Captured, Cell, Lease, Limits, PairSide, Request, Role, Sandbox, Usage};
 
 /// A program in its cell, with its files.
 pub struct Prepared<'a> {
@@ -45,7 +43,6 @@ impl<'a> Prepared<'a> {
             environment,
             limits: limits_with_overheads(program, invocation),
             merge_output: false,
-            partner: None,
         };
         Ok(Prepared {
             cell,
@@ -65,27 +62,15 @@ impl<'a> Prepared<'a> {
         })
     }
 
-    /// Starts it as one of two that talk through pipes and share `clock`, an empty memory file.
-    pub fn start_as(
-        &self,
-        partner: Partner,
-        stdin: BorrowedFd,
-        stdout: BorrowedFd,
-        clock: BorrowedFd,
-    ) -> Result<()> {
-        let request = Request {
-            partner: Some(partner),
-            ..self.request.clone()
-        };
-        self.cell.start(request, &[stdin, stdout, clock])
-    }
-
-    pub fn wait(&self) -> Result<Measured> {
-        self.measure(self.cell.wait()?)
+    pub(super) fn as_pair_side(&self) -> PairSide<'_> {
+        PairSide {
+            cell: &self.cell,
+            request: self.request.clone(),
+        }
     }
 
     /// Fails if the host may be why the run ended badly.
-    fn measure(&self, mut usage: Usage) -> Result<Measured> {
+    pub(super) fn measure(&self, mut usage: Usage) -> Result<Measured> {
         let limits = &self.request.limits;
         let circumstances = Circumstances {
             program: self.program,

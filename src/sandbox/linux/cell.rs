@@ -16,7 +16,7 @@ use serde::de::DeserializeOwned;
 
 use super::folder::{PROGRAM, WORK, empty};
 use super::memory_file::{memory_file, read_output, sealed_file};
-use super::protocol::{Order, PROCESS_NAME, Reply, Setup, receive, send};
+use super::protocol::{Order, PROCESS_NAME, Partner, Reply, Setup, receive, send};
 use super::{host, view};
 use crate::cache::Key;
 use crate::sandbox::layers::Layers;
@@ -144,7 +144,11 @@ impl Cell {
     /// Runs one program to its end.
     pub fn run(&self, request: Request, stdin: &[u8]) -> Result<Captured> {
         let output = memory_file()?;
-        self.start(request, &[sealed_file(stdin)?.as_fd(), output.as_fd()])?;
+        self.start(
+            request,
+            None,
+            &[sealed_file(stdin)?.as_fd(), output.as_fd()],
+        )?;
         let usage = self.wait()?;
         let stdout = match usage.stop {
             None => read_output(output)?,
@@ -153,18 +157,23 @@ impl Cell {
         Ok(Captured { usage, stdout })
     }
 
-    /// `files` are standard input, standard output and, for a request with a partner, their shared clock.
-    pub fn start(&self, request: Request, files: &[BorrowedFd]) -> Result<()> {
+    /// `files` are standard input, standard output and, for one of a pair, their shared clock.
+    pub(super) fn start(
+        &self,
+        request: Request,
+        partner: Option<Partner>,
+        files: &[BorrowedFd],
+    ) -> Result<()> {
         self.running.store(true, Ordering::Relaxed);
-        send(&self.socket, &Order::Run(request), files)
+        send(&self.socket, &Order::Run { request, partner }, files)
     }
 
     /// Does nothing if the run is over.
-    pub fn stop(&self) -> Result<()> {
+    pub(super) fn stop(&self) -> Result<()> {
         send(&self.socket, &Order::Stop, &[])
     }
 
-    pub fn wait(&self) -> Result<Usage> {
+    pub(super) fn wait(&self) -> Result<Usage> {
         let usage = self.reply()?;
         self.running.store(false, Ordering::Relaxed);
         Ok(usage)

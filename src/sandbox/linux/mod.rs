@@ -28,6 +28,5 @@ mod view;
 mod watch;
 
 pub use cell::Cell;
-pub use memory_file::memory_file;
-pub use pair::{PairEnd, PairSide, run_pair};
+pub use pair::{PairSide, run_pair};
 pub use supervisor::serve_if_asked;

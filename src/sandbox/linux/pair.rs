@@ -11,7 +11,8 @@ use anyhow::{Result, anyhow};
 
 use super::cell::Cell;
 use super::memory_file::memory_file;
-use crate::sandbox::request::{Partner, Request};
+use super::protocol::Partner;
+use crate::sandbox::request::Request;
 use crate::sandbox::usage::Usage;
 
 /// One of the two, before it starts.
@@ -104,11 +105,7 @@ impl Pipes {
 
 impl PairSide<'_> {
     fn start(&self, partner: Partner, files: [BorrowedFd; 3]) -> Result<()> {
-        let request = Request {
-            partner: Some(partner),
-            ..self.request.clone()
-        };
-        self.cell.start(request, &files)
+        self.cell.start(self.request.clone(), Some(partner), &files)
     }
 }
 

@@ -30,8 +30,18 @@ pub struct Setup {
 #[derive(Serialize, Deserialize)]
 pub enum Order {
     /// Comes with standard input and output, and with a partner's clock if there is a partner.
-    Run(Request),
+    Run {
+        request: Request,
+        partner: Option<Partner>,
+    },
     Stop,
+}
+
+/// One of two programs that talk to each other. Waiting while the other works is not idling.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Partner {
+    First,
+    Second,
 }
 
 /// A supervisor's own failure travels as text.

@@ -89,8 +89,8 @@ fn supervise(judge: BorrowedFd, setup: &Setup, folder: &Path) -> Result<()> {
     let confinement = Confinement::enter(setup, folder)?;
     send(judge, &Reply::Ok(folder), &[])?;
     while let Ok(packet) = receive(judge) {
-        if let Order::Run(request) = packet.message {
-            let usage = watch::run(&confinement, judge, &request, &packet.files)?;
+        if let Order::Run { request, partner } = packet.message {
+            let usage = watch::run(&confinement, judge, &request, partner, &packet.files)?;
             send(judge, &Reply::Ok(usage), &[])?;
         }
     }

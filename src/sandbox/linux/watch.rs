@@ -11,12 +11,13 @@ use rustix::time::{ClockId, clock_gettime};
 
 use super::broker::{Broker, Tally};
 use super::confinement::Confinement;
+use super::protocol::Partner;
 use super::seccomp::Policy;
 use super::seen::Seen;
 use super::spawn::{Leader, spawn};
 use super::stderr::StderrLog;
 use super::tree::Tree;
-use crate::sandbox::request::{MAX_TASKS, Partner, Request};
+use crate::sandbox::request::{MAX_TASKS, Request};
 use crate::sandbox::usage::{Exit, Stop, Usage};
 
 const INTERVAL: Duration = Duration::from_millis(10);
@@ -30,6 +31,7 @@ pub fn run(
     confinement: &Confinement,
     judge: BorrowedFd,
     request: &Request,
+    partner: Option<Partner>,
     files: &[OwnedFd],
 ) -> Result<Usage> {
     let [stdin, stdout, clock @ ..] = files else {
@@ -42,7 +44,7 @@ pub fn run(
     } else {
         stdout
     };
-    let clock = clock.first().zip(request.partner);
+    let clock = clock.first().zip(partner);
     let began = Instant::now();
     let leader = spawn(
         confinement,
