@@ -45,7 +45,7 @@ impl<'a> AnswerSource<'a> {
             "{} is interactive, so it has no answers to work out",
             problem.name
         );
-        prepared.judge.runner.sandbox()?;
+        prepared.judge.runner.sandboxes()?;
         let mut accepted = problem
             .solutions
             .iter()

@@ -56,7 +56,7 @@ fn examine(prepared: &PreparedProblem) -> Report {
     let has_programs = !problem.solutions.is_empty()
         || !problem.jury.validators.is_empty()
         || prepared.jury().next().is_some();
-    if has_programs && let Err(error) = prepared.judge.runner.sandbox() {
+    if has_programs && let Err(error) = prepared.judge.runner.sandboxes() {
         findings.push(finding(Severity::Blocked, Remark::error(&error)));
     } else if !problem.cases.is_empty() {
         let (of_inputs, of_jury) = rayon::join(|| inputs::check(prepared), || check_jury(prepared));

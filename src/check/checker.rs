@@ -9,7 +9,7 @@ use super::ruling::Ruling;
 use super::testlib::{self, CheckerOutput, Dialect, Quotable};
 use crate::problem::{CaseRules, Convention};
 use crate::program::{Invocation, Measured, describe_exit};
-use crate::sandbox::{Cell, Exit, Stop};
+use crate::sandbox::{Exit, Sandbox, Stop};
 use crate::text::head;
 
 /// Where an ICPC validator leaves the input for another run of the program.
@@ -67,15 +67,15 @@ impl<'a> CheckerCall<'a> {
     }
 
     /// An `Err` says how the program failed, to follow its name.
-    pub fn ruling(&self, measured: &Measured, cell: &Cell) -> Result<Ruling> {
+    pub fn ruling(&self, measured: &Measured, sandbox: &Sandbox) -> Result<Ruling> {
         let stderr = &measured.usage.stderr;
         let quotable = self.output.map_or(Quotable::Unseen, Quotable::Output);
         let code = exit_code(measured, quotable)?;
         if self.convention == Convention::Icpc {
-            return icpc::ruling(code, &excerpt(stderr), cell, self.rules);
+            return icpc::ruling(code, &excerpt(stderr), sandbox, self.rules);
         }
         let report = if self.dialect.writes_report {
-            cell.take(REPORT)
+            sandbox.take(REPORT)
         } else {
             None
         };

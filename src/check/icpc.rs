@@ -6,14 +6,14 @@ use super::ruling::{Award, Ruling, reason_given};
 use crate::message::Message;
 use crate::outcome::{Detail, Verdict};
 use crate::problem::CaseRules;
-use crate::sandbox::Cell;
+use crate::sandbox::Sandbox;
 use crate::text::head;
 
 const ACCEPTED: i32 = 42;
 const REJECTED: i32 = 43;
 
 /// An `Err` says how the validator failed, to follow its name.
-pub fn ruling(code: i32, said: &str, cell: &Cell, rules: &CaseRules) -> Result<Ruling> {
+pub fn ruling(code: i32, said: &str, sandbox: &Sandbox, rules: &CaseRules) -> Result<Ruling> {
     ensure!(
         code == ACCEPTED || code == REJECTED,
         "ended with exit code {code}, not 42 or 43: {said}"
@@ -22,14 +22,14 @@ pub fn ruling(code: i32, said: &str, cell: &Cell, rules: &CaseRules) -> Result<R
     let award = if !is_accepted && rules.allows_score_on_rejection {
         None
     } else {
-        award(cell)?
+        award(sandbox)?
     };
     ensure!(
         is_accepted || award.is_none(),
         "gave a score to a wrong answer"
     );
     let [for_team, for_judges] = ["teammessage.txt", "judgemessage.txt"]
-        .map(|name| feedback(cell, name).unwrap_or_default());
+        .map(|name| feedback(sandbox, name).unwrap_or_default());
     let written = format!("{for_team}\n{for_judges}");
     let message = match written.trim() {
         "" if !is_accepted => reason_given(said),
@@ -51,13 +51,14 @@ pub fn ruling(code: i32, said: &str, cell: &Cell, rules: &CaseRules) -> Result<R
     })
 }
 
-fn feedback(cell: &Cell, name: &str) -> Option<String> {
-    cell.take(&format!("feedback/{name}"))
+fn feedback(sandbox: &Sandbox, name: &str) -> Option<String> {
+    sandbox
+        .take(&format!("feedback/{name}"))
         .map(|bytes| head(bytes.trim_ascii(), 1000))
 }
 
-fn number(cell: &Cell, name: &str) -> Result<Option<f64>> {
-    let Some(text) = feedback(cell, name) else {
+fn number(sandbox: &Sandbox, name: &str) -> Result<Option<f64>> {
+    let Some(text) = feedback(sandbox, name) else {
         return Ok(None);
     };
     let number = text.parse().ok().filter(|number: &f64| number.is_finite());
@@ -66,11 +67,11 @@ fn number(cell: &Cell, name: &str) -> Result<Option<f64>> {
         .with_context(|| format!("wrote {text:?} to {name}"))
 }
 
-fn award(cell: &Cell) -> Result<Option<Award>> {
+fn award(sandbox: &Sandbox) -> Result<Option<Award>> {
     Ok(
         match (
-            number(cell, "score.txt")?,
-            number(cell, "score_multiplier.txt")?,
+            number(sandbox, "score.txt")?,
+            number(sandbox, "score_multiplier.txt")?,
         ) {
             (None, None) => None,
             (Some(points), None) => Some(Award::Points(points)),

@@ -9,7 +9,7 @@ use super::settings::Settings;
 use super::status::Status;
 use crate::cache::Cache;
 use crate::program::{Built, Invocation, Runner, Source, SourceFile};
-use crate::sandbox::{Layers, Sandbox};
+use crate::sandbox::{Layers, SandboxPool};
 use crate::text::visible;
 
 pub fn run(settings: &Settings) -> Result<Status> {
@@ -24,7 +24,7 @@ pub fn run(settings: &Settings) -> Result<Status> {
         }
         Err(error) => format!("  {name:<12}no     {}\n", visible(&format!("{error:#}"))),
     };
-    let alone = |layers: Layers, detail: String| Sandbox::try_layers(layers).map(|()| detail);
+    let alone = |layers: Layers, detail: String| SandboxPool::try_layers(layers).map(|()| detail);
     let mut text = String::from("Sandbox\n");
     text += &line(
         "namespaces",
@@ -38,7 +38,7 @@ pub fn run(settings: &Settings) -> Result<Status> {
     );
     text += &line(
         "landlock",
-        Sandbox::landlock_abi().and_then(|abi| {
+        SandboxPool::landlock_abi().and_then(|abi| {
             alone(
                 Layers {
                     landlock: Some(abi),
@@ -58,7 +58,10 @@ pub fn run(settings: &Settings) -> Result<Status> {
             String::new(),
         ),
     );
-    text += &line("listener", Sandbox::try_listener().map(|()| String::new()));
+    text += &line(
+        "listener",
+        SandboxPool::try_listener().map(|()| String::new()),
+    );
     let confined = try_to_escape(runner);
     let status = if confined.is_ok() {
         Status::Done
@@ -66,8 +69,8 @@ pub fn run(settings: &Settings) -> Result<Status> {
         Status::Incomplete
     };
     text += &line("together", confined);
-    if let Ok(sandbox) = runner.sandbox() {
-        for shortcoming in sandbox.layers.shortcomings() {
+    if let Ok(sandboxes) = runner.sandboxes() {
+        for shortcoming in sandboxes.layers.shortcomings() {
             text += &format!("  Without the listener, {shortcoming}.\n");
         }
         let languages: Vec<_> = runner
@@ -97,7 +100,7 @@ pub fn run(settings: &Settings) -> Result<Status> {
 
 /// Has a program in the sandbox try to read a file, made for the purpose, that lies outside.
 fn try_to_escape(runner: &Runner) -> Result<String> {
-    let layers = runner.sandbox()?.layers.names();
+    let layers = runner.sandboxes()?.layers.names();
     let outside = tempfile::NamedTempFile::new()?;
     let script = SourceFile {
         name: "run".into(),

@@ -48,7 +48,7 @@ pub fn interact(
     let conversation = converse(
         runner.prepare(contestant.program, contestant.invocation)?,
         runner.prepare(interactor_program, &invocation)?,
-        |measured, cell| call.ruling(measured, cell),
+        |measured, sandbox| call.ruling(measured, sandbox),
         |ruling| {
             ruling
                 .as_ref()
@@ -59,17 +59,17 @@ pub fn interact(
         .map_err(|failure| anyhow!("{} {failure}", interactor.label))?;
 
     // An accepting interactor may leave an output for the checker, or files for the next pass.
-    let cell = &conversation.interactor_cell;
+    let sandbox = &conversation.interactor_sandbox;
     let is_accepted = ruling.verdict == Verdict::Ac;
     let has_checker =
         jury.convention == Convention::Testlib && !prepared.judging.checkers().is_empty();
     let end = if is_accepted && has_checker {
-        RunEnd::Output(cell.take("output").unwrap_or_default())
+        RunEnd::Output(sandbox.take("output").unwrap_or_default())
     } else {
         RunEnd::Ruled(ruling)
     };
     let feedback = if is_accepted && jury.extra_passes > 0 {
-        cell.take_all("feedback")
+        sandbox.take_all("feedback")
     } else {
         FeedbackFiles::new()
     };

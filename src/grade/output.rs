@@ -86,10 +86,10 @@ fn ask_checkers(
         };
         let finished = checker.run(&call.invocation(prepared.jury_time()), stdin)?;
         ruling = call
-            .ruling(&finished.measured, &finished.cell)
+            .ruling(&finished.measured, &finished.sandbox)
             .map_err(|failure| anyhow!("{} {failure}", checker.label))?;
         if jury.extra_passes > 0 {
-            feedback = finished.cell.take_all("feedback");
+            feedback = finished.sandbox.take_all("feedback");
         }
         if ruling.verdict != Verdict::Ac {
             break;

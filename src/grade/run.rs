@@ -43,7 +43,7 @@ pub fn run_batch(
     let mut measured = finished.measured;
     let mut end = match &io_files.output {
         None => RunEnd::Output(finished.stdout),
-        Some(file) => match finished.cell.take(file) {
+        Some(file) => match finished.sandbox.take(file) {
             Some(output) => RunEnd::Output(output),
             None => RunEnd::Ruled(Ruling::new(
                 Verdict::Wa,

@@ -16,7 +16,7 @@ use super::toolchain::{Toolchain, locate};
 use super::unavailable::Unavailable;
 use crate::cache::Cache;
 use crate::memo::Memo;
-use crate::sandbox::Sandbox;
+use crate::sandbox::SandboxPool;
 
 /// Finds toolchains and starts the sandbox when they are first needed, so that grading answer
 /// files needs neither.
@@ -25,7 +25,7 @@ pub struct Runner {
     pub cache: Cache,
     confined: bool,
     hidden: Vec<PathBuf>,
-    sandbox: Memo<Sandbox>,
+    sandboxes: Memo<SandboxPool>,
     toolchains: BTreeMap<String, OnceLock<Result<Arc<Toolchain>, Unavailable>>>,
     headers: PrecompiledHeaders,
 }
@@ -42,28 +42,28 @@ impl Runner {
             cache,
             confined,
             hidden,
-            sandbox: Memo::default(),
+            sandboxes: Memo::default(),
             toolchains,
             headers: PrecompiledHeaders::default(),
         }
     }
 
-    pub fn sandbox(&self) -> Result<&Sandbox> {
-        self.sandbox.get_or_try(|| {
+    pub fn sandboxes(&self) -> Result<&SandboxPool> {
+        self.sandboxes.get_or_try(|| {
             if self.confined {
-                Sandbox::confined(&self.hidden)
+                SandboxPool::confined(&self.hidden)
             } else {
-                Ok(Sandbox::unconfined())
+                Ok(SandboxPool::unconfined())
             }
         })
     }
 
     /// Fails with [`Unavailable`] if the language is not installed or fails its self-test.
     pub fn toolchain(&self, language: &Arc<Language>) -> Result<Arc<Toolchain>> {
-        let sandbox = self.sandbox()?;
+        let sandboxes = self.sandboxes()?;
         let found = self.toolchains[&language.name].get_or_init(|| {
-            locate(language, &self.hidden, sandbox.layers)
-                .and_then(|untested| prove(&untested, sandbox, &self.cache))
+            locate(language, &self.hidden, sandboxes.layers)
+                .and_then(|untested| prove(&untested, sandboxes, &self.cache))
                 .map(Arc::new)
                 .map_err(|error| {
                     Unavailable(format!("{} cannot be used: {error:#}", language.name))
@@ -104,7 +104,7 @@ impl Runner {
     fn compile_despite_host(&self, toolchain: &Arc<Toolchain>, plan: &BuildPlan) -> Result<Output> {
         let tools = Tools {
             toolchain,
-            sandbox: self.sandbox()?,
+            sandboxes: self.sandboxes()?,
             cache: &self.cache,
         };
         let first = compile_with_retries(tools, &self.headers, plan)?;
@@ -114,7 +114,7 @@ impl Runner {
         let second = compile_with_retries(tools, &self.headers, plan)?;
         if second.certainty == Certainty::Suspect {
             tools
-                .sandbox
+                .sandboxes
                 .ensure_host_had_memory()
                 .context("the compiler failed")?;
             self_test(tools).context("the compiler has stopped working on this host")?;
@@ -127,7 +127,7 @@ impl Runner {
         program: &'a Program,
         invocation: &Invocation,
     ) -> Result<Prepared<'a>> {
-        Prepared::new(self.sandbox()?, program, invocation)
+        Prepared::new(self.sandboxes()?, program, invocation)
     }
 
     pub fn run<'a>(
@@ -141,7 +141,7 @@ impl Runner {
 
     /// The sandbox layers and toolchain versions that have been used so far.
     pub fn used(&self) -> (Option<BTreeSet<String>>, BTreeMap<String, String>) {
-        let layers = self.sandbox.get().map(|sandbox| sandbox.layers.names());
+        let layers = self.sandboxes.get().map(|pool| pool.layers.names());
         let mut versions = BTreeMap::new();
         for (name, found) in &self.toolchains {
             if let Some(Ok(toolchain)) = found.get() {

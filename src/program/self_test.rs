@@ -13,7 +13,7 @@ use super::run::{Finished, Invocation, Prepared, describe_exit};
 use super::source::{BuildPlan, SourceFile};
 use super::toolchain::Toolchain;
 use crate::cache::{Cache, Key};
-use crate::sandbox::Sandbox;
+use crate::sandbox::SandboxPool;
 use crate::text::head;
 
 /// The first choice of flags that passes the self-test, and what the test showed.
@@ -24,12 +24,12 @@ struct Proof {
 }
 
 /// The toolchain with flags that work, and with its idle memory measured.
-pub fn prove(found: &Toolchain, sandbox: &Sandbox, cache: &Cache) -> Result<Toolchain> {
+pub fn prove(found: &Toolchain, sandboxes: &SandboxPool, cache: &Cache) -> Result<Toolchain> {
     let key = Key::of(&("self-test", found.identity));
     let proof = match cache.get(key) {
         Some(known) => known,
         None => {
-            let proof = choose_flags(found, sandbox, cache)?;
+            let proof = choose_flags(found, sandboxes, cache)?;
             cache.put(key, &proof);
             proof
         }
@@ -40,12 +40,12 @@ pub fn prove(found: &Toolchain, sandbox: &Sandbox, cache: &Cache) -> Result<Tool
     })
 }
 
-fn choose_flags(found: &Toolchain, sandbox: &Sandbox, cache: &Cache) -> Result<Proof> {
+fn choose_flags(found: &Toolchain, sandboxes: &SandboxPool, cache: &Cache) -> Result<Proof> {
     let mut outcome = Ok(Proof::default());
     for choice in &found.language.flag_choices {
         let tools = Tools {
             toolchain: &Arc::new(found.with_flags(choice)),
-            sandbox,
+            sandboxes,
             cache,
         };
         outcome = self_test(tools).map(|idle_memory| Proof {
@@ -72,7 +72,7 @@ pub fn self_test(tools: Tools) -> Result<u64> {
         Built::Failed { log } => bail!("{}", head(log.trim().as_bytes(), 400)),
     };
     let invocation = Invocation::jury(Duration::from_secs(20));
-    let finished = Prepared::new(tools.sandbox, &program, &invocation)?.run(b"21\n")?;
+    let finished = Prepared::new(tools.sandboxes, &program, &invocation)?.run(b"21\n")?;
     ensure_doubled(&finished)?;
     if language.idle_memory {
         Ok(finished.measured.usage.memory)

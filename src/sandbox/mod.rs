@@ -1,6 +1,6 @@
 //! Request in, measurements out. Knows no verdicts, and its own failure is always an `Err`.
 //!
-//! Lease a cell from the pool, put files in it, run a request or a pair, and take files out.
+//! Lease a sandbox from the pool, put files in it, run a request or a pair, and take files out.
 
 mod layers;
 mod linux;
@@ -9,7 +9,7 @@ mod request;
 mod usage;
 
 pub use layers::Layers;
-pub use linux::{Cell, PairSide, host, run_pair, serve_if_asked};
-pub use pool::{Lease, Sandbox};
+pub use linux::{PairSide, Sandbox, host, run_pair, serve_if_asked};
+pub use pool::{Lease, SandboxPool};
 pub use request::{Limits, MAX_TASKS, Request, Role};
 pub use usage::{Captured, Exit, Refusal, Stop, Usage};

@@ -1,4 +1,4 @@
-//! Cells that are kept between runs, because starting one costs more than a run.
+//! Sandboxes that are kept between runs, because starting one costs more than a run.
 
 use std::ops::{Deref, DerefMut};
 use std::path::PathBuf;
@@ -7,26 +7,26 @@ use std::sync::{Mutex, MutexGuard};
 use anyhow::Result;
 
 use super::layers::Layers;
-use super::linux::{Cell, host, probe};
+use super::linux::{Sandbox, host, probe};
 use super::request::{Limits, Role};
 use super::usage::Usage;
 use crate::cache::Key;
 
-pub struct Sandbox {
+pub struct SandboxPool {
     pub layers: Layers,
     hidden: Vec<PathBuf>,
     idle: Mutex<Vec<Pooled>>,
     memory_kills: host::MemoryKills,
 }
 
-/// A cell, and what it was confined for.
+/// A sandbox, and what it was confined for.
 struct Pooled {
-    cell: Cell,
+    sandbox: Sandbox,
     role: Role,
     trees: Vec<PathBuf>,
 }
 
-impl Sandbox {
+impl SandboxPool {
     pub fn try_layers(layers: Layers) -> Result<()> {
         probe::try_layers(layers)
     }
@@ -40,22 +40,22 @@ impl Sandbox {
     }
 
     /// Confines programs with every layer that works here, and keeps `hidden` out of their sight.
-    pub fn confined(hidden: &[PathBuf]) -> Result<Sandbox> {
+    pub fn confined(hidden: &[PathBuf]) -> Result<SandboxPool> {
         let hidden = hidden
             .iter()
             .chain([&std::env::temp_dir()])
             .filter_map(|path| path.canonicalize().ok())
             .collect();
-        Ok(Sandbox::new(probe::working_layers()?, hidden))
+        Ok(SandboxPool::new(probe::working_layers()?, hidden))
     }
 
     /// Measures and limits programs, and nothing more.
-    pub fn unconfined() -> Sandbox {
-        Sandbox::new(Layers::default(), Vec::new())
+    pub fn unconfined() -> SandboxPool {
+        SandboxPool::new(Layers::default(), Vec::new())
     }
 
-    fn new(layers: Layers, hidden: Vec<PathBuf>) -> Sandbox {
-        Sandbox {
+    fn new(layers: Layers, hidden: Vec<PathBuf>) -> SandboxPool {
+        SandboxPool {
             layers,
             hidden,
             idle: Mutex::default(),
@@ -63,13 +63,13 @@ impl Sandbox {
         }
     }
 
-    /// A clean cell that can read the system's programs and `trees`; if possible, one that
+    /// A clean sandbox that can read the system's programs and `trees`; if possible, one that
     /// already holds `program`.
     pub fn lease(&self, role: Role, trees: &[PathBuf], program: Option<Key>) -> Result<Lease<'_>> {
         let pooled = match self.take_idle(role, trees, program) {
             Some(pooled) => pooled,
             None => Pooled {
-                cell: Cell::open(self.layers, role, trees, &self.hidden)?,
+                sandbox: Sandbox::open(self.layers, role, trees, &self.hidden)?,
                 role,
                 trees: trees.to_vec(),
             },
@@ -84,7 +84,7 @@ impl Sandbox {
         let mut idle = self.lock_idle();
         let best = (0..idle.len())
             .filter(|&index| idle[index].role == role && idle[index].trees == trees)
-            .min_by_key(|&index| idle[index].cell.loaded_program() != program)?;
+            .min_by_key(|&index| idle[index].sandbox.loaded_program() != program)?;
         Some(idle.remove(best))
     }
 
@@ -100,49 +100,49 @@ impl Sandbox {
     /// Fails if the host may be why a run ended badly.
     pub fn ensure_host_is_blameless(
         &self,
-        cell: &Cell,
+        sandbox: &Sandbox,
         usage: &Usage,
         limits: &Limits,
     ) -> Result<()> {
         if host::was_killed_from_outside(usage, limits) {
             self.ensure_host_had_memory()?;
         }
-        host::ensure_blameless(usage, limits, &cell.work_folder)
+        host::ensure_blameless(usage, limits, &sandbox.work_folder)
     }
 }
 
-/// A cell that goes back to the pool when dropped.
+/// A sandbox that goes back to the pool when dropped.
 pub struct Lease<'a> {
-    pool: &'a Sandbox,
+    pool: &'a SandboxPool,
     held: Option<Pooled>,
 }
 
 impl Lease<'_> {
-    /// Takes the cell out of the pool for good, with its files.
-    pub fn keep(mut self) -> Cell {
-        self.held.take().expect("held until dropped").cell
+    /// Takes the sandbox out of the pool for good, with its files.
+    pub fn keep(mut self) -> Sandbox {
+        self.held.take().expect("held until dropped").sandbox
     }
 }
 
 impl Deref for Lease<'_> {
-    type Target = Cell;
+    type Target = Sandbox;
 
-    fn deref(&self) -> &Cell {
-        &self.held.as_ref().expect("held until dropped").cell
+    fn deref(&self) -> &Sandbox {
+        &self.held.as_ref().expect("held until dropped").sandbox
     }
 }
 
 impl DerefMut for Lease<'_> {
-    fn deref_mut(&mut self) -> &mut Cell {
-        &mut self.held.as_mut().expect("held until dropped").cell
+    fn deref_mut(&mut self) -> &mut Sandbox {
+        &mut self.held.as_mut().expect("held until dropped").sandbox
     }
 }
 
 impl Drop for Lease<'_> {
-    /// A cell that cannot be cleaned is destroyed.
+    /// A sandbox that cannot be cleaned is destroyed.
     fn drop(&mut self) {
         if let Some(held) = self.held.take()
-            && held.cell.clean().is_ok()
+            && held.sandbox.clean().is_ok()
         {
             self.pool.lock_idle().push(held);
         }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 /// all if their time could be lost.
 pub const MAX_TASKS: usize = 256;
 
-/// Who runs in a cell. A cell never changes hands between these.
+/// Who runs in a sandbox, which never changes hands between these.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Role {
     Compiler,

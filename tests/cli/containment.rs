@@ -94,7 +94,7 @@ fn eventually(holds: impl Fn() -> bool) -> bool {
     false
 }
 
-/// Builds and starts a program with no judge around it, in a working folder like a cell's.
+/// Builds and starts a program with no judge around it, in a working folder like a sandbox's.
 fn start_unconfined(workspace: &Workspace, source: &str) -> Child {
     workspace.write("control/program/p.c", source);
     std::fs::create_dir_all(workspace.path("control/work")).unwrap();

@@ -9,7 +9,7 @@ use super::prepare::prepared_folder;
 use super::tool::{LIMITS, Tools};
 use crate::program::built::{BuiltFile, EXECUTABLE};
 use crate::program::source::BuildPlan;
-use crate::sandbox::{Cell, Exit, Stop, Usage};
+use crate::sandbox::{Exit, Sandbox, Stop, Usage};
 use crate::text::head;
 
 const LOG_BYTES: usize = 4000;
@@ -44,16 +44,16 @@ pub fn compile(tools: Tools, plan: &BuildPlan, attempt: &Attempt) -> Result<Outp
         return Ok(Output::success(uncompiled_files(plan), String::new()));
     }
     let prepared = prepared_folder(tools)?;
-    let cell = tools.lease(&[attempt.precompiled.as_slice(), prepared.as_slice()].concat())?;
+    let sandbox = tools.lease(&[attempt.precompiled.as_slice(), prepared.as_slice()].concat())?;
     for file in &plan.files {
-        cell.put(&file.name, file.text.as_bytes())?;
+        sandbox.put(&file.name, file.text.as_bytes())?;
     }
     for file in &plan.data {
-        cell.put(&file.name, file.text.as_bytes())?;
+        sandbox.put(&file.name, file.text.as_bytes())?;
     }
     let command = command(tools, plan, attempt, &prepared.unwrap_or_default());
-    let usage = tools.run(&cell, command, LIMITS)?;
-    let log = log_of(&usage, &cell);
+    let usage = tools.run(&sandbox, command, LIMITS)?;
+    let log = log_of(&usage, &sandbox);
     if let Some(stop) = usage.stop {
         let log = format!(
             "error: compiling needs more than {}\n{log}",
@@ -63,11 +63,11 @@ pub fn compile(tools: Tools, plan: &BuildPlan, attempt: &Attempt) -> Result<Outp
     }
     if !usage.succeeded() {
         tools
-            .sandbox
-            .ensure_host_is_blameless(&cell, &usage, &LIMITS)?;
+            .sandboxes
+            .ensure_host_is_blameless(&sandbox, &usage, &LIMITS)?;
         return Ok(Output::failure(log, certainty_of_failure(&usage)));
     }
-    let files = take_program(plan, &cell);
+    let files = take_program(plan, &sandbox);
     if files.is_empty() {
         return Ok(Output::failure(
             log + "\nthe compiler made no program",
@@ -105,8 +105,8 @@ fn command(tools: Tools, plan: &BuildPlan, attempt: &Attempt, prepared: &Path) -
 }
 
 /// Folders have random names, and the same source must give the same log.
-fn log_of(usage: &Usage, cell: &Cell) -> String {
-    let folder = cell.work_folder.to_string_lossy();
+fn log_of(usage: &Usage, sandbox: &Sandbox) -> String {
+    let folder = sandbox.work_folder.to_string_lossy();
     head(usage.stderr.replace(&*folder, ".").as_bytes(), LOG_BYTES)
 }
 
@@ -129,11 +129,15 @@ fn certainty_of_failure(usage: &Usage) -> Certainty {
     }
 }
 
-fn take_program(plan: &BuildPlan, cell: &Cell) -> Vec<BuiltFile> {
+fn take_program(plan: &BuildPlan, sandbox: &Sandbox) -> Vec<BuiltFile> {
     if !plan.makes_an_executable() {
-        return cell.take_all("").into_iter().map(BuiltFile::from).collect();
+        return sandbox
+            .take_all("")
+            .into_iter()
+            .map(BuiltFile::from)
+            .collect();
     }
-    let executable = cell.take(EXECUTABLE).map(|content| BuiltFile {
+    let executable = sandbox.take(EXECUTABLE).map(|content| BuiltFile {
         name: EXECUTABLE.to_owned(),
         content,
     });

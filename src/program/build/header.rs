@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 use super::tool::{LIMITS, Tools};
 use crate::cache::Key;
 use crate::program::source::BuildPlan;
-use crate::sandbox::{Cell, Exit};
+use crate::sandbox::{Exit, Sandbox};
 
 /// Making the header costs about as much as it saves on three programs.
 const WORTHWHILE: usize = 5;
@@ -24,8 +24,8 @@ enum Header {
     Wanted(usize),
     /// Being made, or given up on. Compiling goes on without it.
     Busy,
-    /// In the working folder of a cell, which removes it however the judge ends.
-    Ready(Cell),
+    /// In the working folder of a sandbox, which removes it however the judge ends.
+    Ready(Sandbox),
 }
 
 impl PrecompiledHeaders {
@@ -59,16 +59,16 @@ impl PrecompiledHeaders {
             .entry(language.clone())
             .or_insert(Header::Wanted(0))
         {
-            Header::Ready(cell) => return Some(cell.work_folder.clone()),
+            Header::Ready(sandbox) => return Some(sandbox.work_folder.clone()),
             Header::Wanted(count) if *count < WORTHWHILE && !tools.cache.contains(key) => {
                 return None;
             }
             Header::Busy => return None,
             wanted => *wanted = Header::Busy,
         }
-        let cell = make_header(tools, header, key).ok()?;
-        let folder = cell.work_folder.clone();
-        self.lock().insert(language.clone(), Header::Ready(cell));
+        let sandbox = make_header(tools, header, key).ok()?;
+        let folder = sandbox.work_folder.clone();
+        self.lock().insert(language.clone(), Header::Ready(sandbox));
         Some(folder)
     }
 
@@ -109,27 +109,27 @@ fn after_comment<'a>(code: &'a str, open: &str, close: &str) -> Option<&'a str> 
     Some(after)
 }
 
-fn make_header(tools: Tools, header: &str, key: Key) -> Result<Cell> {
-    let cell = tools.lease(&[])?.keep();
+fn make_header(tools: Tools, header: &str, key: Key) -> Result<Sandbox> {
+    let sandbox = tools.lease(&[])?.keep();
     let name = format!("{header}.gch");
-    cell.put(&name, b"")?;
-    let path = cell.work_folder.join(&name);
+    sandbox.put(&name, b"")?;
+    let path = sandbox.work_folder.join(&name);
     if tools
         .cache
         .copy_to(key, &mut File::create(&path)?)
         .is_none()
     {
-        compile_header(tools, &cell, header, &name)?;
+        compile_header(tools, &sandbox, header, &name)?;
         tools.cache.copy_from(key, File::open(&path)?);
     }
     // For a program that includes the header a second time.
-    cell.put(header, format!("#include_next <{header}>\n").as_bytes())?;
-    Ok(cell)
+    sandbox.put(header, format!("#include_next <{header}>\n").as_bytes())?;
+    Ok(sandbox)
 }
 
-fn compile_header(tools: Tools, cell: &Cell, header: &str, output: &str) -> Result<()> {
+fn compile_header(tools: Tools, sandbox: &Sandbox, header: &str, output: &str) -> Result<()> {
     let toolchain = tools.toolchain;
-    cell.put("all.hpp", format!("#include <{header}>\n").as_bytes())?;
+    sandbox.put("all.hpp", format!("#include <{header}>\n").as_bytes())?;
     let command = toolchain
         .placeholders()
         .value("program", output)
@@ -137,7 +137,7 @@ fn compile_header(tools: Tools, cell: &Cell, header: &str, output: &str) -> Resu
         .list("header_folders", Vec::new())
         .list("sources", vec!["-c".into(), "all.hpp".into()])
         .expand(&toolchain.language.compile);
-    let usage = tools.run(cell, command, LIMITS)?;
+    let usage = tools.run(sandbox, command, LIMITS)?;
     ensure!(usage.exit == Exit::Code(0), "the header does not compile");
     Ok(())
 }

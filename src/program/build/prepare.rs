@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use super::tool::{LIMITS, Tools};
 use crate::cache::Key;
 use crate::program::built::BuiltFile;
-use crate::sandbox::{Cell, Limits};
+use crate::sandbox::{Limits, Sandbox};
 use crate::text::head;
 
 const PREPARE_LIMITS: Limits = Limits {
@@ -21,28 +21,32 @@ pub fn prepared_folder(tools: Tools) -> Result<Option<PathBuf>> {
     if tools.toolchain.language.prepare.is_empty() {
         return Ok(None);
     }
-    let cell = tools.toolchain.prepared.get_or_try(|| prepare(tools))?;
-    Ok(Some(cell.work_folder.clone()))
+    let sandbox = tools.toolchain.prepared.get_or_try(|| prepare(tools))?;
+    Ok(Some(sandbox.work_folder.clone()))
 }
 
-fn prepare(tools: Tools) -> Result<Cell> {
+fn prepare(tools: Tools) -> Result<Sandbox> {
     let toolchain = tools.toolchain;
-    let cell = tools.lease(&[])?.keep();
+    let sandbox = tools.lease(&[])?.keep();
     let key = Key::of(&("prepared", toolchain.identity));
     if let Some(files) = tools.cache.get::<Vec<BuiltFile>>(key) {
         for file in files {
-            cell.put(&file.name, &file.content)?;
+            sandbox.put(&file.name, &file.content)?;
         }
-        return Ok(cell);
+        return Ok(sandbox);
     }
     let command = toolchain.placeholders().expand(&toolchain.language.prepare);
-    let usage = tools.run(&cell, command, PREPARE_LIMITS)?;
+    let usage = tools.run(&sandbox, command, PREPARE_LIMITS)?;
     ensure!(
         usage.succeeded(),
         "its `prepare` command failed: {}",
         head(usage.stderr.trim().as_bytes(), 400)
     );
-    let files: Vec<BuiltFile> = cell.take_all("").into_iter().map(BuiltFile::from).collect();
+    let files: Vec<BuiltFile> = sandbox
+        .take_all("")
+        .into_iter()
+        .map(BuiltFile::from)
+        .collect();
     tools.cache.put(key, &files);
-    Ok(cell)
+    Ok(sandbox)
 }

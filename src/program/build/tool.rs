@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use crate::cache::Cache;
 use crate::program::toolchain::Toolchain;
-use crate::sandbox::{Cell, Lease, Limits, Request, Role, Sandbox, Usage};
+use crate::sandbox::{Lease, Limits, Request, Role, Sandbox, SandboxPool, Usage};
 
 pub const LIMITS: Limits = Limits {
     cpu: Duration::from_secs(30),
@@ -22,25 +22,30 @@ pub const LIMITS: Limits = Limits {
 #[derive(Clone, Copy)]
 pub struct Tools<'a> {
     pub toolchain: &'a Arc<Toolchain>,
-    pub sandbox: &'a Sandbox,
+    pub sandboxes: &'a SandboxPool,
     pub cache: &'a Cache,
 }
 
 impl<'a> Tools<'a> {
-    /// A cell that can read the toolchain and `folders`.
+    /// A sandbox that can read the toolchain and `folders`.
     pub(super) fn lease(self, folders: &[PathBuf]) -> Result<Lease<'a>> {
         let trees = [&self.toolchain.trees, folders].concat();
-        self.sandbox.lease(Role::Compiler, &trees, None)
+        self.sandboxes.lease(Role::Compiler, &trees, None)
     }
 
     /// All that the command prints counts as standard error.
-    pub(super) fn run(self, cell: &Cell, command: Vec<String>, limits: Limits) -> Result<Usage> {
+    pub(super) fn run(
+        self,
+        sandbox: &Sandbox,
+        command: Vec<String>,
+        limits: Limits,
+    ) -> Result<Usage> {
         let request = Request {
             command,
-            environment: self.toolchain.environment(&cell.work_folder),
+            environment: self.toolchain.environment(&sandbox.work_folder),
             limits,
             merge_output: true,
         };
-        Ok(cell.run(request, b"")?.usage)
+        Ok(sandbox.run(request, b"")?.usage)
     }
 }

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::measure::Measured;
 use super::prepared::Prepared;
-use crate::sandbox::{Cell, Lease, run_pair};
+use crate::sandbox::{Lease, Sandbox, run_pair};
 
 /// How both sides ended.
 pub struct Conversation<'a, Ruling> {
@@ -14,7 +14,7 @@ pub struct Conversation<'a, Ruling> {
     /// Whether the program's messages were piling up unread when either side ended.
     pub left_backlog: bool,
     /// Held so that the interactor's files can be taken.
-    pub interactor_cell: Lease<'a>,
+    pub interactor_sandbox: Lease<'a>,
 }
 
 struct InteractorEnd<Ruling> {
@@ -27,12 +27,12 @@ struct InteractorEnd<Ruling> {
 pub fn converse<'a, Ruling: Send>(
     program: Prepared<'a>,
     interactor: Prepared<'a>,
-    read_ruling: impl FnOnce(&Measured, &Cell) -> Ruling + Send,
+    read_ruling: impl FnOnce(&Measured, &Sandbox) -> Ruling + Send,
     lets_program_finish: impl FnOnce(&Ruling) -> bool + Send,
 ) -> Result<Conversation<'a, Ruling>> {
     let assess = |usage| {
         let measured = interactor.measure(usage)?;
-        let ruling = read_ruling(&measured, &interactor.cell);
+        let ruling = read_ruling(&measured, &interactor.sandbox);
         Ok(InteractorEnd { measured, ruling })
     };
     let end = run_pair(
@@ -46,6 +46,6 @@ pub fn converse<'a, Ruling: Send>(
         interactor: end.interactor.measured,
         ruling: end.interactor.ruling,
         left_backlog: end.left_backlog,
-        interactor_cell: interactor.cell,
+        interactor_sandbox: interactor.sandbox,
     })
 }

@@ -5,48 +5,50 @@ use anyhow::Result;
 use super::invocation::Invocation;
 use super::measure::{Circumstances, Measured};
 use crate::program::built::{EXECUTABLE, Program};
-use crate::sandbox::{Captured, Cell, Lease, Limits, PairSide, Request, Role, Sandbox, Usage};
+use crate::sandbox::{
+    Captured, Lease, Limits, PairSide, Request, Role, Sandbox, SandboxPool, Usage,
+};
 
-/// A program in its cell, with its files.
+/// A program in its sandbox, with its files.
 pub struct Prepared<'a> {
-    pub cell: Lease<'a>,
-    sandbox: &'a Sandbox,
+    pub sandbox: Lease<'a>,
+    sandboxes: &'a SandboxPool,
     program: &'a Program,
     role: Role,
     request: Request,
 }
 
-/// The cell is held so that files can be taken from it.
+/// The sandbox is held so that files can be taken from it.
 pub struct Finished<'a> {
     pub measured: Measured,
     pub stdout: Vec<u8>,
-    pub cell: Lease<'a>,
+    pub sandbox: Lease<'a>,
 }
 
 impl<'a> Prepared<'a> {
     pub fn new(
-        sandbox: &'a Sandbox,
+        sandboxes: &'a SandboxPool,
         program: &'a Program,
         invocation: &Invocation,
     ) -> Result<Prepared<'a>> {
         let toolchain = &program.toolchain;
         let role = invocation.role;
-        let mut cell = sandbox.lease(role, &toolchain.trees, Some(program.key))?;
-        put_files(&mut cell, program, invocation)?;
-        let mut environment = toolchain.environment(&cell.work_folder);
-        if sandbox.layers.refuses_processes(role) {
+        let mut sandbox = sandboxes.lease(role, &toolchain.trees, Some(program.key))?;
+        put_files(&mut sandbox, program, invocation)?;
+        let mut environment = toolchain.environment(&sandbox.work_folder);
+        if sandboxes.layers.refuses_processes(role) {
             // LeakSanitizer needs a process of its own, and aborts without one.
             environment.insert(0, "LSAN_OPTIONS=detect_leaks=0".into());
         }
         let request = Request {
-            command: command(program, invocation, &cell),
+            command: command(program, invocation, &sandbox),
             environment,
             limits: limits_with_overheads(program, invocation),
             merge_output: false,
         };
         Ok(Prepared {
-            cell,
             sandbox,
+            sandboxes,
             program,
             role,
             request,
@@ -54,17 +56,17 @@ impl<'a> Prepared<'a> {
     }
 
     pub fn run(self, stdin: &[u8]) -> Result<Finished<'a>> {
-        let Captured { usage, stdout } = self.cell.run(self.request.clone(), stdin)?;
+        let Captured { usage, stdout } = self.sandbox.run(self.request.clone(), stdin)?;
         Ok(Finished {
             measured: self.measure(usage)?,
             stdout,
-            cell: self.cell,
+            sandbox: self.sandbox,
         })
     }
 
     pub(super) fn as_pair_side(&self) -> PairSide<'_> {
         PairSide {
-            cell: &self.cell,
+            sandbox: &self.sandbox,
             request: self.request.clone(),
         }
     }
@@ -75,41 +77,41 @@ impl<'a> Prepared<'a> {
         let circumstances = Circumstances {
             program: self.program,
             role: self.role,
-            layers: self.sandbox.layers,
+            layers: self.sandboxes.layers,
             memory_limit: limits.memory,
         };
         if circumstances.ended_badly(&usage) {
-            self.sandbox
-                .ensure_host_is_blameless(&self.cell, &usage, limits)?;
+            self.sandboxes
+                .ensure_host_is_blameless(&self.sandbox, &usage, limits)?;
         }
         if !usage.stderr.is_empty() {
-            let folder = format!("{}/", self.cell.program_folder.display());
+            let folder = format!("{}/", self.sandbox.program_folder.display());
             usage.stderr = usage.stderr.replace(&folder, "");
         }
         Ok(circumstances.measure(usage))
     }
 }
 
-fn put_files(cell: &mut Cell, program: &Program, invocation: &Invocation) -> Result<()> {
+fn put_files(sandbox: &mut Sandbox, program: &Program, invocation: &Invocation) -> Result<()> {
     let built = program
         .files
         .iter()
         .map(|file| (file.name.as_str(), file.content.as_slice()));
-    cell.load(program.key, built)?;
+    sandbox.load(program.key, built)?;
     for file in &program.plan.data {
-        cell.put(&file.name, file.text.as_bytes())?;
+        sandbox.put(&file.name, file.text.as_bytes())?;
     }
     for (name, content) in &invocation.files {
-        cell.put(name, content)?;
+        sandbox.put(name, content)?;
     }
     Ok(())
 }
 
-fn command(program: &Program, invocation: &Invocation, cell: &Cell) -> Vec<String> {
+fn command(program: &Program, invocation: &Invocation, sandbox: &Sandbox) -> Vec<String> {
     let Program {
         toolchain, plan, ..
     } = program;
-    let folder = cell.program_folder.display();
+    let folder = sandbox.program_folder.display();
     let mib = invocation.limits.memory >> 20;
     let young = (mib / 16).max(2);
     let stack = mib.min(1024);

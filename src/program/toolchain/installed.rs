@@ -8,7 +8,7 @@ use crate::memo::Memo;
 use crate::program::language::Language;
 use crate::program::source::{BuildPlan, Source};
 use crate::program::template::Placeholders;
-use crate::sandbox::Cell;
+use crate::sandbox::Sandbox;
 
 #[derive(Clone)]
 pub struct Toolchain {
@@ -22,8 +22,8 @@ pub struct Toolchain {
     pub flags: Vec<String>,
     /// Bytes that the runtime needs for an almost empty program.
     pub idle_memory: u64,
-    /// The cell in which the language's `prepare` command has run.
-    pub prepared: Arc<Memo<Cell>>,
+    /// The sandbox in which the language's `prepare` command has run.
+    pub prepared: Arc<Memo<Sandbox>>,
 }
 
 impl Toolchain {

@@ -144,7 +144,7 @@ impl FileCall {
     }
 }
 
-/// What the programs of one cell may see and change.
+/// What the programs of one sandbox may see and change.
 pub struct Files {
     pub visible: Vec<PathBuf>,
     pub work_folder: PathBuf,

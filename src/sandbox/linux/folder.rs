@@ -1,10 +1,10 @@
-//! A cell's folder, which the judge and the supervisor both work in.
+//! A sandbox's folder, which the judge and the supervisor both work in.
 
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
-/// The two folders of a cell that its programs see.
+/// The two folders of a sandbox that its programs see.
 pub const PROGRAM: &str = "program";
 pub const WORK: &str = "work";
 

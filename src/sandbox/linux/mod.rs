@@ -1,11 +1,10 @@
 //! The sandbox on Linux.
 //!
-//! A cell is a folder and a small long-lived supervisor process, confined once. Each run then
+//! A sandbox is a folder and a small long-lived supervisor process, confined once. Each run then
 //! costs one `vfork` and one `exec`.
 
 mod bpf;
 mod broker;
-mod cell;
 mod clone;
 mod confinement;
 mod file_calls;
@@ -18,6 +17,7 @@ mod namespaces;
 mod pair;
 pub mod probe;
 mod protocol;
+mod sandbox;
 mod seccomp;
 mod seen;
 mod spawn;
@@ -27,6 +27,6 @@ mod tree;
 mod view;
 mod watch;
 
-pub use cell::Cell;
 pub use pair::{PairSide, run_pair};
+pub use sandbox::Sandbox;
 pub use supervisor::serve_if_asked;

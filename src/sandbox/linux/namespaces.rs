@@ -38,7 +38,7 @@ pub fn enter() -> Result<()> {
     })
 }
 
-/// Leaves the caller with only `readable` and the cell's folders, each at its usual path.
+/// Leaves the caller with only `readable` and the sandbox's folders, each at its usual path.
 pub fn change_root(readable: &[PathBuf], folder: &Path) -> Result<()> {
     // SAFETY: as in `enter`.
     unsafe { unshare_unsafe(UnshareFlags::NEWNS) }.context("cannot create a mount namespace")?;

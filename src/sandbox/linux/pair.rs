@@ -9,15 +9,15 @@ use std::os::fd::{AsFd, BorrowedFd};
 
 use anyhow::{Result, anyhow};
 
-use super::cell::Cell;
 use super::memory_file::memory_file;
 use super::protocol::Partner;
+use super::sandbox::Sandbox;
 use crate::sandbox::request::Request;
 use crate::sandbox::usage::Usage;
 
 /// One of the two, before it starts.
 pub struct PairSide<'a> {
-    pub cell: &'a Cell,
+    pub sandbox: &'a Sandbox,
     pub request: Request,
 }
 
@@ -39,18 +39,18 @@ pub fn run_pair<T: Send>(
 ) -> Result<PairEnd<T>> {
     let pipes = Pipes::start(&program, &interactor)?;
     let await_interactor = || {
-        let usage = interactor.cell.wait();
+        let usage = interactor.sandbox.wait();
         let saw_backlog = is_backed_up(&pipes.queries);
         let end = usage.and_then(assess);
         if !end.as_ref().is_ok_and(lets_program_finish) {
-            program.cell.stop().ok();
+            program.sandbox.stop().ok();
         }
         drain(&pipes.queries);
         Ended { end, saw_backlog }
     };
     std::thread::scope(|scope| {
         let waiting = scope.spawn(await_interactor);
-        let program = await_program(program.cell, interactor.cell, &pipes);
+        let program = await_program(program.sandbox, interactor.sandbox, &pipes);
         let interactor = waiting
             .join()
             .map_err(|_| anyhow!("the judge failed while waiting for the interactor"))?;
@@ -67,7 +67,7 @@ struct Ended<T> {
     saw_backlog: bool,
 }
 
-fn await_program(program: &Cell, interactor: &Cell, pipes: &Pipes) -> Ended<Usage> {
+fn await_program(program: &Sandbox, interactor: &Sandbox, pipes: &Pipes) -> Ended<Usage> {
     let end = program.wait();
     let saw_backlog = is_backed_up(&pipes.queries);
     // Nothing that is left of a flood could change the verdict of a program that was stopped.
@@ -105,7 +105,8 @@ impl Pipes {
 
 impl PairSide<'_> {
     fn start(&self, partner: Partner, files: [BorrowedFd; 3]) -> Result<()> {
-        self.cell.start(self.request.clone(), Some(partner), &files)
+        self.sandbox
+            .start(self.request.clone(), Some(partner), &files)
     }
 }
 

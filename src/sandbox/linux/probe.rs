@@ -2,14 +2,14 @@
 
 use anyhow::{Result, bail};
 
-use super::cell::Cell;
+use super::sandbox::Sandbox;
 use super::{host, landlock, listener};
 use crate::sandbox::layers::Layers;
 use crate::sandbox::request::Role;
 
-/// Starts a cell with just these layers, to see whether the host has them.
+/// Starts a sandbox with just these layers, to see whether the host has them.
 pub fn try_layers(layers: Layers) -> Result<()> {
-    Cell::open(layers, Role::Contestant, &[], &[]).map(drop)
+    Sandbox::open(layers, Role::Contestant, &[], &[]).map(drop)
 }
 
 pub fn landlock_abi() -> Result<u32> {

@@ -19,7 +19,7 @@ use crate::sandbox::request::{Request, Role};
 /// The name by which a process knows that it is to be a supervisor.
 pub const PROCESS_NAME: &str = "mj-supervisor";
 
-/// The first message. The answer is the cell's folder.
+/// The first message. The answer is the sandbox's folder.
 #[derive(Serialize, Deserialize)]
 pub struct Setup {
     pub layers: Layers,

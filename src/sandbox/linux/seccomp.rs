@@ -144,7 +144,7 @@ impl Pass {
     }
 }
 
-/// All that one cell's filter depends on.
+/// All that one sandbox's filter depends on.
 #[derive(Clone, Copy)]
 pub struct Policy {
     pub pass: Pass,

@@ -1,4 +1,4 @@
-//! The two processes behind a cell. The keeper owns the folder and removes it at the end; its
+//! The two processes behind a sandbox. The keeper owns the folder and removes it at the end; its
 //! child, the supervisor, confines itself and then runs programs until the judge hangs up.
 
 use std::os::fd::BorrowedFd;

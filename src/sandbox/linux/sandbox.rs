@@ -24,7 +24,7 @@ use crate::sandbox::request::{Request, Role};
 use crate::sandbox::usage::{Captured, Usage};
 
 /// A confined place in which one program runs at a time.
-pub struct Cell {
+pub struct Sandbox {
     keeper: Child,
     socket: OwnedFd,
     /// Read-only to programs.
@@ -36,14 +36,14 @@ pub struct Cell {
     running: AtomicBool,
 }
 
-impl Cell {
+impl Sandbox {
     /// Its programs can read the system's folders and `trees`, less all that is `hidden`.
     pub(in crate::sandbox) fn open(
         layers: Layers,
         role: Role,
         trees: &[PathBuf],
         hidden: &[PathBuf],
-    ) -> Result<Cell> {
+    ) -> Result<Sandbox> {
         let setup = Setup {
             layers,
             readable: view::readable(trees, hidden),
@@ -65,7 +65,7 @@ impl Cell {
             .stderr(Stdio::null())
             .spawn()
             .context("cannot start the sandbox's supervisor")?;
-        let mut cell = Cell {
+        let mut sandbox = Sandbox {
             keeper,
             socket,
             program_folder: PathBuf::new(),
@@ -73,12 +73,12 @@ impl Cell {
             holds: None,
             running: false.into(),
         };
-        send(&cell.socket, &setup, &[])?;
-        let folder = cell.reply::<PathBuf>()?;
-        cell.program_folder = folder.join(PROGRAM);
-        cell.work_folder = folder.join(WORK);
-        cell.clean()?;
-        Ok(cell)
+        send(&sandbox.socket, &setup, &[])?;
+        let folder = sandbox.reply::<PathBuf>()?;
+        sandbox.program_folder = folder.join(PROGRAM);
+        sandbox.work_folder = folder.join(WORK);
+        sandbox.clean()?;
+        Ok(sandbox)
     }
 
     fn reply<T: DeserializeOwned>(&self) -> Result<T> {
@@ -183,7 +183,7 @@ impl Cell {
     pub(in crate::sandbox) fn clean(&self) -> Result<()> {
         ensure!(
             !self.running.load(Ordering::Relaxed),
-            "the cell is still in use"
+            "the sandbox is still in use"
         );
         let found = self.work_folder.metadata()?;
         if (found.mtime(), found.atime()) != (0, 0) {
@@ -198,7 +198,7 @@ impl Cell {
     }
 }
 
-impl Drop for Cell {
+impl Drop for Sandbox {
     fn drop(&mut self) {
         rustix::net::shutdown(&self.socket, Shutdown::Both).ok();
         self.keeper.wait().ok();
