@@ -6,18 +6,20 @@
 mod author;
 mod cache;
 mod check;
-pub mod cli;
+mod cli;
 mod files;
 mod grade;
 mod intake;
 pub mod maze;
 mod memo;
-
 mod message;
 mod outcome;
 mod problem;
 mod program;
 mod report;
 #[allow(unsafe_code)]
-pub mod sandbox;
+mod sandbox;
 mod text;
+
+pub use cli::main;
+pub use sandbox::serve_if_asked;

@@ -1,4 +1,4 @@
 fn main() -> std::process::ExitCode {
-    mazejudge::sandbox::serve_if_asked();
-    mazejudge::cli::main()
+    mazejudge::serve_if_asked();
+    mazejudge::main()
 }

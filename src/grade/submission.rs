@@ -101,12 +101,13 @@ fn finish(
 }
 
 fn guessed_sources(source: &Source) -> Vec<GuessedFile> {
-    let named = source.origins.iter().zip(&source.files);
-    named
-        .filter_map(|(name, file)| {
+    source
+        .files
+        .iter()
+        .filter_map(|file| {
             Some(GuessedFile {
                 guess: file.guess?,
-                name: Message::verbatim(name),
+                name: Message::verbatim(&file.name),
             })
         })
         .collect()
@@ -122,10 +123,11 @@ fn grade_program(prepared: &PreparedProblem, timing: Timing, source: &Source) ->
     });
     result.language = Some(source.language.name.clone());
     if prepared.judge.keeps_sources {
-        let named = source.origins.iter().zip(&source.files);
-        result.sources = named
-            .map(|(name, file)| Listing {
-                name: name.clone(),
+        result.sources = source
+            .files
+            .iter()
+            .map(|file| Listing {
+                name: file.name.clone(),
                 text: head(file.text.as_bytes(), SHOWN_SOURCE_BYTES),
             })
             .collect();

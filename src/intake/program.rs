@@ -148,11 +148,11 @@ pub fn choose(
     let gathered = Source::gather(course.languages, entry, &pool.sources, is_own);
     let used = gathered.as_ref().map_or_else(
         |_| vec![entry.name.clone()],
-        |source| source.origins.clone(),
+        |source| source.files.iter().map(|file| file.name.clone()).collect(),
     );
     let spare = gathered
         .as_ref()
-        .map(|source| source.spare_origins.clone())
+        .map(|source| source.spare_names.clone())
         .unwrap_or_default();
     let work = match gathered {
         Ok(source) => match rules.refusal(&source) {

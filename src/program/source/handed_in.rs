@@ -20,10 +20,8 @@ pub struct Source {
     pub language: Arc<Language>,
     /// Under the names that they came with. The entry comes first.
     pub files: Vec<SourceFile>,
-    /// The names of `files`.
-    pub origins: Vec<String>,
     /// The names of the sources that lie at hand, in case they are needed after all.
-    pub spare_origins: Vec<String>,
+    pub spare_names: Vec<String>,
     pub(in crate::program) plan: Arc<BuildPlan>,
 }
 
@@ -147,11 +145,11 @@ impl Source {
     fn new(language: &Arc<Language>, members: Members) -> Source {
         let plan = BuildPlan::new(language, &members);
         let mut files = Vec::new();
-        let mut spare_origins = Vec::new();
+        let mut spare_names = Vec::new();
         for placed in &plan.files {
             let name = &placed.original_name;
             if placed.is_spare {
-                spare_origins.push(name.clone());
+                spare_names.push(name.clone());
             } else {
                 files.extend(
                     members
@@ -164,9 +162,8 @@ impl Source {
         }
         Source {
             language: language.clone(),
-            origins: files.iter().map(|file| file.name.clone()).collect(),
             files,
-            spare_origins,
+            spare_names,
             plan: Arc::new(plan),
         }
     }
