@@ -12,7 +12,7 @@ use crate::files;
 use crate::outcome::Report;
 use crate::report::baseline::Changes;
 use crate::report::folder::Folder;
-use crate::report::gradebook::{Gradebook, OldGrades};
+use crate::report::gradebook::{self, Gradebook, OldGrades};
 use crate::report::overwrite::{self, Recogniser, Shape, Target};
 use crate::report::{Coverage, csv, feedback, github, gradescope, html, json, junit, terminal};
 use crate::text::visible;
@@ -236,7 +236,7 @@ impl Publisher<'_> {
         } else {
             OldGrades::Keep
         };
-        let filled = gradebook.fill(report, self.coverage, old_grades);
+        let filled = gradebook::fill(gradebook, report, self.coverage, old_grades);
         remarks.extend(filled.remarks);
         files::replace(path, filled.file)
     }

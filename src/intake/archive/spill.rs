@@ -6,7 +6,7 @@ use std::os::unix::fs::FileExt;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use super::Failure;
+use super::failure::Failure;
 use crate::intake::content::Slice;
 use crate::intake::reason::Reason;
 

@@ -4,16 +4,23 @@ use std::io::{self, Read};
 
 use tar::EntryType;
 
-use super::{Budget, Failure, Header, Opener};
+use super::budget::Budget;
+use super::failure::Failure;
+use super::header::Header;
+use super::spill::Spill;
 use crate::intake::content::Content;
 use crate::intake::reason::Reason;
 
-pub fn unpack(stream: impl Read, opener: &mut Opener) -> Result<Vec<(Header, Content)>, Failure> {
+pub fn unpack(
+    stream: impl Read,
+    budget: &mut Budget,
+    spill: &Spill,
+) -> Result<Vec<(Header, Content)>, Failure> {
     let Budget {
         bytes,
         files,
         skippable_bytes,
-    } = opener.budget;
+    } = *budget;
     // Long names are read into memory before any entry shows, so the stream itself is bounded.
     let mut archive = tar::Archive::new(stream.take(bytes + skippable_bytes + 2048 * files as u64));
     let mut entries = Vec::new();
@@ -24,7 +31,7 @@ pub fn unpack(stream: impl Read, opener: &mut Opener) -> Result<Vec<(Header, Con
             name: entry.path_bytes().into_owned(),
             is_folder: kind.is_dir(),
         };
-        let content = opener.unpack_file(&mut entry, size)?;
+        let content = budget.unpack_file(spill, &mut entry, size)?;
         let content = match kind {
             EntryType::XGlobalHeader => continue,
             EntryType::Regular | EntryType::Continuous | EntryType::Directory => content,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use zip::ZipArchive;
 
-use super::Header;
+use super::header::Header;
 use crate::intake::content::{Content, Slice, Zipped};
 use crate::intake::reason::Reason;
 

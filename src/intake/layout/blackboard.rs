@@ -6,7 +6,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 use rustc_hash::FxHashMap;
 
-use super::{Claim, top};
+use super::claim::Claim;
+use super::paths::top;
 use crate::intake::content::Content;
 use crate::text::{Encoding, decode, pattern};
 

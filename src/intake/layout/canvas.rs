@@ -6,8 +6,9 @@ use std::sync::LazyLock;
 use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::claim::Claim;
+use super::paths::top;
 use super::vocabulary::{is_part_of_a_project, stem};
-use super::{Claim, top};
 use crate::intake::Course;
 use crate::intake::archive::is_archive;
 use crate::intake::content::Content;

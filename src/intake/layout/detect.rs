@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 
+use super::kinds::Layout;
+use super::paths::top;
 use super::vocabulary::{is_class_folder, is_generic, is_part_of_a_project, stem};
-use super::{Layout, canvas, flat, folders, top};
+use super::{canvas, flat, folders};
 use crate::intake::Course;
 use crate::intake::archive::is_archive;
 

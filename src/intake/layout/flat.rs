@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Claim;
+use super::claim::Claim;
 use super::vocabulary::{is_generic, is_handout, may_be_work, stem};
 use crate::files::base_name;
 use crate::intake::Course;

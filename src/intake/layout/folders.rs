@@ -1,7 +1,8 @@
 //! `ann/…`: a folder for each student. A program or archive beside the folders is a student too.
 
+use super::claim::Claim;
+use super::flat;
 use super::vocabulary::{is_handout, is_part_of_a_project};
-use super::{Claim, flat};
 use crate::intake::Course;
 use crate::intake::archive::is_archive;
 use crate::intake::listing::is_hidden;

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::Claim;
+use super::claim::Claim;
 use crate::text::pattern;
 
 static PREFIX: LazyLock<Regex> = LazyLock::new(|| {

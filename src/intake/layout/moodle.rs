@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Claim, after, top};
+use super::claim::Claim;
+use super::paths::{after, top};
 use crate::text::pattern;
 
 const MARK: &str = "_assignsubmission_";

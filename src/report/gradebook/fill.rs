@@ -1,9 +1,10 @@
 //! Deciding what goes in each grade cell, and what the teacher must be told.
 
+use super::book::Gradebook;
 use super::matching::{Match, match_all};
+use super::number;
 use super::roster::Student;
 use super::sheet::Edit;
-use super::{Filled, Gradebook, number};
 use crate::outcome::{Platform, Report, SubmissionResult, total};
 use crate::report::Coverage;
 use crate::text::some_of;
@@ -18,6 +19,13 @@ pub enum OldGrades {
     Replace,
 }
 
+pub struct Filled {
+    pub file: Vec<u8>,
+    /// What the teacher must look into.
+    pub remarks: Vec<String>,
+}
+
+/// A copy of the sheet with each total scaled to its maximum.
 pub fn fill(
     book: &Gradebook,
     report: &Report,

@@ -4,7 +4,7 @@ use anyhow::{Result, anyhow, ensure};
 
 use super::roster::{Roster, Table};
 use super::sheet::{Row, SEPARATORS, Sheet};
-use super::{Gradebook, blackboard, brightspace, canvas, moodle};
+use super::{blackboard, brightspace, canvas, moodle};
 use crate::text::Encoding;
 
 type Reader = fn(Table, Option<&str>) -> Result<Roster>;
@@ -17,11 +17,11 @@ struct Candidate {
 }
 
 /// `wanted` is the title of the column to fill.
-pub fn gradebook(
+pub fn recognise(
     file: &[u8],
     encoding: &'static Encoding,
     wanted: Option<&str>,
-) -> Result<Gradebook> {
+) -> Result<(Sheet, Roster)> {
     ensure!(!file.trim_ascii().is_empty(), "it is empty");
     ensure!(
         !file.starts_with(b"PK\x03\x04"),
@@ -39,7 +39,7 @@ pub fn gradebook(
     table.ensure_aligned()?;
     let roster = reader(table, wanted)?;
     ensure!(!roster.students.is_empty(), "it lists no students");
-    Ok(Gradebook { sheet, roster })
+    Ok((sheet, roster))
 }
 
 /// The right separator is the one that splits a known header into the most columns.

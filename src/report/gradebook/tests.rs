@@ -1,7 +1,8 @@
 //! Whole sheets, filled from made-up results. In a sheet, `{old>new}` marks a cell that must change.
 
 use super::*;
-use crate::outcome::{Platform, SubmissionResult, Verdict};
+use crate::outcome::{Platform, Report, SubmissionResult, Verdict};
+use crate::report::Coverage;
 use crate::text::{UTF_8, pattern};
 
 fn plain(name: &str, score: f64) -> SubmissionResult {
@@ -44,7 +45,7 @@ impl Trial {
     #[track_caller]
     fn check(&self, sheet: &str, results: &[SubmissionResult]) -> String {
         let change = pattern(r"\{([^>]*)>([^}]*)\}");
-        let book = recognise::gradebook(
+        let book = Gradebook::parse(
             change.replace_all(sheet, "$1").as_bytes(),
             UTF_8,
             self.column,
@@ -54,7 +55,7 @@ impl Trial {
             results: results.to_vec(),
             ..Report::new()
         };
-        let filled = book.fill(&report, Coverage::default(), self.old_grades);
+        let filled = fill(&book, &report, Coverage::default(), self.old_grades);
         assert_eq!(
             String::from_utf8(filled.file).unwrap(),
             change.replace_all(sheet, "$2")
@@ -254,7 +255,7 @@ fn an_unusable_sheet_is_refused_with_the_cause() {
         ),
         ("Username,Lab Points Grade\n#a,\n", None, "missing"),
     ] {
-        let error = recognise::gradebook(sheet.as_bytes(), UTF_8, column)
+        let error = Gradebook::parse(sheet.as_bytes(), UTF_8, column)
             .err()
             .expect(sheet);
         assert!(format!("{error:#}").contains(cause), "{sheet}: {error:#}");
