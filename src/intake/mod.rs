@@ -17,6 +17,7 @@ mod names;
 mod plan;
 mod program;
 mod reason;
+mod sources;
 mod student;
 mod submission;
 

@@ -19,5 +19,7 @@ pub use built::{Built, Program};
 pub use language::Languages;
 pub use run::{Conversation, Finished, Invocation, Measured, converse, describe_exit};
 pub use runner::Runner;
-pub use source::{Candidate, Doubt, Likeness, Source, SourceFile, choose_entry, is_auxiliary};
+pub use source::{
+    Candidate, Choice, Doubt, Likeness, Source, SourceFile, choose_entry, is_auxiliary,
+};
 pub use unavailable::Unavailable;

@@ -10,7 +10,7 @@ mod placement;
 mod plan;
 mod symbols;
 
-pub use entry::{Candidate, Doubt, Likeness, choose_entry};
+pub use entry::{Candidate, Choice, Doubt, Likeness, choose_entry};
 pub use file::SourceFile;
 pub use handed_in::Source;
 pub use part::is_auxiliary;

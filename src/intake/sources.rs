@@ -1,0 +1,111 @@
+//! Reading a student's sources for one problem, within limits.
+
+use std::cmp::Reverse;
+
+use anyhow::Result;
+
+use super::content::Content;
+use super::course::{Course, GradedProblem};
+use super::matching::Placed;
+use super::reason::Reason;
+use crate::program::{Candidate, SourceFile};
+
+const MAX_SOURCE_BYTES: u64 = 8 << 20;
+const MAX_SOURCE_FILES: usize = 300;
+
+/// A place is an index into the student's list of files.
+pub struct Sources<'a> {
+    files: &'a [Placed<'a>],
+    problem: usize,
+    pub decoded: Vec<SourceFile>,
+    /// The place of each of `decoded`.
+    places: Vec<usize>,
+    pub unread: Vec<(usize, Reason)>,
+}
+
+impl<'a> Sources<'a> {
+    pub fn read(files: &'a [Placed<'a>], graded: &GradedProblem, course: &Course) -> Result<Self> {
+        let mut sources = Sources {
+            files,
+            problem: graded.id,
+            decoded: Vec::new(),
+            places: Vec::new(),
+            unread: Vec::new(),
+        };
+        let mut room = MAX_SOURCE_BYTES;
+        for place in reading_order(files, graded, course) {
+            let file = files[place].file;
+            let is_for_another_problem = files[place]
+                .problem
+                .is_some_and(|problem| problem != graded.id);
+            let read = if sources.places.len() < MAX_SOURCE_FILES {
+                file.content.read(room)
+            } else {
+                Ok(None)
+            };
+            match read {
+                Ok(Some(bytes)) => {
+                    room -= bytes.len() as u64;
+                    let decoded = SourceFile::decode(file.path.clone(), bytes, course.encoding);
+                    sources.decoded.push(decoded);
+                    sources.places.push(place);
+                }
+                _ if is_for_another_problem => {}
+                Ok(None) => sources.unread.push((place, Reason::PastSourceLimit)),
+                Err(_) if matches!(file.content, Content::Zipped(_)) => {
+                    sources.unread.push((place, Reason::Damaged))
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(sources)
+    }
+
+    /// The sources that may start the program: the problem's own.
+    pub fn candidates(&self) -> Vec<Candidate<'_>> {
+        let mut candidates = Vec::new();
+        for (file, &place) in self.decoded.iter().zip(&self.places) {
+            let placed = &self.files[place];
+            if placed.problem == Some(self.problem) {
+                candidates.push(Candidate {
+                    file,
+                    likeness: placed.likeness,
+                    is_in_its_folder: placed.is_in_its_folder,
+                    upload: placed.file.upload,
+                });
+            }
+        }
+        candidates
+    }
+
+    pub fn is_own(&self, name: &str) -> bool {
+        self.place_of(name)
+            .is_some_and(|place| self.files[place].problem == Some(self.problem))
+    }
+
+    pub fn place_of(&self, name: &str) -> Option<usize> {
+        let index = self.decoded.iter().position(|file| file.name == name)?;
+        Some(self.places[index])
+    }
+
+    pub fn path_at(&self, place: usize) -> &str {
+        &self.files[place].file.path
+    }
+}
+
+/// The places of all code. The problem's own files come first; any other may be imported.
+fn reading_order(files: &[Placed], graded: &GradedProblem, course: &Course) -> Vec<usize> {
+    let is_code = |placed: &Placed| {
+        placed.file.refusal().is_none() && course.languages.is_code(&placed.file.path)
+    };
+    let mut places: Vec<usize> = (0..files.len())
+        .filter(|&place| is_code(&files[place]))
+        .collect();
+    places.sort_by_cached_key(|&place| {
+        let placed = &files[place];
+        let is_own = placed.problem == Some(graded.id);
+        let likeness = if is_own { placed.likeness } else { None };
+        (!is_own, Reverse(likeness), placed.file.content.size())
+    });
+    places
+}
