@@ -5,11 +5,12 @@ use std::time::Duration;
 
 use anyhow::Result;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+use rustc_hash::FxHashSet;
 
 use super::parts::{REVIEW, digest, evidence};
 use crate::files::write_atomically;
 use crate::message::Message;
-use crate::outcome::{CaseResult, Report, Severity, SubmissionResult, Verdict};
+use crate::outcome::{CaseResult, Finding, Report, Severity, SubmissionResult, Verdict};
 use crate::text::{visible, visible_lines};
 
 pub fn is_ours(start: &[u8]) -> bool {
@@ -18,103 +19,109 @@ pub fn is_ours(start: &[u8]) -> bool {
 
 /// With `strict`, warnings about problems are failed tests too.
 pub fn write(report: &Report, strict: bool, path: &Path) -> Result<()> {
-    let (mut junit, mut names) = (
-        quick_junit::Report::new("mazejudge"),
-        rustc_hash::FxHashSet::default(),
-    );
-    let mut test = |class: [&str; 2], name: &str, status| {
-        // Jenkins splits at the last dot, and GitLab drops tests whose ASCII letters and digits are the same.
-        let class = class.map(|part| visible(part).replace('.', "_")).join(".");
-        let whole = format!("{class}.{name}");
-        let mut suffixes = [String::new()]
-            .into_iter()
-            .chain((0..).map(|clash| format!(" {}", digest(&format!("{whole}{clash}")))));
-        let is_new = |suffix: &String| {
-            names.insert(
-                format!("{whole}{suffix}").replace(|c: char| !c.is_ascii_alphanumeric(), "-"),
-            )
-        };
-        let suffix = suffixes.find(is_new).unwrap_or_default();
-        let mut test = TestCase::new(visible(name) + &suffix, status);
-        test.set_classname(class);
-        test
-    };
+    let mut junit = quick_junit::Report::new("mazejudge");
+    let mut names = TestNames::default();
     for result in &report.results {
-        let mut suite = TestSuite::new(visible(&format!(
-            "{} / {}",
-            result.contestant, result.problem
-        )));
-        let whole = [CaseResult {
-            name: "all".into(),
-            verdict: result.verdict,
-            ..CaseResult::default()
-        }];
-        if let Some(review) = &result.review {
-            suite.add_test_case(test(
-                [&result.contestant, &result.problem],
-                "review",
-                to_review(result, review),
-            ));
-        }
-        let cases = if result.awaits_grading() {
-            &[]
-        } else if result.cases.is_empty() {
-            &whole[..]
-        } else {
-            &result.cases
-        };
-        for case in cases {
-            let status = match case.verdict {
-                Verdict::Skipped => TestCaseStatus::skipped(),
-                verdict if verdict == Verdict::Ac || result.as_expected == Some(true) => {
-                    TestCaseStatus::success()
-                }
-                verdict => {
-                    let meaning = verdict.meaning();
-                    let reason = [&case.message, &result.message]
-                        .into_iter()
-                        .find(|message| !message.is_empty())
-                        .unwrap_or(&meaning);
-                    failed(
-                        verdict == Verdict::Je,
-                        &verdict.to_string(),
-                        &reason.to_string(),
-                        &evidence(case),
-                    )
-                }
-            };
-            let mut test = test([&result.contestant, &result.problem], &case.name, status);
-            test.set_time(Duration::from_millis(case.cpu_ms.into()));
-            suite.add_test_case(test);
-        }
-        junit.add_test_suite(suite);
+        junit.add_test_suite(submission_suite(result, &mut names));
     }
-    let mut suite = TestSuite::new("problems");
-    let worst = if strict {
+    let findings = findings_suite(&report.findings, strict, &mut names);
+    if !findings.test_cases.is_empty() {
+        junit.add_test_suite(findings);
+    }
+    write_atomically(path, |out| Ok(junit.serialize(out)?))
+}
+
+fn submission_suite(result: &SubmissionResult, names: &mut TestNames) -> TestSuite {
+    let title = format!("{} / {}", result.contestant, result.problem);
+    let mut suite = TestSuite::new(visible(&title));
+    let class = [result.contestant.as_str(), result.problem.as_str()];
+    if let Some(review) = &result.review {
+        suite.add_test_case(names.new_test(class, "review", to_review(result, review)));
+    }
+    if result.awaits_grading() {
+        return suite;
+    }
+    let whole = [CaseResult {
+        name: "all".into(),
+        verdict: result.verdict,
+        ..CaseResult::default()
+    }];
+    let cases = if result.cases.is_empty() {
+        &whole[..]
+    } else {
+        &result.cases
+    };
+    for case in cases {
+        let mut test = names.new_test(class, &case.name, case_status(result, case));
+        test.set_time(Duration::from_millis(case.cpu_ms.into()));
+        suite.add_test_case(test);
+    }
+    suite
+}
+
+fn case_status(result: &SubmissionResult, case: &CaseResult) -> TestCaseStatus {
+    let verdict = case.verdict;
+    if verdict == Verdict::Skipped {
+        return TestCaseStatus::skipped();
+    }
+    if verdict == Verdict::Ac || result.as_expected == Some(true) {
+        return TestCaseStatus::success();
+    }
+    let meaning = verdict.meaning();
+    let reason = [&case.message, &result.message]
+        .into_iter()
+        .find(|message| !message.is_empty())
+        .unwrap_or(&meaning);
+    failed(
+        verdict == Verdict::Je,
+        &verdict.to_string(),
+        &reason.to_string(),
+        &evidence(case),
+    )
+}
+
+fn findings_suite(findings: &[Finding], strict: bool, names: &mut TestNames) -> TestSuite {
+    let mildest = if strict {
         Severity::Warning
     } else {
         Severity::Fault
     };
-    for finding in report
-        .findings
-        .iter()
-        .filter(|finding| finding.severity <= worst)
-    {
-        suite.add_test_case(test(
-            ["problems", &finding.problem],
-            "finding",
-            failed(
-                finding.severity == Severity::Blocked,
-                "problem",
-                &finding.message.to_string(),
-                "",
-            ),
-        ));
+    let mut suite = TestSuite::new("problems");
+    for finding in findings {
+        if finding.severity <= mildest {
+            let is_error = finding.severity == Severity::Blocked;
+            let status = failed(is_error, "problem", &finding.message.to_string(), "");
+            suite.add_test_case(names.new_test(["problems", &finding.problem], "finding", status));
+        }
     }
-    if !suite.test_cases.is_empty() {
-        junit.add_test_suite(suite);
+    suite
+}
+
+/// The names that are taken. GitLab drops tests whose ASCII letters and digits are the same.
+#[derive(Default)]
+struct TestNames(FxHashSet<String>);
+
+impl TestNames {
+    fn new_test(&mut self, class: [&str; 2], name: &str, status: TestCaseStatus) -> TestCase {
+        // Jenkins splits at the last dot.
+        let class = class.map(|part| visible(part).replace('.', "_")).join(".");
+        let suffix = self.take_with_suffix(&format!("{class}.{name}"));
+        let mut test = TestCase::new(visible(name) + &suffix, status);
+        test.set_classname(class);
+        test
     }
-    write_atomically(path, |out| Ok(junit.serialize(out)?))
+
+    /// Returns what had to be added to make the name new.
+    fn take_with_suffix(&mut self, name: &str) -> String {
+        let as_gitlab_sees = |name: String| name.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+        let mut suffix = String::new();
+        let mut clashes = 0;
+        while !self.0.insert(as_gitlab_sees(format!("{name}{suffix}"))) {
+            suffix = format!(" {}", digest(&format!("{name}{clashes}")));
+            clashes += 1;
+        }
+        suffix
+    }
 }
 
 /// An error, like a judge error, if the score is unknown. Accepted work fails nothing.
