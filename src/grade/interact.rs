@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Result, anyhow};
 
 use super::case::PreparedCase;
-use super::dialogue::{self, InteractorEnd, ProgramEnd};
+use super::interaction_verdict::{self, InteractorEnd, ProgramEnd};
 use super::jury::JuryProgram;
 use super::output::Pass;
 use super::prepared::PreparedProblem;
@@ -52,7 +52,7 @@ pub fn interact(
         |ruling| {
             ruling
                 .as_ref()
-                .is_ok_and(|ruling| !dialogue::is_rejection(ruling))
+                .is_ok_and(|ruling| !interaction_verdict::is_rejection(ruling))
         },
     )?;
     let ruling = final_ruling(&conversation, allowance)
@@ -110,5 +110,5 @@ fn final_ruling(
         ended_first: jury_usage.ended_at < program_usage.ended_at,
         was_slow: jury_usage.cpu >= Allowance::idle(allowance.time),
     };
-    dialogue::verdict(program, interactor)
+    interaction_verdict::verdict(program, interactor)
 }

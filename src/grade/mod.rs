@@ -1,11 +1,14 @@
 //! Plans the work, runs it on rayon, and decides verdicts and scores.
+//!
+//! To follow one case, read `batch`, `submission`, `tested_program`, `run` or `interact`, `verdict`
+//! and `output`, in that order.
 
 mod answers;
 mod batch;
 mod case;
-mod dialogue;
 mod encodings;
 mod interact;
+mod interaction_verdict;
 mod judge;
 mod jury;
 mod merge;
@@ -13,7 +16,6 @@ mod mistakes;
 mod output;
 mod pinned;
 mod prepared;
-mod program;
 mod record;
 mod run;
 mod schedule;
@@ -21,6 +23,7 @@ mod score;
 mod shard;
 mod submission;
 mod summary;
+mod tested_program;
 mod time_limit;
 mod timing;
 mod verdict;
@@ -31,11 +34,11 @@ pub use judge::{Judge, Progress};
 pub use jury::JuryProgram;
 pub use merge::merge;
 pub use prepared::PreparedProblem;
-pub use program::TestedProgram;
 pub use run::RunEnd;
 pub use score::of_group as score_of_group;
 pub use shard::Shard;
 pub use submission::grade_submission;
 pub use summary::summary;
+pub use tested_program::TestedProgram;
 pub use time_limit::settle_timing;
 pub use timing::Timing;

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use rayon::prelude::*;
 
 use super::prepared::PreparedProblem;
-use super::program::{Tested, TestedProgram};
+use super::tested_program::{Tested, TestedProgram};
 use super::timing::{LAST_RESORT_SECONDS, Timing};
 use crate::message::Remark;
 use crate::outcome::{Finding, Severity, Verdict};

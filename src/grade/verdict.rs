@@ -1,4 +1,4 @@
-//! From what was measured to a verdict, as a pure function.
+//! The verdict on a run that crashed or passed a limit, as a pure function of what was measured.
 
 use std::time::Duration;
 
