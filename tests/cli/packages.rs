@@ -301,6 +301,77 @@ fn an_interactive_package_is_judged_and_keeps_its_files_private() {
 }
 
 #[test]
+fn a_legacy_interactor_talks_in_rounds_and_the_first_failure_counts() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let validator = "import sys
+secret = int(open(sys.argv[1]).read())
+for _ in range(4):
+    guess = sys.stdin.readline().strip()
+    if guess == 'break': sys.exit(0)
+    if not guess.isdigit(): sys.exit(43)
+    print('=' if int(guess) == secret else '<' if secret < int(guess) else '>', flush=True)
+    if int(guess) == secret: sys.exit(42)
+sys.exit(43)";
+    let bisects = "low, high = 0, 9
+while True:
+    guess = (low + high) // 2
+    reply = input(f'{guess}\\n')
+    if reply == '=': break
+    low, high = (low, guess - 1) if reply == '<' else (guess + 1, high)";
+    let counts_up = "for guess in range(10):\n    if input(f'{guess}\\n') == '=': break";
+    let fails_when_done = format!("{bisects}\nexit(3)");
+    let files = [(".timelimit", "2\n"), ("output_validators/v.py", validator)];
+    let workspace = package(
+        "validation: custom interactive",
+        &["secret/2", "secret/9"],
+        &files,
+    );
+    let results = workspace.expect(&[
+        ("bisects", "p.py", bisects, "AC"),
+        // It crashes too, but only on finding that the interactor has gone.
+        ("counts-up", "p.py", counts_up, "WA"),
+        ("fails-when-done", "p.py", &fails_when_done, "RTE"),
+        ("says-nothing", "p.py", "pass", "WA"),
+        (
+            "overfills-the-pipe",
+            "p.py",
+            "print('0\\n' * 200_000)",
+            "WA",
+        ),
+        ("breaks-the-interactor", "p.py", "print('break')", "JE"),
+    ]);
+    assert_eq!(results.cases("counts-up", "verdict"), "AC WA");
+}
+
+#[test]
+fn a_legacy_input_validator_accepts_only_by_exit_code_42() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let validator = "import sys\nsys.exit(42 if int(input()) <= int(sys.argv[1]) else 0)";
+    let files = [
+        (".timelimit", "2\n"),
+        ("input_validators/at_most.py", validator),
+        ("data/secret/testdata.yaml", "input_validator_flags: 7"),
+        ("submissions/accepted/a.py", ECHO),
+    ];
+    let workspace = package("name: Echo", &["secret/2", "secret/7"], &files);
+    workspace.run("verify", 0);
+    workspace.write(
+        "problems/p/data/secret/testdata.yaml",
+        "input_validator_flags: 5",
+    );
+    let said = workspace.run("verify", 1);
+    assert_has(
+        &said,
+        &["7.in fails the validator input_validators/at_most.py"],
+    );
+    assert!(!said.contains("2.in fails"), "{said}");
+}
+
+#[test]
 fn input_validators_get_their_own_arguments_and_the_cases_files() {
     if !has(&["python3"]) {
         return;
