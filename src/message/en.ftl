@@ -149,6 +149,7 @@ path-exists = says that there is no path, but there is one of { $steps ->
 wrong-start = the path begins at { $first }, but the start is { $start }
 not-a-start = the path begins at { $first }, which is not a start
 start-is-wall = the start { $at } is a wall
+start-is-barred = the path begins at { $at }, where the hazard or the limit on cost ends it at once
 jump = move { $number } jumps from { $from } to { $to }, which is not a neighbour
 bad-move = move { $number } ({ $name }) { $fault }
 leaves-maze = leaves the maze at { $at }
@@ -169,6 +170,7 @@ not-a-goal = the path ends at { $at } after { $steps ->
         [one] 1 step
        *[other] { $steps } steps
     }, which is not a goal
+past-a-goal = the path goes on after it has reached the goal { $at }
 key-not-collected = the path ends without key { $key }
 too-many-steps = the path has more than { $most } steps
 not-shortest = a valid path of { $steps ->

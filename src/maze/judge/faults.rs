@@ -70,6 +70,9 @@ pub enum PathFault {
     StartIsWall {
         at: String,
     },
+    StartIsBarred {
+        at: String,
+    },
     Jump {
         number: usize,
         from: String,
@@ -118,6 +121,9 @@ pub enum PathFault {
     NotAGoal {
         at: String,
         steps: usize,
+    },
+    PastAGoal {
+        at: String,
     },
     KeyNotCollected {
         key: String,

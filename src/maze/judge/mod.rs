@@ -1,6 +1,7 @@
 //! Judging an output that holds paths, and drawing what is wrong with it.
 
 mod faults;
+mod lookalikes;
 mod paths;
 mod picture;
 mod reading;

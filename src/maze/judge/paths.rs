@@ -1,12 +1,13 @@
 //! Reading one path from an output, in each of the forms that a template can give it.
 
 use super::faults::PathFault;
+use super::lookalikes::best_moves;
 use super::walk::{Stumble, Walk, Walker};
 use crate::maze::board::{Cell, Point, Role};
 use crate::maze::io::{Cursor, Piece};
 use crate::maze::rules::Rules;
 use crate::maze::solve::{Path, Printer, Search, Visits};
-use crate::maze::spec::Spec;
+use crate::maze::spec::{Method, Spec};
 use crate::text::{is_space, quoted};
 
 /// Why no path could be read.
@@ -20,6 +21,10 @@ pub struct PathReader<'a, 'r, 'text> {
     pub spec: &'a Spec,
     pub printer: &'r Printer<'a>,
     pub cursor: &'r mut Cursor<'text>,
+    /// How many line ends the template has just before the path.
+    pub line_ends_before: usize,
+    /// Whether nothing should follow the path, not even another maze's answer.
+    pub ends_the_output: bool,
 }
 
 impl<'a, 'r> PathReader<'a, 'r, '_> {
@@ -27,10 +32,17 @@ impl<'a, 'r> PathReader<'a, 'r, '_> {
         Walker::new(self.spec, self.printer.rules(), first)
     }
 
+    /// Whether what is at `cursor` belongs to a walk that is at a goal. On a later line it is more
+    /// likely the next answer.
+    fn goes_past_goal(&self, mut cursor: Cursor, line_ends: usize) -> bool {
+        self.spec.method == Method::Any
+            && (self.ends_the_output || count_line_ends(cursor.skip_space()) <= line_ends)
+    }
+
     /// `next` is what follows the moves in the template.
     pub fn moves(&mut self, start: Point, next: Option<&Piece>) -> Result<Walk, Unreadable> {
         let walker = self.walker(start);
-        if walker.is_at_goal() && !walker.may_go_on() {
+        if walker.is_at_goal() && !self.goes_past_goal(*self.cursor, self.line_ends_before) {
             return Ok(walker.finish());
         }
         match self.spec.rules.move_letters() {
@@ -118,7 +130,8 @@ impl<'a, 'r> PathReader<'a, 'r, '_> {
         let mut count = 0;
         while walker.may_go_on() {
             let mut ahead = *self.cursor;
-            if count > 0 && !ahead.literal(join) {
+            let has_ended = walker.is_at_goal() && !self.goes_past_goal(ahead, 0);
+            if count > 0 && (has_ended || !ahead.literal(join)) {
                 break;
             }
             ahead.skip_space();
@@ -157,10 +170,15 @@ impl<'a, 'r> PathReader<'a, 'r, '_> {
             }));
         };
         let mut walker = self.walker(first);
+        let mut known_moves = self.moves_behind_cells(first).into_iter();
         while walker.may_go_on()
+            && (!walker.is_at_goal() || self.goes_past_goal(*self.cursor, 0))
             && let Some(point) = format.read_point(self.cursor, maze, &format.join)
         {
-            walker.step_to(point);
+            match known_moves.next() {
+                Some(way) => walker.step(way),
+                None => walker.step_to(point),
+            }
         }
         let mut ahead = *self.cursor;
         if !walker.has_failed()
@@ -172,6 +190,21 @@ impl<'a, 'r> PathReader<'a, 'r, '_> {
             }));
         }
         Ok(walker.finish())
+    }
+
+    /// Empty where each cell tells its own move.
+    fn moves_behind_cells(&self, first: Point) -> Vec<usize> {
+        let (rules, format) = (self.printer.rules(), &self.spec.output);
+        let is_needed = rules.set.has_lookalike_moves() && rules.maze.grid.contains(first);
+        let Some(start) = is_needed.then(|| rules.start_at(first)).flatten() else {
+            return Vec::new();
+        };
+        let prefers_cheap = matches!(self.spec.method, Method::Bfs | Method::Any);
+        let mut ahead = *self.cursor;
+        best_moves(rules, start, prefers_cheap, |is_at_goal| {
+            (!is_at_goal || self.goes_past_goal(ahead, 0)).then_some(())?;
+            format.read_point(&mut ahead, rules.maze, &format.join)
+        })
     }
 
     /// A drawing has no order, so its path is the best one through the marked cells. `right` is
@@ -280,4 +313,8 @@ impl<'a, 'r> PathReader<'a, 'r, '_> {
         let cost = search.least_cost().ok()??;
         search.into_path(cost)
     }
+}
+
+pub fn count_line_ends(gap: &[u8]) -> usize {
+    gap.iter().filter(|byte| **byte == b'\n').count()
 }

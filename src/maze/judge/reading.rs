@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::faults::{Fault, PathFault};
-use super::paths::{PathReader, Unreadable};
+use super::paths::{PathReader, Unreadable, count_line_ends};
 use super::picture::draw;
 use super::walk::Walk;
 use crate::maze::board::{Maze, Point, Role};
@@ -208,15 +208,23 @@ impl Reading<'_, '_> {
                     if printed
                         .path
                         .as_ref()
-                        .is_some_and(|earlier| *earlier != path)
+                        .is_some_and(|earlier| !self.have_the_same_cells(earlier, &path))
                     {
                         return Err(self.fault(PathFault::TwoPaths, Some(&path), None));
                     }
-                    printed.path = Some(path);
+                    // Cells may leave open which moves were made.
+                    if *slot == Slot::Moves || printed.path.is_none() {
+                        printed.path = Some(path);
+                    }
                 }
             }
         }
         Ok(printed)
+    }
+
+    fn have_the_same_cells(&self, one: &Path, other: &Path) -> bool {
+        let rules = self.printer.rules();
+        one.places(rules).eq(other.places(rules))
     }
 
     /// Reads a path that reaches a goal. `earlier` is the same path in another form.
@@ -236,6 +244,10 @@ impl Reading<'_, '_> {
             spec: self.spec,
             printer: self.printer,
             cursor: &mut self.cursor,
+            line_ends_before: count_line_ends(
+                &self.expected[self.expected.trim_ascii_end().len()..],
+            ),
+            ends_the_output: self.is_last && next.is_none(),
         };
         let read = match slot {
             Slot::Moves => reader.moves(start, next),

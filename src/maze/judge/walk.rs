@@ -26,6 +26,8 @@ pub struct Walker<'a> {
     /// `None` once it has stumbled.
     position: Option<Position>,
     visited: FxHashSet<u32>,
+    /// The first goal that a simple path went on from.
+    passed_goal: Option<Point>,
     walk: Walk,
 }
 
@@ -43,6 +45,7 @@ impl<'a> Walker<'a> {
             rules,
             position: None,
             visited: FxHashSet::default(),
+            passed_goal: None,
             walk,
         };
         let starts = spec.rules.start.points(rules.maze, Role::Start);
@@ -57,6 +60,9 @@ impl<'a> Walker<'a> {
             ),
             _ if !starts.contains(&first) => walker.stop(first, PathFault::NotAStart { first: at }),
             _ => match rules.start_at(first) {
+                None if rules.maze.grid.is_open(first) => {
+                    walker.stop(first, PathFault::StartIsBarred { at })
+                }
                 None => walker.stop(first, PathFault::StartIsWall { at }),
                 start => walker.position = start,
             },
@@ -97,6 +103,9 @@ impl<'a> Walker<'a> {
         let must_be_simple = matches!(self.spec.method, Method::Dfs | Method::All);
         if must_be_simple {
             self.visited.insert(from.place);
+            if self.rules.is_goal(from) {
+                self.passed_goal.get_or_insert(self.rules.point(from.place));
+            }
         }
         let moved = if self.rules.is_inside(from) {
             self.rules.step(from, way)
@@ -150,22 +159,20 @@ impl<'a> Walker<'a> {
         }
     }
 
-    /// Makes the best move that lands on `next`, or else one that aims there, to say what is in its way.
+    /// Makes the move that lands on `next`, or else one that aims there, to say what is in its way.
     pub fn step_to(&mut self, next: Point) {
         let Some(from) = self.position else { return };
         let ways = 0..self.spec.rules.moves.len();
-        let landings = ways
-            .clone()
-            .filter_map(|way| Some((self.rules.step(from, way).ok()?, way)));
-        let best = landings
-            .filter(|(landing, _)| self.rules.point(landing.place) == next)
-            .min_by_key(|(landing, _)| (landing.state, landing.cost));
+        let lands_there = |way: &usize| {
+            let landing = self.rules.step(from, *way);
+            landing.is_ok_and(|landing| self.rules.point(landing.place) == next)
+        };
         let barred = || {
             ways.clone().find(|way| {
                 self.rules.aim(from, *way) == next && self.rules.step(from, *way).is_err()
             })
         };
-        match best.map(|(_, way)| way).or_else(barred) {
+        match ways.clone().find(lands_there).or_else(barred) {
             Some(way) => self.step(way),
             None => {
                 let number = self.walk.path.moves.len() + 1;
@@ -186,7 +193,16 @@ impl<'a> Walker<'a> {
             return self.walk;
         };
         let (point, steps) = (self.rules.point(end.place), self.walk.path.moves.len());
-        let most = self.rules.maze.grid.area() * self.rules.state_count();
+        if let Some(goal) = self.passed_goal.filter(|_| self.is_at_goal()) {
+            self.stop(
+                goal,
+                PathFault::PastAGoal {
+                    at: self.name(goal),
+                },
+            );
+            return self.walk;
+        }
+        let most = self.rules.longest_walk as usize;
         let fault = match (
             self.rules.maze.points(Role::Goal),
             self.rules.missing_key(end),

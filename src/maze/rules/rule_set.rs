@@ -139,6 +139,20 @@ impl RuleSet {
             && self.max_cost.is_none()
     }
 
+    /// Whether two moves from one cell may end on the same cell.
+    pub fn has_lookalike_moves(&self) -> bool {
+        let are_alike = |one: &Move, other: &Move| match self.stride {
+            Stride::One => one.offset() == other.offset(),
+            _ => one.offset().map(i64::signum) == other.offset().map(i64::signum),
+        };
+        let mut moves = self.moves.iter().enumerate();
+        moves.any(|(place, one)| {
+            self.moves[..place]
+                .iter()
+                .any(|other| are_alike(one, other))
+        })
+    }
+
     /// Whether no walk can return to a cell.
     pub fn is_one_way(&self) -> bool {
         let goes = |signs: [i64; 3]| {

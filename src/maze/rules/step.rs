@@ -1,7 +1,9 @@
 //! The rules on one maze: where a walk may start, where each move leads, and when it is done.
 
 use anyhow::{Context, Result, ensure};
+use rustc_hash::FxHashSet;
 
+use super::ends::End;
 use super::hazard;
 use super::moves::Stride;
 use super::rule_set::{Amount, RuleSet};
@@ -83,6 +85,8 @@ struct Way {
     offset: i32,
     cost: u32,
     is_extra: bool,
+    /// The number of the first move with its offset, plus one.
+    heading: u32,
 }
 
 pub struct Rules<'a> {
@@ -90,12 +94,14 @@ pub struct Rules<'a> {
     pub maze: &'a Maze,
     terrain: Terrain,
     ways: Vec<Way>,
-    /// The number of the last move, plus one.
+    /// That of the last move, or 0 before the first.
     heading: Option<Counter>,
     breaks: Option<Counter>,
     extras: Option<Counter>,
     turns: Option<Counter>,
     state_bits: u32,
+    /// The most moves that a walk may have. It is too few to use up a budget that is not counted.
+    pub longest_walk: u64,
     turn_cost: u32,
     portal_cost: u32,
     /// Negative if not even standing still is allowed.
@@ -122,8 +128,12 @@ impl<'a> Rules<'a> {
             .then(|| layout.counter(set.moves.len() as u32));
         // No best walk uses anything more often than it has states to be in, so more is no limit.
         let ample = (maze.grid.area() as u64).saturating_mul(layout.states);
+        let mut least_uncounted = u64::MAX;
         let mut budget = |limit: Option<Amount>| {
             let most = limit?.in_maze(maze).max(0) as u64;
+            if most >= ample {
+                least_uncounted = least_uncounted.min(most);
+            }
             (most < ample).then(|| layout.counter(most.min(u32::MAX.into()) as u32))
         };
         let (breaks, extras, turns) = (
@@ -144,6 +154,11 @@ impl<'a> Rules<'a> {
                 offset: terrain.frame.offset(one.offset()) as i32,
                 cost: cost(*amount)?,
                 is_extra: one.is_extra,
+                heading: 1 + set
+                    .moves
+                    .iter()
+                    .take_while(|other| other.offset() != one.offset())
+                    .count() as u32,
             });
         }
         Ok(Rules {
@@ -155,6 +170,7 @@ impl<'a> Rules<'a> {
             extras,
             turns,
             state_bits: layout.bits,
+            longest_walk: least_uncounted.min((maze.grid.area() as u64) << layout.bits),
             turn_cost: cost(set.turn_cost)?,
             portal_cost: set
                 .portals
@@ -282,9 +298,13 @@ impl<'a> Rules<'a> {
     }
 
     pub fn starts(&self) -> Vec<Position> {
-        self.set
-            .start
-            .points(self.maze, Role::Start)
+        let mut points = self.set.start.points(self.maze, Role::Start);
+        // A list may name a cell twice, and its paths would be counted twice.
+        if self.set.start == End::InInput {
+            let mut seen = FxHashSet::default();
+            points.retain(|point| seen.insert(*point));
+        }
+        points
             .into_iter()
             .filter_map(|point| self.start_at(point))
             .collect()
@@ -370,6 +390,7 @@ impl<'a> Rules<'a> {
             offset,
             cost,
             is_extra,
+            heading: new_heading,
         } = self.ways[way];
         let mut moving = Position {
             cost: from.cost + u64::from(cost),
@@ -379,7 +400,7 @@ impl<'a> Rules<'a> {
             moving.state = extras.add_one(moving.state).ok_or(Obstacle::NoExtraLeft)?;
         }
         if let Some(heading) = self.heading {
-            moving = self.turn(moving, heading, way as u32 + 1)?;
+            moving = self.turn(moving, heading, new_heading)?;
         }
         let landed = match self.set.stride {
             Stride::One => self.enter(moving, from.place.wrapping_add_signed(offset))?,

@@ -271,7 +271,7 @@ impl Terrain {
                 let amount = match cost {
                     CellCost::Free => 0,
                     CellCost::Each(amount) => amount.in_maze(maze),
-                    CellCost::Value if self.ground[first + col] == Ground::WALL => 0,
+                    CellCost::Value if self.ground[first + col].is_wall_or_outside() => 0,
                     CellCost::Value => cell.number().unwrap_or(0).into(),
                     CellCost::Listed(costs) => costs
                         .iter()

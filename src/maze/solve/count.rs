@@ -6,6 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use anyhow::{Context, Result, ensure};
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
@@ -16,6 +17,10 @@ use crate::maze::board::{Dir, Grid, PlainMaze};
 pub const FULL_BUDGET: u64 = 200_000_000;
 /// When the budget is spent, work whose end is in sight gets this many more.
 const EXTENSION: u64 = 40;
+/// Adding long numbers gets this many budgets in all: it slows down as it goes, so no end is in sight.
+const FOR_LONG_NUMBERS: u64 = 2;
+pub const TOO_OPEN: &str = "it is too wide and open for its simple paths to be counted";
+pub const TOO_MANY: &str = "it has too many paths to count; `modulo` keeps the numbers small";
 const MAX_STATES: usize = 500_000;
 const SLOTS: usize = 25;
 
@@ -83,6 +88,8 @@ struct Layer {
     states: Vec<State>,
     counts: Vec<u64>,
     limbs: usize,
+    /// Below 2^32, so that each count stays in one word.
+    modulo: Option<u64>,
 }
 
 impl Layer {
@@ -109,6 +116,9 @@ impl Layer {
         {
             (*limb, carry) = limb.carrying_add(count.get(index).copied().unwrap_or(0), carry);
         }
+        if let Some(modulo) = self.modulo {
+            self.counts[place] %= modulo;
+        }
     }
 
     /// Words enough for any sum of these counts that one step can form.
@@ -122,23 +132,32 @@ impl Layer {
     }
 }
 
-/// The number of simple paths, or `None` if `budget` is not enough.
-pub fn count_paths(maze: &PlainMaze, dirs: &[Dir], mut budget: u64) -> Option<BigUint> {
+/// The number of simple paths, or one with the same remainder. Fails if `budget` is not enough.
+pub fn count_paths(
+    maze: &PlainMaze,
+    dirs: &[Dir],
+    modulo: Option<u64>,
+    mut budget: u64,
+) -> Result<BigUint> {
     let Some(maze) = usable_part(maze, dirs) else {
-        return Some(BigUint::ZERO);
+        return Ok(BigUint::ZERO);
     };
-    let (start, goal) = maze.open_ends()?;
+    let [start, goal] = [maze.start, maze.goal].map(|end| maze.grid.index(end));
     if start == goal {
-        return Some(1u8.into());
+        return Ok(1u8.into());
     }
     let mut frontier = Frontier::new(&maze.grid, dirs);
-    let (mut layer, mut next) = (Layer::default(), Layer::default());
+    let [mut layer, mut next] = [(); 2].map(|_| Layer {
+        modulo,
+        ..Layer::default()
+    });
     layer.reset(1);
     layer.add(State::default(), &[1]);
     let mut total = BigUint::ZERO;
-    let (order, mut extension) = (best_order(&maze, dirs)?, budget * EXTENSION);
+    let order = best_order(&maze, dirs).context(TOO_OPEN)?;
+    let (mut extension, mut for_long_numbers) = (budget * EXTENSION, budget * FOR_LONG_NUMBERS);
     for (done, &cell) in order.iter().enumerate() {
-        let step = frontier.settle(cell)?;
+        let step = frontier.settle(cell).context(TOO_OPEN)?;
         let ends = step
             .entered
             .iter()
@@ -146,15 +165,20 @@ pub fn count_paths(maze: &PlainMaze, dirs: &[Dir], mut budget: u64) -> Option<Bi
         let anchors = ends.fold(State::default(), |state, &(_, slot)| {
             state.with(slot, ANCHORED)
         });
-        let cost =
-            layer.states.len() * (1 + step.onward.len().pow(2) / 4) * (32 + layer.limbs) / 32;
+        let additions = layer.states.len() * (1 + step.onward.len().pow(2) / 4);
+        let cost = additions * (32 + layer.limbs) / 32;
+        for_long_numbers = for_long_numbers
+            .checked_sub((additions * (layer.limbs / 32)) as u64)
+            .context(TOO_MANY)?;
         // Counts grow longer as it goes, so leave room for four times the present pace.
         if budget < cost as u64 && (order.len() - done) as u64 * cost as u64 * 4 <= extension {
             budget += std::mem::take(&mut extension);
         }
-        budget = budget
-            .checked_sub(cost as u64)
-            .filter(|_| layer.states.len() <= MAX_STATES)?;
+        ensure!(
+            cost as u64 <= budget && layer.states.len() <= MAX_STATES,
+            TOO_OPEN
+        );
+        budget -= cost as u64;
         next.reset(layer.limbs_needed());
         for (state, count) in layer.states.iter().zip(layer.counts.chunks(layer.limbs)) {
             let state = State(state.0 | anchors.0);
@@ -185,7 +209,7 @@ pub fn count_paths(maze: &PlainMaze, dirs: &[Dir], mut budget: u64) -> Option<Bi
         }
         std::mem::swap(&mut layer, &mut next);
     }
-    Some(total)
+    Ok(total)
 }
 
 /// Gives each frontier cell a slot for as long as it is in the frontier.

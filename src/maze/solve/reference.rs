@@ -4,9 +4,10 @@ use std::ops::ControlFlow;
 
 use anyhow::{Context, Result, ensure};
 use num_bigint::BigUint;
+use rustc_hash::FxHashSet;
 
 use super::backtrack::{Marks, explore, first_path, list_paths};
-use super::count::{FULL_BUDGET, count_paths};
+use super::count::{FULL_BUDGET, TOO_OPEN, count_paths};
 use super::print::Printer;
 use super::regions::{Filler, filled_from_the_starts, grid_where};
 use super::route::usable_part;
@@ -88,7 +89,14 @@ pub fn solve_one(spec: &Spec, maze: &Maze, budget: u64, visits: Visits) -> Resul
     Ok(match spec.method {
         Method::Bfs | Method::Any => least_cost(spec, rules, visits)?,
         Method::Dfs => Solution::of_paths(first_path(rules)),
-        Method::All => Solution::of_paths(all_paths(rules, budget)?),
+        Method::All => {
+            let mut paths = all_paths(rules, budget)?;
+            if spec.rules.has_lookalike_moves() && !spec.output.has(Slot::Moves) {
+                let mut seen = FxHashSet::default();
+                paths.retain(|path| seen.insert(Vec::from_iter(path.places(rules))));
+            }
+            Solution::of_paths(paths)
+        }
         Method::Count => {
             Solution::Count(count_simple_paths(rules, spec.modulo, budget)?.to_string())
         }
@@ -169,12 +177,11 @@ fn count_shortest_paths(rules: &Rules, modulo: Option<u64>) -> Result<BigUint> {
 }
 
 fn count_simple_paths(rules: &Rules, modulo: Option<u64>, budget: u64) -> Result<BigUint> {
-    const TOO_OPEN: &str = "it is too wide and open for its simple paths to be counted";
     if rules.set.is_one_way() {
         return count_ways(rules, modulo, |_| true);
     }
     let count = match rules.set.as_plain(rules.maze) {
-        Some((plain, dirs)) => count_paths(&plain, &dirs, budget).context(TOO_OPEN)?,
+        Some((plain, dirs)) => count_paths(&plain, &dirs, modulo, budget)?,
         None => {
             let mut count = 0u64;
             let finished = explore(rules, Marks::Cleared, budget * 2, |_| {

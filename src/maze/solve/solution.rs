@@ -29,6 +29,10 @@ impl Path {
         })
     }
 
+    pub fn places<'a>(&'a self, rules: &'a Rules) -> impl Iterator<Item = u32> + 'a {
+        self.positions(rules).map(|position| position.place)
+    }
+
     pub fn cost(&self, rules: &Rules) -> u64 {
         self.positions(rules).last().map_or(0, |end| end.cost)
     }

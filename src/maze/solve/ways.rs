@@ -4,6 +4,7 @@ use anyhow::{Result, ensure};
 use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
+use super::count::TOO_MANY;
 use super::labels::Labels;
 use crate::maze::rules::{Position, Rules};
 
@@ -52,10 +53,7 @@ pub fn count_ways(
                 work += WORK_OF_A_MOVE + count.bits() / 64;
             }
         });
-        ensure!(
-            work <= MOST_WORK,
-            "it has too many paths to count; `modulo` keeps the numbers small"
-        );
+        ensure!(work <= MOST_WORK, TOO_MANY);
     }
     Ok(modulo.map_or(total.clone(), |modulo| total % modulo))
 }

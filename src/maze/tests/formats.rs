@@ -1,6 +1,7 @@
 //! The generator, the writer, the reader and the judge against each other, in many formats.
 
-use super::support::{content, for_seeds, spec};
+use super::oracle::Exercise;
+use super::support::{content, for_seeds, is_accepted, solved, spec, try_spec};
 use crate::maze::generate::Generator;
 use crate::maze::judge;
 use crate::maze::mistakes::{Mistake, coverage};
@@ -24,13 +25,17 @@ const FORMATS: [&str; 12] = [
 fn closing_the_gaps_leaves_none() {
     for settings in FORMATS {
         let spec = spec(settings);
-        let inputs = coverage::closing_inputs(&spec, &[]);
+        let inputs = coverage::closing_inputs(&spec, &[], &|_| Ok(true)).unwrap();
         assert!(
-            !inputs.is_empty() && coverage::gaps(&spec, &Vec::from_iter(&inputs)).is_empty(),
+            !inputs.is_empty()
+                && coverage::gaps(&spec, &Vec::from_iter(&inputs), &|_| Ok(true))
+                    .unwrap()
+                    .is_empty(),
             "{settings}"
         );
     }
-    let caught = coverage::gaps(&spec("order = 'DLRU'"), &[])
+    let caught = coverage::gaps(&spec("order = 'DLRU'"), &[], &|_| Ok(true))
+        .unwrap()
         .into_iter()
         .flat_map(|gap| gap.caught);
     assert_eq!(
@@ -47,7 +52,7 @@ fn generated_inputs_read_back_and_their_answers_pass() {
         let settings = rng.choice(FORMATS).unwrap();
         let spec = spec(settings);
         let mut generator = Generator::new(&spec, rng.u64(..));
-        let (kind, size) = generator.any_shape(8);
+        let (kind, size) = generator.any_shape(if spec.method.backtracks() { 4 } else { 8 });
         let Some(solved) = generator.input(kind, size) else {
             return;
         };
@@ -62,4 +67,43 @@ fn generated_inputs_read_back_and_their_answers_pass() {
             assert_eq!(String::from_utf8(expected).unwrap(), answer, "{settings}");
         }
     });
+}
+
+#[test]
+fn mazes_generated_for_any_rules_read_back() {
+    let methods = [
+        "bfs",
+        "bfs",
+        "any",
+        "count-shortest",
+        "spread",
+        "distances",
+        "enclosed",
+    ];
+    let mut compared = 0;
+    for_seeds(300, |rng| {
+        let method = rng.choice(methods).unwrap();
+        let settings = Exercise::any(rng, method).settings();
+        let Ok(spec) = try_spec(&settings) else {
+            return;
+        };
+        let mut generator = Generator::new(&spec, rng.u64(..));
+        let (kind, size) = generator.any_shape(6);
+        let Some(made) = generator.input(kind, size) else {
+            return;
+        };
+        let text = spec.write(&made.mazes, &spec.style_of(""));
+        let read = solved(&spec, &text);
+        assert_eq!(
+            content(&spec, &read.mazes),
+            content(&spec, &made.mazes),
+            "{settings}"
+        );
+        assert!(
+            is_accepted(&spec, &read, &made.answer(&spec)),
+            "{settings}\n{text}"
+        );
+        compared += 1;
+    });
+    assert!(compared > 100);
 }

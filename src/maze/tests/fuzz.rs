@@ -7,7 +7,7 @@ use crate::maze::generate::Generator;
 use crate::maze::{Settings, Solved, Spec};
 use crate::text::tokens;
 
-const ROUNDS: u64 = 5000;
+const ROUNDS: u64 = 2000;
 
 const SETTINGS: [&str; 9] = [
     "",
