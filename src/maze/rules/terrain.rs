@@ -271,8 +271,11 @@ impl Terrain {
                 let amount = match cost {
                     CellCost::Free => 0,
                     CellCost::Each(amount) => amount.in_maze(maze),
-                    CellCost::Value if self.ground[first + col].is_wall_or_outside() => 0,
-                    CellCost::Value => cell.number().unwrap_or(0).into(),
+                    // Only a wall can have a negative number, and breaking it earns nothing.
+                    CellCost::Value if self.ground[first + col] != Ground::WALL => {
+                        cell.number().unwrap_or(0).max(0).into()
+                    }
+                    CellCost::Value => 0,
                     CellCost::Listed(costs) => costs
                         .iter()
                         .find(|(listed, _)| *listed == cell)

@@ -44,7 +44,7 @@ fn counts_outgrow_machine_words() {
 }
 
 #[test]
-fn the_number_that_stands_for_a_wall_is_not_its_cost() {
+fn a_negative_number_that_stands_for_a_wall_is_not_its_cost() {
     let settings = "wall = [-1]\ncell_cost = 'value'\nmax_breaks = 1";
     assert_eq!(answer(settings, "1 3\n1 -1 2\n"), "4\n");
 }

@@ -4,7 +4,7 @@ use super::oracle::Exercise;
 use super::support::{content, for_seeds, is_accepted, solved, spec, try_spec};
 use crate::maze::generate::Generator;
 use crate::maze::judge;
-use crate::maze::mistakes::{Mistake, coverage};
+use crate::maze::mistakes::coverage;
 
 const FORMATS: [&str; 12] = [
     "",
@@ -40,7 +40,7 @@ fn closing_the_gaps_leaves_none() {
         .flat_map(|gap| gap.caught);
     assert_eq!(
         caught
-            .filter(|variation| variation.mistake == Some(Mistake::WrongOrder))
+            .filter(|variation| variation.mistake.unwrap().name() == "wrong-order")
             .count(),
         23
     );
