@@ -185,6 +185,7 @@ impl Reader<'_> {
     }
 
     fn read_grid(&mut self, parts: &Parts, later_fields: &[Field]) -> Result<Maze> {
+        let sizes_end = self.scanner.at;
         let scanner = &mut self.scanner;
         // Where a space is a cell, spaces at the end of the line before are not.
         if scanner.at > 0
@@ -204,7 +205,10 @@ impl Reader<'_> {
         if rows == 0 || cols == 0 {
             return self.scanner.fail("there is no grid here".into());
         }
+        // A size past the limit is the fault of the line that states it.
+        let grid_start = std::mem::replace(&mut self.scanner.at, sizes_end);
         let mut maze = self.blank_maze(parts.layers.unwrap_or(1), rows, cols)?;
+        self.scanner.at = grid_start;
         let has_blank_after_layer = self.grids.read(&mut self.scanner, &mut maze)?;
         if self.input.mazes.is_empty() {
             self.input.style.is_spaced = maze.is_spaced;

@@ -4,7 +4,7 @@ use super::model::{Method, Promise, Spec};
 use super::settings::{EndName, Result, Settings, require};
 use crate::maze::board::MAX_CELLS;
 use crate::maze::io::{Field, Meaning, Slot};
-use crate::maze::rules::{CellCost, End, Stride, Zone};
+use crate::maze::rules::{CellCost, End, Move, Stride, Zone};
 
 pub fn check(spec: &Spec, settings: &Settings) -> Result<()> {
     keys_have_their_partners(spec, settings)?;
@@ -294,13 +294,34 @@ fn paths_can_be_read(spec: &Spec) -> Result<()> {
             "output",
             "{moves} needs a name of its own for each move; give `move_names`, or use {path}",
         )?;
+        let labels: Vec<String> = rules.moves.iter().map(Move::label).collect();
+        let begins_another = |label: &String| {
+            labels
+                .iter()
+                .any(|other| other != label && other.starts_with(label))
+        };
+        require(
+            !output.join.is_empty() || !labels.iter().any(begins_another),
+            "join",
+            "cannot be empty where one move's name begins with another's",
+        )?;
+        let mut pieces = output
+            .body
+            .iter()
+            .take_while(|piece| !piece.uses(Slot::Moves));
+        let follows_the_path = pieces.any(|piece| piece.uses(Slot::Path));
         let has_one_start = !rules.several_starts && !matches!(rules.start, End::Zone(_));
         require(
-            has_one_start || output.has(Slot::Path),
+            has_one_start || follows_the_path,
             "output",
-            "{moves} does not say which start it is from; use {path}",
+            "{moves} does not say which start it is from; print {path} before it, or in its place",
         )?;
     }
+    require(
+        !output.has(Slot::Path) || !spec.has_layers() || rules.goal != End::Zone(Zone::Outside),
+        "output",
+        "{path} cannot name a cell outside a maze with layers; use {moves}",
+    )?;
     if let Some(portals) = &rules.portals {
         let prints_cells = output.has(Slot::Path) || output.has(Slot::Grid);
         require(

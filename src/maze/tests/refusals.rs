@@ -15,7 +15,7 @@ fn a_broken_input_gives_its_line_and_cause() {
         ("", "2 3\n0 0 0 0\n0 0\n", 2, "this line has 4 cells"),
         ("", "3 3\n000\n000\n", 3, "ends after 2 rows of 3"),
         ("", "1 3\n000\n000\n", 3, "follows the last maze"),
-        ("", "2000000000 2000000000\n", 1, "past the limit"),
+        ("", "2000000000 2000000000\n00\n", 1, "past the limit"),
         ("", "", 1, "ends where the number of rows should be"),
         ("start = 'A'", "1 2\nAA\n", 2, "a second 'A'"),
         (
@@ -45,6 +45,12 @@ fn settings_that_cannot_work_name_their_key() {
         ("output = '{steps}{moves}9'", "output"),
         ("output = '{moves}{moves}'", "output"),
         ("solve = 'all'\noutput = \"{count}1\\n{moves}\"", "output"),
+        ("moves = 8\noutput = '{moves}'\njoin = ''", "join"),
+        ("start = 'top'\noutput = '{moves} {path}'", "output"),
+        (
+            "input = 'layers size grid'\ngoal = 'outside'\noutput = '{path}'",
+            "output",
+        ),
         ("input = 'grid rows cols'", "input"),
     ] {
         assert_eq!(try_spec(settings).unwrap_err().key, key, "{settings}");
