@@ -37,7 +37,7 @@ def fire() -> str:
 
 # By the name of the template, which is that of its baseline too.
 INPUTS: dict[str, Callable[[], str]] = {
-    "kattis-grid": lambda: text("500 500", cells(500, 500, dict.fromkeys("123456789", 1))),
+    "kattis-grid": lambda: text("500 500", with_open_corners(cells(500, 500, dict.fromkeys("123456789", 1)), "1")),
     "luogu-p1443": lambda: "400 400 1 1\n",
     "abc176-d": lambda: text(
         "1000 1000\n1 1\n1000 1000", with_open_corners(cells(1000, 1000, {".": 50, "#": 50}), ".")

@@ -1,39 +1,37 @@
 //! When a spreading hazard, such as fire, reaches each cell.
 
 use super::rule_set::{Hazard, RuleSet};
-use super::terrain::Terrain;
+use super::terrain::{Ground, Terrain};
+use super::wave::{Gate, Wave};
 use crate::maze::board::{Dir, Maze, Role};
 
 /// For each place, the first moment at which it can no longer be entered, plus one. 0 stands for never.
 pub fn deadlines(hazard: Hazard, rules: &RuleSet, maze: &Maze, terrain: &Terrain) -> Vec<u32> {
     let offsets = spread(rules, maze, terrain);
     let mut deadlines = vec![0; terrain.ground.len()];
-    let mut deadline = 1 + u32::from(hazard.allows_ties);
-    let mut front: Vec<u32> = maze
+    let gate = |ground: &Ground| {
+        let is_safe = ground.is_wall_or_outside() || (hazard.spares_goals && ground.is_goal());
+        if is_safe {
+            Gate::SHUT
+        } else {
+            Gate::open(0, false)
+        }
+    };
+    let sources = maze
         .points(Role::Hazard)
         .iter()
-        .map(|point| terrain.frame.place(*point))
-        .collect();
-    for &place in &front {
-        deadlines[place as usize] = 1;
+        .map(|point| terrain.frame.place(*point));
+    let mut wave = Wave::new(terrain.ground.iter().map(gate).collect(), false, sources);
+    for source in wave.front() {
+        deadlines[source.place as usize] = 1;
     }
-    let mut next = Vec::new();
-    while hazard.spreads && !front.is_empty() {
+    let mut deadline = 1 + u32::from(hazard.allows_ties);
+    while hazard.spreads && !wave.front().is_empty() {
+        wave.spread(&offsets);
         deadline += 1;
-        for &place in &front {
-            for &offset in &offsets {
-                let neighbour = place.wrapping_add_signed(offset);
-                let ground = terrain.ground[neighbour as usize];
-                let is_safe =
-                    ground.is_wall_or_outside() || (hazard.spares_goals && ground.is_goal());
-                if !is_safe && deadlines[neighbour as usize] == 0 {
-                    deadlines[neighbour as usize] = deadline;
-                    next.push(neighbour);
-                }
-            }
+        for reached in wave.front() {
+            deadlines[reached.place as usize] = deadline;
         }
-        front.clear();
-        std::mem::swap(&mut front, &mut next);
     }
     deadlines
 }

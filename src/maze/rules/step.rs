@@ -8,6 +8,7 @@ use super::hazard;
 use super::moves::Stride;
 use super::rule_set::{Amount, RuleSet};
 use super::terrain::{Ground, Place, Terrain};
+use super::wave::{Gate, MOST_USED, Wave};
 use crate::maze::board::{Cell, Maze, Point, Role};
 
 /// Cells, times what one can hold or have used up on each.
@@ -83,10 +84,19 @@ impl Layout {
 #[derive(Clone, Copy)]
 struct Way {
     offset: i32,
+    /// The same in layers, rows and columns.
+    axes: [i64; 3],
     cost: u32,
     is_extra: bool,
     /// The number of the first move with its offset, plus one.
     heading: u32,
+}
+
+impl Way {
+    /// An extra move has a length of its own.
+    fn times(&self, stride: u32) -> i64 {
+        if self.is_extra { 1 } else { stride.into() }
+    }
 }
 
 pub struct Rules<'a> {
@@ -94,6 +104,8 @@ pub struct Rules<'a> {
     pub maze: &'a Maze,
     terrain: Terrain,
     ways: Vec<Way>,
+    /// How far each move goes, in places.
+    pub offsets: Vec<i32>,
     /// That of the last move, or 0 before the first.
     heading: Option<Counter>,
     breaks: Option<Counter>,
@@ -152,6 +164,7 @@ impl<'a> Rules<'a> {
         for (one, amount) in set.moves.iter().zip(&set.move_costs) {
             ways.push(Way {
                 offset: terrain.frame.offset(one.offset()) as i32,
+                axes: one.offset(),
                 cost: cost(*amount)?,
                 is_extra: one.is_extra,
                 heading: 1 + set
@@ -164,6 +177,7 @@ impl<'a> Rules<'a> {
         Ok(Rules {
             set,
             maze,
+            offsets: ways.iter().map(|way| way.offset).collect(),
             ways,
             heading,
             breaks,
@@ -266,20 +280,8 @@ impl<'a> Rules<'a> {
 
     /// How many times a move from this place is repeated in one jump.
     fn times(&self, from: Place, way: usize) -> i64 {
-        // A marker has no number, and an extra move has a length of its own.
-        if self.set.stride != Stride::Value || self.set.moves[way].is_extra {
-            return 1;
-        }
-        self.maze
-            .cell(self.point(from))
-            .number()
-            .unwrap_or(1)
-            .into()
-    }
-
-    /// How far each move goes, in places.
-    pub fn offsets(&self) -> impl Iterator<Item = i32> {
-        self.ways.iter().map(|way| way.offset)
+        let stride = self.terrain.strides.get(from as usize);
+        self.ways[way].times(stride.copied().unwrap_or(1))
     }
 
     /// No move costs more, unless it rolls over cells that cost.
@@ -343,6 +345,94 @@ impl<'a> Rules<'a> {
         (missing != 0).then(|| self.set.keys[missing.trailing_zeros() as usize])
     }
 
+    /// What every move costs, if that is the same and a [`Wave`] can hold all the state.
+    pub fn even_cost(&self) -> Option<u64> {
+        let cost = self.ways.first()?.cost;
+        let is_even = cost > 0
+            && self.ways.iter().all(|way| way.cost == cost)
+            && self.terrain.costs.is_empty()
+            && self.terrain.portals.is_empty()
+            && self.set.stride != Stride::Roll;
+        let fits = self.state_bits == 0 && self.heading.is_none()
+            || self.is_state_one_budget() && self.budget() <= MOST_USED;
+        (is_even && fits).then_some(cost.into())
+    }
+
+    fn budget(&self) -> u32 {
+        [self.breaks, self.extras]
+            .into_iter()
+            .flatten()
+            .map(|counter| counter.most)
+            .max()
+            .unwrap_or(0)
+    }
+
+    /// For rules with an [`Rules::even_cost`]. The wave knows nothing of time: see [`Rules::in_time`].
+    pub fn wave(&self, starts: &[Position]) -> Wave {
+        let budget = self.budget();
+        let gates: [Gate; 256] = Ground::table(|ground| match ground.kind() {
+            Ground::OPEN => Gate::open(budget, false),
+            Ground::BREAKABLE => Gate::open(budget, self.breaks.is_some()),
+            Ground::OUTSIDE if ground.is_goal() => Gate::open(budget, false),
+            _ => Gate::SHUT,
+        });
+        let by_place = self
+            .terrain
+            .ground
+            .iter()
+            .map(|ground| gates[ground.index()]);
+        Wave::new(
+            by_place.collect(),
+            self.breaks.or(self.extras).is_some(),
+            starts.iter().map(|start| start.place),
+        )
+    }
+
+    pub fn advance(&self, wave: &mut Wave) {
+        let toll = |way: &Way| u32::from(way.is_extra && self.extras.is_some());
+        let (ways, frame) = (&self.ways[..], self.terrain.frame);
+        if self.set.stride == Stride::Value {
+            wave.advance(ways.len(), |from| {
+                let (position, stride) =
+                    (frame.position(from), self.terrain.strides[from as usize]);
+                ways.iter().map(move |way| {
+                    let landing = frame.jump(position, way.axes, way.times(stride));
+                    // A move that cannot be made stays where the wave has been.
+                    (landing.unwrap_or(from), toll(way))
+                })
+            });
+        } else if self.extras.is_some() {
+            wave.advance(ways.len(), |from| {
+                ways.iter()
+                    .map(move |way| (from.wrapping_add_signed(way.offset), toll(way)))
+            });
+        } else {
+            wave.spread(&self.offsets);
+        }
+    }
+
+    /// Whether a move ends one offset away, holding nothing, at no less than its own cost.
+    pub fn are_moves_direct(&self) -> bool {
+        self.state_bits == 0
+            && self.ways.len() <= 64
+            && self.set.stride == Stride::One
+            && self.terrain.portals.is_empty()
+    }
+
+    /// A bit for each direct move that does not hit a wall, and whose place and least cost
+    /// `is_promising`. Most are not, and this is far quicker than making them.
+    #[inline(always)]
+    pub fn promising_ways(&self, from: Position, is_promising: impl Fn(Place, u64) -> bool) -> u64 {
+        let mut ways = 0;
+        for way in self.ways.iter().rev() {
+            let place = from.place.wrapping_add_signed(way.offset);
+            let is_solid = self.terrain.ground[place as usize] == Ground::WALL;
+            ways = ways << 1
+                | u64::from(!is_solid & is_promising(place, from.cost + u64::from(way.cost)));
+        }
+        ways
+    }
+
     /// Calls `visit` with each position that one move leads to, and the move's number if it has one.
     #[inline(always)]
     pub fn for_each_next(&self, from: Position, mut visit: impl FnMut(Position, Option<usize>)) {
@@ -391,6 +481,7 @@ impl<'a> Rules<'a> {
             cost,
             is_extra,
             heading: new_heading,
+            ..
         } = self.ways[way];
         let mut moving = Position {
             cost: from.cost + u64::from(cost),
@@ -434,7 +525,11 @@ impl<'a> Rules<'a> {
             times => self
                 .terrain
                 .frame
-                .jump(from, self.set.moves[way].offset(), times)
+                .jump(
+                    self.terrain.frame.position(from),
+                    self.ways[way].axes,
+                    times,
+                )
                 .ok_or(Obstacle::Edge),
         }
     }
@@ -510,7 +605,7 @@ impl<'a> Rules<'a> {
     }
 
     #[inline(always)]
-    fn in_time(&self, position: Position) -> Result<Position, Obstacle> {
+    pub fn in_time(&self, position: Position) -> Result<Position, Obstacle> {
         if position.cost as i64 > self.max_cost {
             return Err(Obstacle::TooCostly);
         }

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use rustc_hash::FxHashMap;
 
 use super::ends::{End, Zone};
-use super::moves::Move;
+use super::moves::{Move, Stride};
 use super::rule_set::{CellCost, RuleSet};
 use crate::maze::board::{Cell, Maze, Point, Role};
 
@@ -31,6 +31,15 @@ impl Ground {
 
     fn numbered(self, key: usize) -> Ground {
         Ground(self.0 | (key as u8) << 3)
+    }
+
+    /// What `of` gives for each ground, to be looked up by [`Ground::index`].
+    pub fn table<T>(of: impl Fn(Ground) -> T) -> [T; 256] {
+        std::array::from_fn(|index| Ground(index as u8)).map(of)
+    }
+
+    pub fn index(self) -> usize {
+        self.0.into()
     }
 
     pub fn kind(self) -> Ground {
@@ -97,15 +106,13 @@ impl Frame {
     }
 
     /// The layer, row and column.
-    fn position(&self, place: Place) -> [i64; 3] {
-        let (layer, rest) = (
-            i64::from(place) / self.layer_length,
-            i64::from(place) % self.layer_length,
-        );
+    pub fn position(&self, place: Place) -> [i64; 3] {
+        let (layer_length, row_length) = (self.layer_length as u32, self.row_length as u32);
+        let (layer, rest) = (i64::from(place / layer_length), place % layer_length);
         [
             layer - self.margin[0],
-            rest / self.row_length - self.margin[1],
-            rest % self.row_length - self.margin[2],
+            i64::from(rest / row_length) - self.margin[1],
+            i64::from(rest % row_length) - self.margin[2],
         ]
     }
 
@@ -115,11 +122,12 @@ impl Frame {
     }
 
     /// `None` if that is outside the maze.
-    pub fn jump(&self, from: Place, offset: [i64; 3], times: i64) -> Option<Place> {
-        let position = self.position(from);
-        let is_inside = (0..3)
-            .all(|axis| (0..self.size[axis]).contains(&(position[axis] + times * offset[axis])));
-        is_inside.then(|| (i64::from(from) + times * self.offset(offset)) as Place)
+    #[inline(always)]
+    pub fn jump(&self, from: [i64; 3], offset: [i64; 3], times: i64) -> Option<Place> {
+        let to = [0, 1, 2].map(|axis| from[axis] + times * offset[axis]);
+        let is_within = |axis: usize| (to[axis] as u64) < self.size[axis] as u64;
+        let is_inside = is_within(0) & is_within(1) & is_within(2);
+        is_inside.then_some((self.offset(self.margin) + self.offset(to)) as Place)
     }
 
     /// The place of the first cell of each row, in the maze's order.
@@ -133,6 +141,8 @@ pub struct Terrain {
     pub ground: Vec<Ground>,
     /// What entering each place costs. Empty if nothing does.
     pub costs: Vec<u32>,
+    /// How many times as long a move from each place is. Empty unless cells say that.
+    pub strides: Vec<u32>,
     /// The keys that the maze holds, a bit each.
     pub keys: u32,
     /// The places of each kind of portal.
@@ -155,6 +165,7 @@ impl Terrain {
             frame,
             ground: vec![outside; frame.length()],
             costs: Vec::new(),
+            strides: Vec::new(),
             keys: 0,
             portals: FxHashMap::default(),
         };
@@ -165,6 +176,9 @@ impl Terrain {
         }
         if rules.cell_cost != CellCost::Free {
             terrain.lay_costs(&rules.cell_cost, maze)?;
+        }
+        if rules.stride == Stride::Value {
+            terrain.lay_strides(maze);
         }
         terrain.mark_goals(rules, maze);
         Ok(terrain)
@@ -287,6 +301,20 @@ impl Terrain {
         }
         ensure!(is_in_range, "a cell's cost is negative, or over 4 billion");
         Ok(())
+    }
+
+    /// A marker has no number, and counts as 1.
+    fn lay_strides(&mut self, maze: &Maze) {
+        self.strides = vec![1; self.ground.len()];
+        for (cells, first) in maze
+            .cells
+            .chunks(maze.grid.cols)
+            .zip(self.frame.row_starts())
+        {
+            for (stride, cell) in self.strides[first..].iter_mut().zip(cells) {
+                *stride = cell.number().map_or(1, |number| number.max(0) as u32);
+            }
+        }
     }
 
     fn mark_goals(&mut self, rules: &RuleSet, maze: &Maze) {

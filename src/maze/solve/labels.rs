@@ -30,11 +30,17 @@ impl Labels {
 
     #[inline(always)]
     pub fn at(&mut self, position: Position) -> &mut u32 {
-        let labels = &mut self.by_state[(position.state & self.state_mask) as usize];
+        &mut self.of_state(position.state)[position.place as usize]
+    }
+
+    /// By place.
+    #[inline(always)]
+    pub fn of_state(&mut self, state: u32) -> &mut [u32] {
+        let labels = &mut self.by_state[(state & self.state_mask) as usize];
         if labels.is_empty() {
             fill(labels, self.place_count);
         }
-        &mut labels[position.place as usize]
+        labels
     }
 
     /// For each place, the least label that is not 0 in any state.

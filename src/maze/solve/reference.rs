@@ -127,11 +127,14 @@ fn least_cost(spec: &Spec, rules: &Rules, visits: Visits) -> Result<Solution> {
         visits
     };
     let mut search = Search::new(rules, rules.starts(), visits);
-    Ok(match search.least_cost()? {
-        Some(cost) if spec.prints_path() => Solution::of_paths(search.into_path(cost)),
-        Some(cost) => Solution::Cost(cost),
-        None => Solution::NoPath,
-    })
+    let found = if spec.prints_path() {
+        search
+            .least_cost()?
+            .map(|cost| Solution::of_paths(search.into_path(cost)))
+    } else {
+        search.into_least_cost()?.map(Solution::Cost)
+    };
+    Ok(found.unwrap_or(Solution::NoPath))
 }
 
 fn farthest(rules: &Rules, visits: Visits, must_reach_all: bool) -> Result<Solution> {

@@ -15,7 +15,7 @@ impl Filler {
     pub fn new(rules: &Rules) -> Filler {
         Filler {
             is_unseen: rules.openness(),
-            offsets: rules.offsets().collect(),
+            offsets: rules.offsets.clone(),
             waiting: Vec::new(),
         }
     }

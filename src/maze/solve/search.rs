@@ -7,10 +7,13 @@ use anyhow::{Result, ensure};
 
 use super::labels::Labels;
 use super::solution::Path;
-use crate::maze::rules::{Position, Rules};
+use crate::maze::rules::{Position, Reached, Rules};
 
 /// With moves up to this cost, a ring of lists does the work of a heap.
 const MOST_BUCKETS: u64 = 1 << 12;
+/// A label holds a cost plus one.
+const MOST_COST: u64 = u32::MAX as u64 - 1;
+const TOO_COSTLY: &str = "a path costs over 4 billion";
 
 /// Which positions count as the same.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,13 +31,13 @@ pub struct Search<'a> {
     starts: Vec<Position>,
     /// The least cost so far, plus one.
     labels: Labels,
-    /// By place, the least budget that has been used there, plus one. Empty unless that prunes.
-    least_used: Vec<u32>,
+    visits: Visits,
+    /// Whether `labels` are wanted afterwards. A wave does not need them itself.
+    keeps_labels: bool,
 }
 
 impl<'a> Search<'a> {
     pub fn new(rules: &'a Rules, starts: Vec<Position>, visits: Visits) -> Self {
-        let prunes = visits == Visits::Pruned && rules.is_state_one_budget();
         Search {
             rules,
             starts,
@@ -43,12 +46,19 @@ impl<'a> Search<'a> {
             } else {
                 Labels::new(rules)
             },
-            least_used: vec![0; if prunes { rules.place_count() } else { 0 }],
+            visits,
+            keeps_labels: true,
         }
     }
 
     /// The least cost of a goal.
     pub fn least_cost(&mut self) -> Result<Option<u64>> {
+        self.run(true)
+    }
+
+    /// As [`Search::least_cost`], where no path will be asked for.
+    pub fn into_least_cost(mut self) -> Result<Option<u64>> {
+        self.keeps_labels = false;
         self.run(true)
     }
 
@@ -59,6 +69,17 @@ impl<'a> Search<'a> {
     }
 
     fn run(&mut self, stops_at_a_goal: bool) -> Result<Option<u64>> {
+        let tells_states_apart = self.visits != Visits::Pruned && self.rules.state_count() > 1;
+        let are_starts_bare = self
+            .starts
+            .iter()
+            .all(|start| start.state == 0 && start.cost == 0);
+        if let Some(move_cost) = self.rules.even_cost()
+            && are_starts_bare
+            && !tells_states_apart
+        {
+            return self.run_as_a_wave(move_cost, stops_at_a_goal);
+        }
         let lowest = self
             .starts
             .iter()
@@ -73,6 +94,33 @@ impl<'a> Search<'a> {
         }
     }
 
+    fn run_as_a_wave(&mut self, move_cost: u64, stops_at_a_goal: bool) -> Result<Option<u64>> {
+        let rules = self.rules;
+        let mut wave = rules.wave(&self.starts);
+        let mut cost = 0;
+        while !wave.front().is_empty() {
+            ensure!(cost < MOST_COST, TOO_COSTLY);
+            let position = |reached: &Reached| Position {
+                place: reached.place,
+                state: reached.used,
+                cost,
+            };
+            wave.retain(|reached| rules.in_time(position(reached)).is_ok());
+            let mut front = wave.front().iter().map(position);
+            if self.keeps_labels {
+                front
+                    .clone()
+                    .for_each(|at| *self.labels.at(at) = cost as u32 + 1);
+            }
+            if stops_at_a_goal && front.any(|at| rules.is_goal(at)) {
+                return Ok(Some(cost));
+            }
+            rules.advance(&mut wave);
+            cost += move_cost;
+        }
+        Ok(None)
+    }
+
     fn run_with(
         &mut self,
         mut frontier: impl Frontier,
@@ -82,8 +130,12 @@ impl<'a> Search<'a> {
             rules,
             starts,
             labels,
-            least_used,
+            ..
         } = self;
+        let prunes = self.visits == Visits::Pruned && rules.is_state_one_budget();
+        // By place, the least budget that has been used there, plus one.
+        let least_used = &mut vec![0; if prunes { rules.place_count() } else { 0 }];
+        let are_moves_direct = rules.are_moves_direct();
         let is_outdone = |least_used: &[u32], at: Position| {
             least_used
                 .get(at.place as usize)
@@ -93,10 +145,7 @@ impl<'a> Search<'a> {
             offer(labels, &mut frontier, start);
         }
         while let Some(at) = frontier.pop() {
-            ensure!(
-                at.cost < u64::from(u32::MAX - 1),
-                "a path costs over 4 billion"
-            );
+            ensure!(at.cost < MOST_COST, TOO_COSTLY);
             if u64::from(*labels.at(at)) != at.cost + 1 || is_outdone(least_used, at) {
                 continue;
             }
@@ -105,6 +154,10 @@ impl<'a> Search<'a> {
             }
             if let Some(used) = least_used.get_mut(at.place as usize) {
                 *used = at.state + 1;
+            }
+            if are_moves_direct {
+                offer_direct_moves(rules, labels, &mut frontier, at);
+                continue;
             }
             rules.for_each_next(at, |next, _| {
                 if !is_outdone(least_used, next) {
@@ -160,6 +213,25 @@ impl<'a> Search<'a> {
             }
         }
         None
+    }
+}
+
+#[inline(always)]
+fn offer_direct_moves(
+    rules: &Rules,
+    labels: &mut Labels,
+    frontier: &mut impl Frontier,
+    at: Position,
+) {
+    let known = labels.of_state(at.state);
+    let mut ways = rules.promising_ways(at, |place, cost| {
+        cost < known[place as usize].wrapping_sub(1).into()
+    });
+    while ways != 0 {
+        if let Ok(next) = rules.step(at, ways.trailing_zeros() as usize) {
+            offer(labels, frontier, next);
+        }
+        ways &= ways - 1;
     }
 }
 
