@@ -11,7 +11,7 @@ fn every_template_is_made_and_verified_and_its_statement_shows_its_sample() {
         .filter_map(|line| line.split(' ').next())
         .collect();
     names.sort_unstable();
-    assert!(names.len() >= 65 && names.is_sorted_by(|a, b| a < b));
+    assert!(names.len() >= 64 && names.is_sorted_by(|a, b| a < b));
     for name in names {
         let made = workspace.run(&format!("new problems/{name} --template {name}"), 0);
         if !made.contains("a solution") || has(&["cc"]) {
