@@ -1,24 +1,19 @@
 //! New problems, from the catalogue.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::catalogue::{Contents, Exercise, Template};
 use super::generate::{GenOptions, generate};
-use super::maze_set::Wishes;
 use crate::files;
 use crate::grade::{Judge, PreparedProblem};
 use crate::maze::generate::{Generator, Kind, Size};
 use crate::maze::{Settings, Solved, Spec};
-use crate::problem::{LoadedProblem, Location, Problem};
+use crate::problem::{LoadedProblem, Location};
 
-/// Fixed, so that a template always gives the same problem.
-const SEED: u64 = 0;
-const MODEST_SIDE: usize = 100;
-const MODEST_LAYERED_SIDE: usize = 20;
-const FULL_SIZE_CASES: usize = 2;
+/// The sample is public, so it may as well be the same for everyone.
+const SAMPLE_SEED: u64 = 0;
 const SAMPLE_SIZE: Size = (5, 6);
 const SAMPLE_CANDIDATES: usize = 30;
 /// In bytes.
@@ -29,7 +24,12 @@ pub struct Scaffolded {
     pub has_solution: bool,
 }
 
-pub fn scaffold(judge: &Judge, folder: &Path, template: &Template) -> Result<Scaffolded> {
+pub fn scaffold(
+    judge: &Judge,
+    folder: &Path,
+    template: &Template,
+    seed: u64,
+) -> Result<Scaffolded> {
     let is_free = !folder.exists()
         || std::fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none());
     ensure!(
@@ -43,50 +43,16 @@ pub fn scaffold(judge: &Judge, folder: &Path, template: &Template) -> Result<Sca
             .iter()
             .try_for_each(|(name, text)| files::create(&folder.join(name), text))?,
     }
-    add_cases(judge, folder)?;
-    let problem = load(folder)?;
+    let problem = LoadedProblem::load(&Location::at(folder), crate::text::UTF_8).problem?;
+    let options = GenOptions {
+        seed,
+        ..GenOptions::default()
+    };
+    let generated = generate(&PreparedProblem::new(judge, &problem), &options)?;
     Ok(Scaffolded {
-        cases: problem.cases.len(),
+        cases: problem.cases.len() + generated.len(),
         has_solution: !problem.solutions.is_empty(),
     })
-}
-
-fn load(folder: &Path) -> Result<Problem> {
-    Ok(LoadedProblem::load(&Location::at(folder), crate::text::UTF_8).problem?)
-}
-
-/// A rounded set at full size can take many seconds, so only a few cases are that large.
-fn add_cases(judge: &Judge, folder: &Path) -> Result<()> {
-    let add = |problem: &Problem, wishes| {
-        let options = GenOptions { seed: SEED, wishes };
-        generate(&PreparedProblem::new(judge, problem), &options).map(drop)
-    };
-    let mut problem = load(folder)?;
-    let spec = Arc::make_mut(
-        problem
-            .maze_input
-            .as_mut()
-            .context("a template has a [maze] table")?,
-    );
-    let modest = if spec.has_layers() {
-        MODEST_LAYERED_SIDE
-    } else {
-        MODEST_SIDE
-    };
-    let larger = spec.promises.max_size.filter(|side| *side > modest);
-    if larger.is_some() {
-        spec.promises.max_size = Some(modest);
-    }
-    add(&problem, Wishes::default())?;
-    if let Some(side) = larger {
-        let wishes = Wishes {
-            count: Some(FULL_SIZE_CASES),
-            kind: Some(Kind::Random),
-            size: Some((side, side)),
-        };
-        add(&load(folder)?, wishes)?;
-    }
-    Ok(())
 }
 
 fn write_exercise(folder: &Path, exercise: &Exercise) -> Result<()> {
@@ -113,7 +79,7 @@ fn write_exercise(folder: &Path, exercise: &Exercise) -> Result<()> {
 
 /// Of some small inputs, the one whose answer shows the most and still fits in a statement.
 fn sample(spec: &Spec) -> Result<Solved> {
-    let mut generator = Generator::new(spec, SEED);
+    let mut generator = Generator::new(spec, SAMPLE_SEED);
     let largest = generator.largest();
     let size = (SAMPLE_SIZE.0.min(largest), SAMPLE_SIZE.1.min(largest));
     (0..SAMPLE_CANDIDATES)

@@ -56,10 +56,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
         .map(|new| format!("{}  {}\n", visible(&new.input.to_string_lossy()), new.kind))
         .collect();
     console::say(&format!("{list}Added {}.\n", plural(added.len(), "case")))?;
-    console::say(&format!(
-        "To make the same again, give --seed {}. Keep it from students.\n",
-        options.seed
-    ))?;
+    console::say(&seed_note(options.seed))?;
     if let Some(spec) = &problem.maze_input
         && (problem.jury.generator.is_none() || options.wishes.names_a_shape())
     {
@@ -69,4 +66,8 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
         ))?;
     }
     Ok(Status::Done)
+}
+
+pub fn seed_note(seed: u64) -> String {
+    format!("To make the same cases again, give --seed {seed}. Keep it from students.\n")
 }

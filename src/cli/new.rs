@@ -5,9 +5,10 @@ use anyhow::Result;
 use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
 
 use super::console;
+use super::generate::seed_note;
 use super::settings::{Settings, workspace_of};
 use super::status::Status;
-use crate::author::{Template, scaffold, templates};
+use crate::author::{Template, random_seed, scaffold, templates};
 use crate::text::{nearest, visible};
 
 #[derive(clap::Args)]
@@ -18,6 +19,9 @@ pub struct Arguments {
     /// The exercise to start from; --list shows them
     #[arg(long, value_name = "NAME", default_value = "shortest", value_parser = TemplateName, hide_possible_values = true)]
     template: &'static Template,
+    /// The same seed gives the same secret cases [default: a random one]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
     /// Show the templates, one a line
     #[arg(long, conflicts_with_all = ["path", "template"])]
     list: bool,
@@ -62,7 +66,7 @@ fn find(name: &str) -> Result<&'static Template, String> {
 
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
     console::say(&match &arguments.path {
-        Some(path) => make(path, arguments.template, settings)?,
+        Some(path) => make(path, arguments, settings)?,
         None => listing(),
     })?;
     Ok(Status::Done)
@@ -76,8 +80,10 @@ fn listing() -> String {
         .collect()
 }
 
-fn make(path: &Path, template: &Template, settings: &Settings) -> Result<String> {
-    let made = scaffold(&settings.judge(&workspace_of(path), [])?, path, template)?;
+fn make(path: &Path, arguments: &Arguments, settings: &Settings) -> Result<String> {
+    let seed = arguments.seed.unwrap_or_else(random_seed);
+    let judge = settings.judge(&workspace_of(path), [])?;
+    let made = scaffold(&judge, path, arguments.template, seed)?;
     let parts = if made.has_solution {
         format!("settings, {} cases and a solution", made.cases)
     } else {
@@ -85,6 +91,7 @@ fn make(path: &Path, template: &Template, settings: &Settings) -> Result<String>
     };
     let path = visible(&path.to_string_lossy());
     Ok(format!(
-        "Made {path} with a statement, {parts}. Check it with: mazejudge verify {path}\n"
+        "Made {path} with a statement, {parts}. Check it with: mazejudge verify {path}\n{}",
+        seed_note(seed)
     ))
 }

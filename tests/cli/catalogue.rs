@@ -13,7 +13,10 @@ fn every_template_is_made_and_verified_and_its_statement_shows_its_sample() {
     names.sort_unstable();
     assert!(names.len() >= 64 && names.is_sorted_by(|a, b| a < b));
     for name in names {
-        let made = workspace.run(&format!("new problems/{name} --template {name}"), 0);
+        let made = workspace.run(
+            &format!("new problems/{name} --template {name} --seed 1"),
+            0,
+        );
         if !made.contains("a solution") || has(&["cc"]) {
             workspace.run(&format!("verify --strict problems/{name}"), 0);
         }
@@ -28,14 +31,20 @@ fn every_template_is_made_and_verified_and_its_statement_shows_its_sample() {
 }
 
 #[test]
-fn a_template_gives_the_same_cases_each_time() {
-    let workspace = Workspace::new();
-    for folder in ["one", "two"] {
-        workspace.run(&format!("new {folder} --template boj-1194"), 0);
+fn a_template_gives_the_same_secret_cases_only_with_a_seed() {
+    for (options, are_the_same) in [("", false), ("--seed 5", true)] {
+        let workspace = Workspace::new();
+        for folder in ["one", "two"] {
+            workspace.run(&format!("new {folder} --template boj-1194 {options}"), 0);
+        }
+        let mut compare = workspace.command("diff");
+        let status = compare
+            .args(["-rq", "one/cases", "two/cases"])
+            .output()
+            .unwrap()
+            .status;
+        assert_eq!(status.success(), are_the_same);
     }
-    let mut compare = workspace.command("diff");
-    let status = compare.args(["-r", "one/cases", "two/cases"]).status();
-    assert!(status.unwrap().success());
 }
 
 #[test]

@@ -56,7 +56,9 @@ impl<'a> Furnisher<'a> {
 
     fn take(&mut self, point: Point) {
         self.taken.insert(point);
-        self.maze.grid.set(point, true);
+        if !self.maze.grid.is_open(point) {
+            self.maze.set(point, Cell::BLANK, true);
+        }
     }
 
     fn add_points(&mut self, role: Role, count: usize) {
