@@ -54,10 +54,10 @@ pub const LEAP: char = '•';
 #[derive(Serialize, strum::VariantNames)]
 #[serde(tag = "id", rename_all = "kebab-case")]
 enum Caption {
-    PictureMaze,
-    PictureTheirs,
-    PictureRight,
-    PictureWindow {
+    TheMaze,
+    ThisPath,
+    RightPath,
+    PartShown {
         top: i64,
         bottom: i64,
         left: i64,
@@ -65,14 +65,14 @@ enum Caption {
         rows: usize,
         cols: usize,
     },
-    PictureColumns {
+    FirstColumn {
         left: i64,
     },
-    PictureLayer {
+    LayerShown {
         layer: i64,
     },
-    PictureFault,
-    PictureLeap,
+    FaultMark,
+    LeapMark,
 }
 
 impl Topic for Caption {}
@@ -92,7 +92,7 @@ impl Picture {
     pub fn whereabouts(&self) -> String {
         let (height, width) = (self.maze.len(), self.width());
         let part = match self.size {
-            Some((rows, cols)) if (rows, cols) != (height, width) => Caption::PictureWindow {
+            Some((rows, cols)) if (rows, cols) != (height, width) => Caption::PartShown {
                 top: self.top,
                 bottom: self.top + height as i64 - 1,
                 left: self.left,
@@ -100,14 +100,10 @@ impl Picture {
                 rows,
                 cols,
             },
-            _ => Caption::PictureColumns { left: self.left },
+            _ => Caption::FirstColumn { left: self.left },
         };
         match self.layer {
-            Some(layer) => format!(
-                "{}, {}",
-                words(Caption::PictureLayer { layer }),
-                words(part)
-            ),
+            Some(layer) => format!("{}, {}", words(Caption::LayerShown { layer }), words(part)),
             None => words(part),
         }
     }
@@ -154,13 +150,13 @@ impl Picture {
             .chain(&self.right)
             .any(|row| row.contains(LEAP))
         {
-            key.push(format!("{LEAP} {}", words(Caption::PictureLeap)));
+            key.push(format!("{LEAP} {}", words(Caption::LeapMark)));
         }
         if self.fault.is_some() {
             key.push(format!(
                 "{} {}",
                 self.fault_mark(),
-                words(Caption::PictureFault)
+                words(Caption::FaultMark)
             ));
         }
         key
@@ -175,12 +171,12 @@ impl fmt::Display for Picture {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let mut panels = Vec::new();
         if self.theirs != self.maze || self.fault.is_some() {
-            panels.push((Caption::PictureTheirs, self.lines(&self.theirs, self.fault)));
+            panels.push((Caption::ThisPath, self.lines(&self.theirs, self.fault)));
         } else {
-            panels.push((Caption::PictureMaze, self.lines(&self.maze, None)));
+            panels.push((Caption::TheMaze, self.lines(&self.maze, None)));
         }
         if self.right != self.maze {
-            panels.push((Caption::PictureRight, self.lines(&self.right, None)));
+            panels.push((Caption::RightPath, self.lines(&self.right, None)));
         }
         let mut lines = vec![" ".repeat(6)];
         lines.extend(

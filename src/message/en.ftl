@@ -231,11 +231,11 @@ first-end-only = There can be several starts or goals, and you use only the firs
 
 ## The picture of a maze.
 
-picture-maze = the maze
-picture-theirs = this path
-picture-right = a right path
-picture-window = rows { $top } to { $bottom } and columns { $left } to { $right } of { $rows } x { $cols }
-picture-columns = columns from { $left }
-picture-layer = layer { $layer }
-picture-fault = fault
-picture-leap = a cell of the path
+the-maze = the maze
+this-path = this path
+right-path = a right path
+part-shown = rows { $top } to { $bottom } and columns { $left } to { $right } of { $rows } x { $cols }
+first-column = columns from { $left }
+layer-shown = layer { $layer }
+fault-mark = fault
+leap-mark = a cell of the path

@@ -4,13 +4,18 @@
 mod ends;
 mod hazard;
 mod moves;
+mod on_maze;
 mod rule_set;
+mod shortcuts;
+mod state;
 mod step;
 mod terrain;
 mod wave;
 
 pub use ends::{End, Zone};
 pub use moves::{Move, MoveSet, Stride, by_names};
+pub use on_maze::Rules;
 pub use rule_set::{Amount, CellCost, Hazard, Portals, RuleSet};
-pub use step::{Obstacle, Position, Rules};
+pub use state::Position;
+pub use step::Obstacle;
 pub use wave::Reached;
