@@ -6,13 +6,12 @@
 mod author;
 mod cache;
 mod check;
-pub mod cli;
+mod cli;
 mod files;
 mod grade;
 mod intake;
 mod maze;
 mod memo;
-
 mod message;
 mod outcome;
 mod picture;
@@ -20,5 +19,8 @@ mod problem;
 mod program;
 mod report;
 #[allow(unsafe_code)]
-pub mod sandbox;
+mod sandbox;
 mod text;
+
+pub use cli::main;
+pub use sandbox::serve_if_asked;
