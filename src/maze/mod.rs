@@ -19,4 +19,4 @@ pub use board::Maze;
 pub use io::Style;
 pub use judge::{judge, no_path_fault, picture};
 pub use solve::{Solved, check_promises, solve};
-pub use spec::{SettingError, Settings, Spec};
+pub use spec::{Settings, Spec};

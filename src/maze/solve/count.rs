@@ -17,7 +17,7 @@ use crate::maze::board::{Dir, Grid, PlainMaze};
 pub const FULL_BUDGET: u64 = 200_000_000;
 /// When the budget is spent, work whose end is in sight gets this many more.
 const EXTENSION: u64 = 40;
-/// Adding long numbers gets this many budgets in all: it slows down as it goes, so no end is in sight.
+/// Adding long numbers gets this many budgets in all. It only gets slower, so the pace tells early.
 const FOR_LONG_NUMBERS: u64 = 2;
 pub const TOO_OPEN: &str = "it is too wide and open for its simple paths to be counted";
 pub const TOO_MANY: &str = "it has too many paths to count; `modulo` keeps the numbers small";
@@ -167,11 +167,14 @@ pub fn count_paths(
         });
         let additions = layer.states.len() * (1 + step.onward.len().pow(2) / 4);
         let cost = additions * (32 + layer.limbs) / 32;
-        for_long_numbers = for_long_numbers
-            .checked_sub((additions * (layer.limbs / 32)) as u64)
-            .context(TOO_MANY)?;
+        let (cells_left, long_cost) = (
+            (order.len() - done) as u64,
+            (additions * (layer.limbs / 32)) as u64,
+        );
+        ensure!(cells_left * long_cost <= for_long_numbers, TOO_MANY);
+        for_long_numbers -= long_cost;
         // Counts grow longer as it goes, so leave room for four times the present pace.
-        if budget < cost as u64 && (order.len() - done) as u64 * cost as u64 * 4 <= extension {
+        if budget < cost as u64 && cells_left * cost as u64 * 4 <= extension {
             budget += std::mem::take(&mut extension);
         }
         ensure!(

@@ -10,4 +10,4 @@ mod rules;
 mod settings;
 
 pub use model::{Method, Promise, Spec};
-pub use settings::{SettingError, Settings};
+pub use settings::Settings;

@@ -48,3 +48,24 @@ fn a_negative_number_that_stands_for_a_wall_is_not_its_cost() {
     let settings = "wall = [-1]\ncell_cost = 'value'\nmax_breaks = 1";
     assert_eq!(answer(settings, "1 3\n1 -1 2\n"), "4\n");
 }
+
+#[test]
+fn named_sets_of_moves() {
+    for (moves, steps) in [
+        ("'knight'", 6),
+        ("'diagonal'", 7),
+        ("'within 3'", 3),
+        ("'DR'", 14),
+        ("'D R DR'", 7),
+        ("'UL'", -1),
+    ] {
+        let settings = format!("moves = {moves}\noutput = '{{steps}}'");
+        assert_eq!(
+            answer(&settings, &open_maze(8, 8)),
+            format!("{steps}\n"),
+            "{moves}"
+        );
+    }
+    let floors = "input = 'layers rows cols grid'\noutput = '{moves}'";
+    assert_eq!(answer(floors, "2 1 2\n.#\n..\n"), "NEXT R\n");
+}

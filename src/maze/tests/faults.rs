@@ -128,3 +128,14 @@ fn a_wrong_start_or_drawing_is_named() {
         assert_eq!(complaint(settings, maze, output), message, "{output}");
     }
 }
+
+#[test]
+fn a_long_walk_cannot_overspend_a_budget_that_no_best_path_could() {
+    let settings = "solve = 'any'\nmax_breaks = 3\nextra_moves = 'diagonal'\nmax_extra = 2\noutput = '{moves}'";
+    assert_eq!(complaint(settings, "1 3\n.#.\n", "R R"), "");
+    let four_breaks = "R L R L R L R R";
+    assert_eq!(
+        complaint(settings, "1 3\n.#.\n", four_breaks),
+        "the path has more than 3 steps"
+    );
+}

@@ -3,6 +3,7 @@
 use fastrand::Rng;
 
 use super::support::{content, for_seeds, is_accepted};
+use super::trial::Trial;
 use crate::maze::generate::Generator;
 use crate::maze::{Settings, Solved, Spec};
 use crate::text::tokens;
@@ -43,6 +44,10 @@ fn mutated(rng: &mut Rng, text: &str) -> String {
         chars.splice(from..chars.len().min(from + rng.usize(..3)), insert);
     }
     chars.into_iter().collect()
+}
+
+fn squeezed(text: &str) -> Vec<u8> {
+    tokens(text.as_bytes()).flatten().copied().collect()
 }
 
 fn spec(settings: toml::Table) -> Option<Spec> {
@@ -123,10 +128,28 @@ fn where_one_answer_is_right_no_other_is_accepted() {
         };
         let answer = solved.answer(&spec);
         let output = mutated(rng, &answer);
-        let squeezed = |text: &str| Vec::from_iter(tokens(text.as_bytes())).concat();
         assert!(
             squeezed(&answer) == squeezed(&output) || !is_accepted(&spec, &solved, &output),
             "{answer}\n{output}"
         );
+    });
+}
+
+#[test]
+fn under_any_rules_no_other_text_passes_for_the_first_path() {
+    for_seeds(ROUNDS / 20, |rng| {
+        let slot = rng.choice(["{path}", "{grid}", "{moves}"]).unwrap();
+        let output = format!("output = 'Cost {{cost}}: {slot}'");
+        let trial = Trial::any(rng, "bfs", 4, |exercise| {
+            exercise.is_ordered.then(|| output.clone())
+        });
+        let answer = trial.answer();
+        for output in (0..40).map(|_| mutated(rng, &answer)) {
+            assert!(
+                squeezed(&answer) == squeezed(&output)
+                    || !is_accepted(&trial.spec, &trial.solved, &output),
+                "{trial}\n{output}"
+            );
+        }
     });
 }

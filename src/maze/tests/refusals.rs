@@ -53,6 +53,6 @@ fn settings_that_cannot_work_name_their_key() {
         ),
         ("input = 'grid rows cols'", "input"),
     ] {
-        assert_eq!(try_spec(settings).unwrap_err().key, key, "{settings}");
+        assert_eq!(try_spec(settings).unwrap_err(), key, "{settings}");
     }
 }

@@ -5,11 +5,12 @@ use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
-use crate::maze::{Maze, SettingError, Settings, Solved, Spec, judge, solve};
+use crate::maze::{Maze, Settings, Solved, Spec, judge, solve};
 use crate::text::tokens;
 
-pub fn try_spec(settings: &str) -> Result<Spec, SettingError> {
-    Spec::try_from(&toml::from_str::<Settings>(settings).unwrap())
+/// An `Err` is the key at fault.
+pub fn try_spec(settings: &str) -> Result<Spec, &'static str> {
+    Spec::try_from(&toml::from_str::<Settings>(settings).unwrap()).map_err(|error| error.key)
 }
 
 pub fn spec(settings: &str) -> Spec {

@@ -29,8 +29,7 @@ impl Form {
     fn settings(self, exercise: &Exercise, heading: &str) -> Option<String> {
         let offsets = BTreeSet::from_iter(exercise.steps.iter().map(|step| step.offset));
         let can_be_named = offsets.len() == exercise.steps.len();
-        let leaves_a_layer = exercise.has_layers && exercise.goal == "outside";
-        if leaves_a_layer || !(can_be_named || matches!(self, Form::Cells | Form::Grid)) {
+        if !(can_be_named || matches!(self, Form::Cells | Form::Grid)) {
             return None;
         }
         let names = exercise.table_of_moves(|way| Some(format!("'{}'", self.name(way))));
