@@ -191,6 +191,7 @@ impl Topic for PathFault {}
 /// What a symbol in a picture stands for.
 #[derive(Clone, Copy, PartialEq, PartialOrd, Eq, Ord, Serialize, strum::VariantNames)]
 #[serde(tag = "id", rename_all = "kebab-case")]
+#[expect(clippy::enum_variant_names, reason = "they are the ids of messages")]
 pub enum Legend {
     LegendWall,
     LegendBreakable,
