@@ -183,7 +183,10 @@ impl<'a> Printer<'a> {
 
     /// The grid, with a path's cells marked. An end that has no marker of its own is marked too.
     fn drawing(&self, out: &mut String, path: &Path) {
-        let points = self.points(path);
+        let rules = self.rules();
+        // A step off one layer would be drawn on the next.
+        let inside = path.positions(rules).filter(|at| rules.is_inside(*at));
+        let points: Vec<Point> = inside.map(|at| rules.point(at.place)).collect();
         let first = usize::from(!self.covers(Role::Start));
         let end = points
             .len()

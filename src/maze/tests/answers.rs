@@ -69,3 +69,10 @@ fn named_sets_of_moves() {
     let floors = "input = 'layers rows cols grid'\noutput = '{moves}'";
     assert_eq!(answer(floors, "2 1 2\n.#\n..\n"), "NEXT R\n");
 }
+
+#[test]
+fn a_step_off_a_layer_is_not_drawn_on_the_next() {
+    let settings =
+        "input = 'layers rows cols grid'\nmoves = 'D'\ngoal = 'outside'\noutput = '{grid}'";
+    assert_eq!(answer(settings, "2 1 1\n.\n.\n"), "*\n.\n");
+}
