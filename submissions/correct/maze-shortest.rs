@@ -16,7 +16,11 @@ fn main() {
             return println!("{}\n{path}", path.len());
         }
         for (letter, down, right) in [('D', 1, 0), ('L', 0, -1), ('R', 0, 1), ('U', -1, 0)] {
-            queue.push_back((row.wrapping_add_signed(down), col.wrapping_add_signed(right), format!("{path}{letter}")));
+            queue.push_back((
+                row.wrapping_add_signed(down),
+                col.wrapping_add_signed(right),
+                format!("{path}{letter}"),
+            ));
         }
     }
     println!("-1");

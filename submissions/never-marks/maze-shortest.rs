@@ -2,7 +2,11 @@
 
 fn main() {
     let input = std::io::read_to_string(std::io::stdin()).unwrap();
-    let maze: Vec<&[u8]> = input.split_whitespace().skip(2).map(str::as_bytes).collect();
+    let maze: Vec<&[u8]> = input
+        .split_whitespace()
+        .skip(2)
+        .map(str::as_bytes)
+        .collect();
     let mut level = vec![(0usize, 0usize, [0u8; 2500], 0)];
     while !level.is_empty() {
         let mut next = Vec::new();
@@ -11,7 +15,12 @@ fn main() {
                 return println!("{steps}\n{}", String::from_utf8_lossy(&path[..steps]));
             }
             let (left, up) = (col.wrapping_sub(1), row.wrapping_sub(1));
-            for (letter, row, col) in [(b'D', row + 1, col), (b'L', row, left), (b'R', row, col + 1), (b'U', up, col)] {
+            for (letter, row, col) in [
+                (b'D', row + 1, col),
+                (b'L', row, left),
+                (b'R', row, col + 1),
+                (b'U', up, col),
+            ] {
                 path[steps] = letter;
                 if maze.get(row).and_then(|cells| cells.get(col)) == Some(&b'0') {
                     next.push((row, col, path, steps + 1));

@@ -10,5 +10,16 @@ fn paths(maze: &[&[u8]], row: usize, col: usize) -> u32 {
 
 fn main() {
     let input = std::io::read_to_string(std::io::stdin()).unwrap();
-    println!("{}", paths(&input.split_whitespace().skip(2).map(str::as_bytes).collect::<Vec<_>>(), 0, 0));
+    println!(
+        "{}",
+        paths(
+            &input
+                .split_whitespace()
+                .skip(2)
+                .map(str::as_bytes)
+                .collect::<Vec<_>>(),
+            0,
+            0
+        )
+    );
 }
