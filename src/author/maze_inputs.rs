@@ -76,9 +76,15 @@ impl<'a> MazeInputs<'a> {
 
 /// The text whose style new inputs copy.
 fn example_input(prepared: &PreparedProblem) -> String {
-    let telling = |case: &&PreparedCase| match case.solved() {
-        Ok(Some(solved)) => solved.area().min(TELLING_AREA),
-        _ => 0,
+    // A maze of one column does not show how cells are parted, nor one of one layer how those are.
+    let telling = |case: &&PreparedCase| {
+        let solved = case.solved().ok()??;
+        let first = solved.mazes.first()?;
+        Some((
+            first.grid.cols > 1,
+            first.layers > 1,
+            solved.area().min(TELLING_AREA),
+        ))
     };
     let example = prepared.cases.iter().rev().max_by_key(telling);
     example

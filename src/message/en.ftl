@@ -212,6 +212,7 @@ dfs-for-bfs = Depth-first search returns the first path that it finds, not the s
 off-by-one = Your numbers are off by one. A path has one more cell than it has steps; check which is asked for, and where counting begins.
 wrong-order = Your search is sound, but it tries the directions in another order than the statement asks for.
 right-down-only = Your search only moves right and down. A path may also have to go left or up to get round a wall.
+missing-move = One of the moves is missing from your search. Count the entries in your list of moves, and check that no two are the same.
 swapped-axes = Rows and columns are swapped. Check which comes first when you read sizes and cells, and when you print.
 ignores-no-path = Your answers are right whenever there is a path. When the goal cannot be reached, print what the statement says for that.
 never-unmarks = Cells stay marked after your search backs out of them, so other paths cannot use them. Clear the mark when you return.
@@ -220,6 +221,7 @@ reversed-path = Your path is right but printed backwards. After following the pa
 wrong-neighbours = Your cells have the wrong neighbours. Check whether the statement joins cells that touch only at a corner.
 ignores-walled-end = The start or the goal can itself be a wall, and then there is no path. Check both before you search.
 ignores-costs = You count moves, but moves have different costs. Always go on from the cheapest cell so far, as Dijkstra's algorithm does.
+bfs-for-dijkstra = Your search keeps the first path that reaches a cell, but one with more moves can cost less. Always go on from the cheapest cell so far, as Dijkstra's algorithm does.
 start-cost = Your total is off by the number on the start. Check whether the statement counts that cell.
 visited-without-state = You visit each cell only once, but it matters how you get there. Mark a cell as visited together with your keys, heading or what is left of your budget.
 wrong-budget = Your limit is off by one. Check whether the statement says "at most" or "fewer than".
@@ -227,7 +229,8 @@ ignores-doors = You walk through doors without their keys. Enter a door only if 
 ignores-portals = Your portals do not work as the statement says. Check whether stepping on one moves you at once.
 ignores-hazard = You avoid the cells where the hazard begins, but it spreads. Work out first when it reaches each cell.
 hazard-tie = You enter a cell at the same moment as the hazard. You must get there strictly before it.
-first-end-only = There can be several starts or goals, and you use only the first. Put every start in the queue at the beginning, and stop at any goal.
+unreached-hazard = You avoid the cells that the hazard never reaches. Begin with a very large time for every cell, not 0 or -1.
+first-end-only = There can be several starts, goals or sources of the hazard, and you use only the first. Put them all in the queue at the beginning, and stop at any goal.
 
 ## The picture of a maze.
 

@@ -5,7 +5,7 @@ use super::furnish::Furnisher;
 use super::kind::{Kind, Size};
 use super::shapes;
 use crate::maze::board::{Cell, Dir, Grid, MAX_CELLS, Maze, PlainMaze, Point, Role};
-use crate::maze::rules::Rules;
+use crate::maze::rules::{End, Rules, Zone};
 use crate::maze::solve::largest_region;
 use crate::maze::spec::{Method, Promise, Spec};
 
@@ -135,13 +135,21 @@ impl<'a> Drafter<'a> {
         let border = self.spec.border() as i64;
         let is_far_apart = attempt == 0
             && matches!(kind, Kind::Open | Kind::NoPath | Kind::Corridor)
-            && !matches!(self.spec.rules.goal, crate::maze::rules::End::Zone(_));
+            && !matches!(self.spec.rules.goal, End::Zone(_));
         let last = (
             maze.grid.rows as i64 - 1 - border,
             maze.grid.cols as i64 - 1 - border,
         );
-        Furnisher::new(self.spec, &mut self.dice, maze)
-            .place_end(Role::Start, is_far_apart.then_some((border, border)));
+        // Most cells of a small maze are on its border, where leaving it is no exercise.
+        let is_central = matches!(
+            self.spec.rules.goal,
+            End::Zone(Zone::Border | Zone::Outside)
+        ) && self.dice.percent(75);
+        let middle = (maze.rows() as i64 / 2, maze.grid.cols as i64 / 2);
+        let start = is_far_apart
+            .then_some((border, border))
+            .or(is_central.then_some(middle));
+        Furnisher::new(self.spec, &mut self.dice, maze).place_end(Role::Start, start);
         let goal = if kind == Kind::SameEnds {
             Some(*maze.points(Role::Start).first()?)
         } else {

@@ -8,6 +8,9 @@ use crate::maze::io::Cases;
 use crate::maze::solve::{Solution, Solved};
 use crate::maze::spec::{Method, Promise, Spec};
 
+/// The attempt by which small mazes have grown to a side of about 12.
+const MIDDLING_ATTEMPT: usize = 280;
+
 pub struct Generator<'a> {
     spec: &'a Spec,
     drafter: Drafter<'a>,
@@ -132,7 +135,10 @@ impl<'a> Generator<'a> {
             solutions: vec![solution],
         };
         if self.spec.input.cases != Cases::One {
-            for more in [self.small(0), self.small(0)].into_iter().flatten() {
+            for more in [self.small(0), self.small(MIDDLING_ATTEMPT)]
+                .into_iter()
+                .flatten()
+            {
                 input.mazes.extend(more.mazes);
                 input.solutions.extend(more.solutions);
             }

@@ -210,8 +210,9 @@ impl Reader<'_> {
         let mut maze = self.blank_maze(parts.layers.unwrap_or(1), rows, cols)?;
         self.scanner.at = grid_start;
         let has_blank_after_layer = self.grids.read(&mut self.scanner, &mut maze)?;
+        // A single column does not show how cells are parted.
+        self.input.style.is_spaced |= maze.is_spaced;
         if self.input.mazes.is_empty() {
-            self.input.style.is_spaced = maze.is_spaced;
             self.input.style.blank_after_layers = has_blank_after_layer && parts.layers.is_some();
         }
         Ok(maze)

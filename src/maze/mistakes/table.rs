@@ -11,6 +11,9 @@ use crate::maze::solve::Marks;
 use crate::maze::spec::{Method, Promise, Spec};
 use crate::message::Topic;
 
+/// Longer lists of moves are written as loops, which skip none.
+const MOST_MOVES_TO_MISS: usize = 12;
+
 /// As a message, each is its advice.
 #[derive(
     Clone,
@@ -32,6 +35,7 @@ pub enum Mistake {
     OffByOne,
     WrongOrder,
     RightDownOnly,
+    MissingMove,
     SwappedAxes,
     IgnoresNoPath,
     NeverUnmarks,
@@ -40,6 +44,7 @@ pub enum Mistake {
     WrongNeighbours,
     IgnoresWalledEnd,
     IgnoresCosts,
+    BfsForDijkstra,
     StartCost,
     VisitedWithoutState,
     WrongBudget,
@@ -47,6 +52,7 @@ pub enum Mistake {
     IgnoresPortals,
     IgnoresHazard,
     HazardTie,
+    UnreachedHazard,
     FirstEndOnly,
 }
 
@@ -140,6 +146,7 @@ impl Ways<'_> {
                     rules.retain_moves(|one| one.rows + one.cols > 0)
                 });
             }
+            Mistake::MissingMove => self.missing_move(),
             Mistake::SwappedAxes => self.swapped_axes(),
             Mistake::IgnoresNoPath => self.ignores_no_path(),
             Mistake::NeverUnmarks => {
@@ -167,6 +174,10 @@ impl Ways<'_> {
                     (rules.cell_cost, rules.turn_cost) = (CellCost::Free, Amount::of(0));
                 })
             }
+            Mistake::BfsForDijkstra => self.quirk(
+                !rules.counts_steps() && method == Method::Bfs && !spec.prints_path(),
+                Quirk::FewestMovesFirst,
+            ),
             Mistake::StartCost => self.rule(rules.cell_cost == CellCost::Value, |rules| {
                 rules.start_costs ^= true
             }),
@@ -200,7 +211,17 @@ impl Ways<'_> {
                     .iter_mut()
                     .for_each(|hazard| hazard.allows_ties = true)
             }),
+            Mistake::UnreachedHazard => self.rule(
+                rules.hazard.is_some_and(|hazard| !hazard.spares_goals),
+                |rules| {
+                    rules
+                        .hazard
+                        .iter_mut()
+                        .for_each(|hazard| hazard.shuts_the_unreached = true)
+                },
+            ),
             Mistake::FirstEndOnly => {
+                self.quirk(rules.hazard.is_some(), Quirk::FirstOnly(Role::Hazard));
                 self.quirk(
                     rules.several_starts && method.has_start(),
                     Quirk::FirstOnly(Role::Start),
@@ -210,6 +231,18 @@ impl Ways<'_> {
                     Quirk::FirstOnly(Role::Goal),
                 );
             }
+        }
+    }
+
+    /// With four moves, this could not be told from going only right and down.
+    fn missing_move(&mut self) {
+        let (spec, moves) = (self.spec, &self.spec.rules.moves);
+        let applies = !spec.rules.has_straight_moves_only()
+            && spec.rules.plain_dirs().is_none()
+            && (2..=MOST_MOVES_TO_MISS).contains(&moves.len())
+            && !matches!(spec.method, Method::Regions | Method::Enclosed);
+        for missing in moves {
+            self.rule(applies, |rules| rules.retain_moves(|one| one != missing));
         }
     }
 

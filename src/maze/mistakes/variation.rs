@@ -1,5 +1,9 @@
 //! A program that is right but for one mistake.
 
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashSet;
+
 use super::table::Mistake;
 use crate::maze::board::{Cell, Grid, Maze, Point, Role};
 use crate::maze::io::{Piece, Slot};
@@ -24,6 +28,8 @@ pub enum Quirk {
     OnlyPrinting,
     StackForQueue,
     VisitsCellsOnce,
+    /// It adds up costs, but takes positions in the order of a queue.
+    FewestMovesFirst,
     Backtracks(Marks),
     GoalStaysMarked,
     /// Where there is no path, prints nothing, or the template with a length that was never set.
@@ -114,6 +120,9 @@ impl Variation {
             Quirk::WithoutPath(_) if *right == Solution::NoPath => Solution::NoPath,
             Quirk::StackForQueue => Solution::of_paths(stack_path(&rules()?)),
             Quirk::VisitsCellsOnce => solve_one(&self.spec, maze, BUDGET, Visits::ByCell).ok()?,
+            Quirk::FewestMovesFirst => {
+                cost_by_queue(&rules()?).map_or(Solution::NoPath, Solution::Cost)
+            }
             Quirk::Backtracks(marks) => listed(list_paths(&rules()?, marks, BUDGET)?),
             Quirk::GoalStaysMarked => listed(Vec::from_iter(first_path(&rules()?))),
             Quirk::AlwaysNoPath => match right {
@@ -154,6 +163,26 @@ impl Variation {
         }
         Some(misread)
     }
+}
+
+/// What the first path costs that a breadth-first search finds.
+fn cost_by_queue(rules: &Rules) -> Option<u64> {
+    let mut queue = VecDeque::from(rules.starts());
+    let mut seen: FxHashSet<_> = queue
+        .iter()
+        .map(|start| (start.place, start.state))
+        .collect();
+    while let Some(at) = queue.pop_front() {
+        if rules.is_goal(at) {
+            return Some(at.cost);
+        }
+        rules.for_each_next(at, |next, _| {
+            if seen.insert((next.place, next.state)) {
+                queue.push_back(next);
+            }
+        });
+    }
+    None
 }
 
 /// The same cells in file order, poured into `cols` rows of `rows`.

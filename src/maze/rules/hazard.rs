@@ -33,6 +33,15 @@ pub fn deadlines(hazard: Hazard, rules: &RuleSet, maze: &Maze, terrain: &Terrain
             deadlines[reached.place as usize] = deadline;
         }
     }
+    if hazard.shuts_the_unreached {
+        let open = deadlines
+            .iter_mut()
+            .zip(&terrain.ground)
+            .filter(|(_, ground)| !ground.is_wall_or_outside());
+        // The start is still stood on at time 0.
+        open.filter(|(deadline, _)| **deadline == 0)
+            .for_each(|(deadline, _)| *deadline = 2);
+    }
     deadlines
 }
 

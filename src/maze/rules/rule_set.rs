@@ -50,6 +50,8 @@ pub struct Hazard {
     /// Whether a cell may be entered at the moment that the hazard reaches it.
     pub allows_ties: bool,
     pub spreads: bool,
+    /// A mistake: a cell that the hazard never reaches counts as lost from the beginning.
+    pub shuts_the_unreached: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -124,6 +124,19 @@ impl Rules<'_> {
         }
     }
 
+    /// The cells between this position and the end of each roll from it.
+    pub fn rolled_over(&self, from: Position) -> impl Iterator<Item = Place> {
+        let rolls = self.offsets.iter().enumerate();
+        let rolls = rolls
+            .filter_map(move |(way, offset)| Some((*offset, self.step(from, way).ok()?.place)));
+        rolls.flat_map(move |(offset, stop)| {
+            std::iter::successors(Some(from.place), move |place| {
+                Some(place.wrapping_add_signed(offset))
+            })
+            .take_while(move |place| *place != stop)
+        })
+    }
+
     fn roll(&self, from: Position, offset: i32) -> Result<Position, Obstacle> {
         let mut rolling = self.enter(from, from.place.wrapping_add_signed(offset))?;
         while self.terrain.ground[rolling.place as usize].kind() != Ground::OUTSIDE

@@ -43,6 +43,19 @@ impl Labels {
         labels
     }
 
+    /// Each position that has a label, which must be its cost plus one.
+    pub fn positions(&self) -> impl Iterator<Item = Position> {
+        self.by_state.iter().zip(0..).flat_map(|(labels, state)| {
+            labels.iter().zip(0..).filter_map(move |(label, place)| {
+                Some(Position {
+                    place,
+                    state,
+                    cost: label.checked_sub(1)?.into(),
+                })
+            })
+        })
+    }
+
     /// For each place, the least label that is not 0 in any state.
     pub fn least_by_place(self) -> Vec<u32> {
         let merge = |mut least: Vec<u32>, other: Vec<u32>| {

@@ -165,8 +165,8 @@ fn flood(rules: &Rules, visits: Visits, keeps_cells: bool) -> Result<Regions> {
             rules.is_open(place) && !filler.is_unseen(place)
         }));
     }
-    let distances = Search::new(rules, rules.starts(), visits).distances()?;
-    Ok(of_reached(&|place| distances[place] != 0))
+    let is_touched = Search::new(rules, rules.starts(), visits).touched()?;
+    Ok(of_reached(&|place| is_touched[place]))
 }
 
 fn count_shortest_paths(rules: &Rules, modulo: Option<u64>) -> Result<BigUint> {

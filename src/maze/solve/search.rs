@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 
 use super::labels::Labels;
 use super::solution::Path;
-use crate::maze::rules::{Position, Reached, Rules};
+use crate::maze::rules::{Position, Reached, Rules, Stride};
 
 /// With moves up to this cost, a ring of lists does the work of a heap.
 const MOST_BUCKETS: u64 = 1 << 12;
@@ -66,6 +66,22 @@ impl<'a> Search<'a> {
     pub fn distances(mut self) -> Result<Vec<u32>> {
         self.run(false)?;
         Ok(self.labels.least_by_place())
+    }
+
+    /// For each place, whether a walk can stop on it or roll over it.
+    pub fn touched(mut self) -> Result<Vec<bool>> {
+        self.run(false)?;
+        let rules = self.rules;
+        let mut is_touched = vec![false; rules.place_count()];
+        for at in self.labels.positions() {
+            is_touched[at.place as usize] = true;
+            if rules.set.stride == Stride::Roll {
+                rules
+                    .rolled_over(at)
+                    .for_each(|place| is_touched[place as usize] = true);
+            }
+        }
+        Ok(is_touched)
     }
 
     fn run(&mut self, stops_at_a_goal: bool) -> Result<Option<u64>> {

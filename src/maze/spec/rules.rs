@@ -237,6 +237,7 @@ impl RuleReader<'_> {
         exists.then_some(Hazard {
             spares_goals: self.settings.safe_goal,
             allows_ties: false,
+            shuts_the_unreached: false,
             spreads: true,
         })
     }

@@ -117,3 +117,11 @@ fn mazes_generated_for_any_rules_read_back() {
     });
     assert!(compared > 100);
 }
+
+#[test]
+fn spacing_is_copied_though_the_first_maze_has_one_column() {
+    let spec = spec("cases = 'counted'");
+    let example = "2\n2 1\n0\n0\n2 2\n0 1\n0 0\n";
+    let mazes = spec.read(example).unwrap();
+    assert_eq!(spec.write(&mazes, &spec.style_of(example)), example);
+}

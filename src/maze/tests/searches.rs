@@ -85,10 +85,10 @@ fn distances() {
 #[test]
 fn flood() {
     hold("flood", 5, "output = \"{count}\\n{grid}\"", |world| {
-        let reached = world.distances();
+        let reached = world.touched();
         let rows = world
             .board
-            .rows(|spot| reached.contains_key(&spot) && world.cell(spot) != Some('S'));
+            .rows(|spot| reached.contains(&spot) && world.cell(spot) != Some('S'));
         Some(format!("{}\n{rows}", reached.len()))
     });
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use super::board::Spot;
-use super::walking::{Situation, Walk, World};
+use super::walking::{Situation, Walk, World, shifted};
 
 /// A maze with more beginnings of walks than this is passed over.
 const MOST_WALKS: usize = 3000;
@@ -34,6 +34,29 @@ impl World {
             *known = cost.min(*known);
         }
         distances
+    }
+
+    /// Where a walk can be, or roll over.
+    pub fn touched(&self) -> BTreeSet<Spot> {
+        let mut touched = BTreeSet::new();
+        for (now, cost) in self.least_costs(self.beginnings().into()) {
+            touched.insert(now.at);
+            let walk = Walk {
+                now,
+                cost,
+                moves: vec![],
+                spots: vec![],
+            };
+            for (way, step) in self.exercise.steps.iter().enumerate() {
+                if self.exercise.stride == "roll"
+                    && let Some(end) = self.step(&walk, way)
+                {
+                    let line = (1..).map(|times| shifted(now.at, step.offset, times));
+                    touched.extend(line.take_while(|spot| *spot != end.now.at));
+                }
+            }
+        }
+        touched
     }
 
     /// The sizes of the regions that no start reaches, smallest first.

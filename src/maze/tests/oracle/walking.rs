@@ -32,7 +32,7 @@ pub struct World {
     burns_at: BTreeMap<Spot, u64>,
 }
 
-fn shifted(spot: Spot, offset: Spot, times: i64) -> Spot {
+pub fn shifted(spot: Spot, offset: Spot, times: i64) -> Spot {
     [0, 1, 2].map(|axis| spot[axis] + times * offset[axis])
 }
 
