@@ -4,6 +4,7 @@ use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::glob::matching;
@@ -58,15 +59,15 @@ pub fn fingerprint<'a>(
 }
 
 /// A level at a time, so that where it stops does not depend on the order of names.
-fn entries(top: PathBuf, hidden: &rustc_hash::FxHashSet<PathBuf>) -> Vec<Entry> {
+fn entries(top: PathBuf, hidden: &FxHashSet<PathBuf>) -> Vec<Entry> {
     let mut found = Vec::new();
-    let mut level = vec![top];
+    let mut level = Vec::from_iter(fs::metadata(&top).ok().map(|file| (top, file)));
     for _ in 0..MAX_DEPTH {
         let mut folders = Vec::new();
-        for path in level.into_iter().filter(|path| !hidden.contains(path)) {
-            let Ok(file) = fs::metadata(&path) else {
+        for (path, file) in level {
+            if hidden.contains(&path) {
                 continue;
-            };
+            }
             let stamp = Stamp {
                 size: file.len(),
                 seconds: file.mtime(),
@@ -83,12 +84,28 @@ fn entries(top: PathBuf, hidden: &rustc_hash::FxHashSet<PathBuf>) -> Vec<Entry> 
         if found.len() >= ENOUGH_ENTRIES {
             break;
         }
-        level = folders
-            .iter()
-            .flat_map(|folder| files::children(folder).unwrap_or_default())
-            .collect();
+        level = folders.iter().flat_map(|folder| children(folder)).collect();
     }
     found
+}
+
+/// Asking through the open folder spares the kernel a walk along each whole path.
+fn children(folder: &Path) -> Vec<(PathBuf, fs::Metadata)> {
+    let describe = |entry: fs::DirEntry| {
+        if files::is_clutter(&entry.file_name().to_string_lossy()) {
+            return None;
+        }
+        let file = if entry.file_type().ok()?.is_symlink() {
+            fs::metadata(entry.path())
+        } else {
+            entry.metadata()
+        };
+        Some((entry.path(), file.ok()?))
+    };
+    let listed = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut children: Vec<_> = listed.filter_map(describe).collect();
+    children.sort_by(|(a, _), (b, _)| a.as_os_str().cmp(b.as_os_str()));
+    children
 }
 
 #[cfg(test)]
