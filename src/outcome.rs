@@ -142,6 +142,7 @@ impl Report {
                 .chain([&mut result.message])
                 .chain(&mut result.review)
                 .chain(&mut result.advice)
+                .chain(&mut result.crash)
         });
         let of_files = self.ungraded.iter_mut().map(|file| &mut file.reason);
         of_results
@@ -257,6 +258,16 @@ pub struct SubmissionResult {
         with = "as_words_if_any"
     )]
     pub advice: Option<Message>,
+    /// Where the program crashes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location>,
+    /// Where and why it crashes, in plain words.
+    #[serde(
+        default,
+        skip_serializing_if = "Option::is_none",
+        with = "as_words_if_any"
+    )]
+    pub crash: Option<Message>,
     /// The contestant's id on a course platform.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
@@ -279,6 +290,13 @@ pub struct SubmissionResult {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub as_expected: Option<bool>,
     pub cases: Vec<CaseResult>,
+}
+
+/// A line of a source, by the name that the file was handed in with.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Location {
+    pub file: String,
+    pub line: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

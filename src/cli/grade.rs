@@ -89,6 +89,9 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
     let mut judge = settings.judge(&arguments.dir, private)?;
     judge.stops_early = arguments.fail_fast;
     judge.keeps_sources = arguments.reports.html.is_some() || arguments.shard.is_some();
+    judge.explains = arguments.reports.feedback.is_some()
+        || arguments.reports.html.is_some()
+        || arguments.reports.gradescope.is_some();
     let batch = Batch {
         locations: &locations,
         submissions: &submissions,

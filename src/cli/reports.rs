@@ -43,10 +43,10 @@ pub struct Reports {
     pub html: Option<PathBuf>,
     /// One file a student, with nothing of secret cases but verdicts
     #[arg(long, value_name = "DIR")]
-    feedback: Option<PathBuf>,
+    pub feedback: Option<PathBuf>,
     /// Gradescope's results.json, as secret as --feedback
     #[arg(long, value_name = "FILE")]
-    gradescope: Option<PathBuf>,
+    pub gradescope: Option<PathBuf>,
 }
 
 /// What a command has to show.

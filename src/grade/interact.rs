@@ -74,6 +74,7 @@ pub fn interact(
         FeedbackFiles::new()
     };
     Ok(Run {
+        unjudged_output: None,
         measured: conversation.program,
         end,
         feedback,

@@ -22,6 +22,7 @@ pub struct Judge {
     /// Skips the rest of a submission's cases after its first failure.
     pub stops_early: bool,
     pub keeps_sources: bool,
+    pub explains: bool,
     pub progress: Box<dyn Progress>,
     /// Every run shares this, except one that must have the machine to itself.
     machine: RwLock<()>,
@@ -37,6 +38,7 @@ impl Judge {
             encoding,
             stops_early: false,
             keeps_sources: false,
+            explains: false,
             progress,
             machine: RwLock::default(),
             room: HELD_BYTES.into(),

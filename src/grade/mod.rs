@@ -6,6 +6,7 @@
 mod answers;
 mod batch;
 mod case;
+mod causes;
 mod encodings;
 mod interact;
 mod interaction_verdict;

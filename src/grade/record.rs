@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::causes::signs::Signs;
 use crate::check::Ruling;
 use crate::message::Message;
 use crate::outcome::Verdict;
@@ -14,6 +15,7 @@ pub struct CaseRecord {
     pub cost: Cost,
     /// Of the output of a maze problem, for naming mistakes.
     pub fingerprint: Option<u64>,
+    pub signs: Signs,
     /// Of the run that cached it, or 0.
     pub run_id: u64,
     /// Whether it could come out otherwise next time. It is then not cached.

@@ -19,6 +19,8 @@ pub struct Launch<'a> {
 pub struct Run {
     pub measured: Measured,
     pub end: RunEnd,
+    /// What it had printed when a limit or a crash decided.
+    pub unjudged_output: Option<Vec<u8>>,
     /// What an interactor left for another pass.
     pub feedback: FeedbackFiles,
 }
@@ -54,12 +56,16 @@ pub fn run_batch(
     if matches!(&end, RunEnd::Output(output) if output.len() as u64 > allowance.output) {
         measured.usage.stop = Some(Stop::Output);
     }
-    if let Some(failure) = allowance.failure(&measured) {
-        end = RunEnd::Ruled(failure);
+    let mut unjudged_output = matches!(end, RunEnd::Ruled(_)).then(Vec::new);
+    if let Some(failure) = allowance.failure(&measured)
+        && let RunEnd::Output(output) = std::mem::replace(&mut end, RunEnd::Ruled(failure))
+    {
+        unjudged_output = Some(output);
     }
     Ok(Run {
         measured,
         end,
+        unjudged_output,
         feedback: FeedbackFiles::new(),
     })
 }

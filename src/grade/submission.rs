@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use anyhow::Result;
 
 use super::answers::judge_answers;
+use super::causes::{self, Diagnosis};
 use super::encodings::{self, GuessedFile, Mention};
 use super::prepared::PreparedProblem;
 use super::record::CaseRecord;
@@ -142,10 +143,19 @@ fn run_program(
 ) -> Result<SubmissionResult> {
     let program = TestedProgram::new(prepared, Cow::Borrowed(source), timing)?;
     let tested = program.run_cases(|_| true)?;
-    let compile_log = program.compile_log();
+    let compile_log = causes::in_own_names(&program.compile_log(), source.placed_files());
     let result = match tested {
-        Tested::Ran(records) => tally(prepared, records),
-        Tested::DoesNotCompile => without_running(prepared, Verdict::Ce, first_error(&compile_log)),
+        Tested::Ran(records) => {
+            let diagnosis = Diagnosis::of(prepared, &program, &records);
+            let mut result = tally(prepared, records);
+            diagnosis.add_to(&mut result);
+            result
+        }
+        Tested::DoesNotCompile => {
+            let mut result = without_running(prepared, Verdict::Ce, first_error(&compile_log));
+            causes::of_compile_log(source, &compile_log, &mut result);
+            result
+        }
     };
     Ok(SubmissionResult {
         compile_log,

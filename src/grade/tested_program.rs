@@ -4,8 +4,11 @@ use std::borrow::Cow;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::case::PreparedCase;
+use super::causes::signs::Signs;
 use super::interact::interact;
 use super::output::{Pass, judge_output};
 use super::prepared::PreparedProblem;
@@ -153,19 +156,31 @@ impl<'a> TestedProgram<'a> {
             let Run {
                 measured,
                 end,
+                unjudged_output: mut printed,
                 feedback,
             } = self.run_with_retry(case, &pass, allowance)?;
             cost = cost.with_pass(&measured);
             is_doubtful |=
                 allowance.is_doubtful(&measured) || measured.usage.stop == Some(Stop::Idle);
             let mut record = match end {
-                RunEnd::Output(output) => judge_output(self.prepared, case, &output, &mut pass)?,
+                RunEnd::Output(output) => {
+                    let record = judge_output(self.prepared, case, &output, &mut pass)?;
+                    printed = self
+                        .prepared
+                        .judging
+                        .interactor()
+                        .is_none()
+                        .then_some(output);
+                    record
+                }
                 RunEnd::Ruled(ruling) => {
                     pass.feedback = feedback;
                     CaseRecord::of(ruling)
                 }
             };
             add_evidence(&mut record.ruling, &measured);
+            let verdict = record.ruling.verdict;
+            record.signs = Signs::of(&self.source, case, &measured, verdict, printed.as_deref());
             let Some(next) = pass.feedback.iter().position(|(name, _)| name == NEXT_PASS) else {
                 let run_id = self.prepared.judge.run_id;
                 return Ok(CaseRecord {
@@ -189,6 +204,41 @@ impl<'a> TestedProgram<'a> {
         Ok(self
             .run_with_retry(case, &Pass::default(), self.allowance(case, 0))?
             .end)
+    }
+
+    pub(super) fn source(&self) -> &Source {
+        &self.source
+    }
+
+    /// What `read` finds in the standard error of a build with sanitizers. The finding is cached.
+    pub(super) fn run_sanitized<T: Serialize + DeserializeOwned>(
+        &self,
+        case: &PreparedCase,
+        read: impl Fn(&str) -> Option<T>,
+    ) -> Result<Option<T>> {
+        let key = Key::of(&("sanitized", self.record_key(case)?));
+        if let Some(finding) = self.journal.get(key) {
+            return Ok(finding);
+        }
+        let sanitized = TestedProgram::new(
+            self.prepared,
+            Cow::Owned(self.source.sanitized()),
+            self.timing,
+        )?;
+        let mut finding = None;
+        if matches!(sanitized.built()?, Built::Ready(_)) {
+            let usual = self.allowance(case, case.answer()?.len());
+            // Sanitizers need time and memory of their own.
+            let allowance = Allowance {
+                time: usual.time * 3 + Duration::from_secs(2),
+                memory: usual.memory * 2 + (512 << 20),
+                ..usual
+            };
+            let run = sanitized.run_with_retry(case, &Pass::default(), allowance)?;
+            finding = read(&run.measured.usage.stderr);
+        }
+        self.journal.append(key, &finding);
+        Ok(finding)
     }
 
     fn allowance(&self, case: &PreparedCase, answer_bytes: usize) -> Allowance {

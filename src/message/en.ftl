@@ -242,3 +242,42 @@ first-column = columns from { $left }
 layer-shown = layer { $layer }
 fault-mark = fault
 leap-mark = a cell of the path
+
+## Causes of failure on any problem, and the crashing line.
+
+extra-text = Your answer is there, but you print other text with it, such as a prompt or a label. A program compares your output, so print only what the statement shows, and remove lines like "Enter a number:".
+letter-case = Your output is right except for capital and small letters. Write each word exactly as the statement does.
+exit-code = Your output is right, but your program ends with an exit code that means failure. In C and C++, write `int main` and end it with `return 0;`. In any language, pass only 0 to `exit`.
+waits-for-key = After printing the answer, your program waits for a key. Nobody is there to press one, so it crashes. Delete that last read, and any "Press Enter" text.
+opens-files = Your program opens the file { $file }, but this problem uses no files. Remove the lines that open files. Read from standard input, as if from the keyboard, and print to standard output, as if to the screen.
+opens-other-files = Your program opens the file { $file }, but this problem uses { $wanted }. Spell the name exactly so, with no folder before it.
+windows-only = Your program uses { $name }, which only Windows has, and it is graded on Linux. Remove it, with any code that pauses or clears the screen. In C and C++, write `scanf` for `scanf_s`, `fgets` for `gets_s` and `long long` for `__int64`.
+endless-recursion = A function keeps calling itself and never stops, even on a small input. Give it a case in which it returns without calling itself, and check that every call gets closer to that case. In a search, mark a place as visited before you go on from it.
+deep-recursion = A function calls itself more deeply than there is room for. Check that it always stops. If it does, use a loop with a queue or a stack of your own; in Python, `sys.setrecursionlimit` also allows more depth.
+explains-some = { $advice } This does not explain every failure, so look for another mistake too.
+also-crashes = { $advice } This does not explain every failure: your program also crashes, which you must fix as well.
+crash-line = { $file } line { $line }
+crash-somewhere = Your program
+crash-cause =
+    { $fault ->
+        [reads-outside] { $place } reads past the end of an array, or before its start. Check the index before you use it, and that the array is big enough for the largest input.
+        [writes-outside] { $place } writes past the end of an array, or before its start. Check the index, and make the array big enough for the largest input. A C string needs one place more than its length.
+        [bad-index] { $place } uses an index outside an array, list or string. Indexes run from 0 to the length minus 1. Check the index before you use it, and that the array is big enough.
+        [empty-container] { $place } takes an item when none is left. Check that the queue, stack or input still has one before you take it.
+        [missing-key] { $place } looks up a key that is not there. Check that the key is present first, or store a value for it.
+        [no-value] { $place } uses a value that is not there (null, None or undefined). Find where it comes from, and handle the case in which there is none.
+        [bad-pointer] { $place } uses memory that is not yours. Check each index and pointer there, and that `scanf` has `&` before each number.
+        [freed-memory] { $place } uses or frees memory that is already gone. Free each block once, after its last use, and keep no pointer to a local variable or into a vector that grows.
+        [divides-by-zero] { $place } divides by zero. Check the divisor before you use / or %.
+        [bad-number] { $place } reads a number from text that is not one number. Compare how you read with the statement's input, line by line.
+        [wrong-count] { $place } gets more or fewer values than it has variables for. Count both, and compare with the statement's input.
+        [end-of-input] { $place } reads after the input has ended. Read only as many lines as the statement gives.
+        [missing-file] { $place } opens a file that is not there. Read the input in the way that the statement says.
+        [missing-module] { $place } imports a module that the grader does not have. Use the standard library, and hand in every file of your own.
+        [unknown-name] { $place } uses a name that has no value yet. Check its spelling, and set it before you use it.
+        [wrong-type] { $place } uses a value in a way that its type does not allow. Check what each value there is; input is text until you convert it.
+        [missing-return] { $place } has a function that ends without returning a value. Give every way through it a `return`.
+        [failed-assertion] { $place } has an assertion that fails. Find out why its condition can be false.
+        [stack-overflow] { $place } makes calls within calls until there is no room for more. Check when the recursion stops.
+       *[unknown] { $place } crashes. Run it on your own machine, and print the values that it uses just before.
+    }

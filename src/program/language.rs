@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::pattern::Pattern;
+use super::symptoms::Symptoms;
 use crate::files::split_extension;
 use crate::text::{self, Encoding};
 
@@ -46,6 +47,7 @@ pub struct Language {
     pub memory_headroom_percent: u32,
     pub out_of_memory: Pattern,
     pub uncaught: Pattern,
+    pub symptoms: Symptoms,
     pub self_test: Option<String>,
 }
 
@@ -98,6 +100,7 @@ impl Default for Language {
             memory_headroom_percent: 0,
             out_of_memory: Pattern::default(),
             uncaught: Pattern::default(),
+            symptoms: Symptoms::default(),
             self_test: None,
         }
     }
@@ -148,6 +151,7 @@ impl Language {
             &self.uncaught,
         ]
         .into_iter()
+        .chain(self.symptoms.patterns())
         .chain(self.retries.iter().map(|retry| &retry.on));
         patterns.try_for_each(|pattern| Ok(pattern.check()?))
     }

@@ -11,15 +11,17 @@ mod run;
 mod runner;
 mod self_test;
 mod source;
+mod symptoms;
 mod template;
 mod toolchain;
 mod unavailable;
 
 pub use built::{Built, Program};
-pub use language::Languages;
+pub use language::{Language, Languages};
 pub use run::{Conversation, Finished, Invocation, Measured, converse, describe_exit};
 pub use runner::Runner;
 pub use source::{
-    Candidate, Choice, Doubt, Likeness, Source, SourceFile, choose_entry, is_auxiliary,
+    Candidate, Choice, Doubt, Likeness, PlacedFile, Source, SourceFile, choose_entry, is_auxiliary,
 };
+pub use symptoms::Fault;
 pub use unavailable::Unavailable;

@@ -46,6 +46,15 @@ impl Pattern {
         })
     }
 
+    /// The first two groups of every match.
+    pub fn find_pairs<'a>(&self, text: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
+        let matches = self
+            .regex()
+            .into_iter()
+            .flat_map(move |regex| regex.captures_iter(text));
+        matches.filter_map(|found| Some((found.get(1)?.as_str(), found.get(2)?.as_str())))
+    }
+
     pub fn is_empty(&self) -> bool {
         self.source.is_empty()
     }

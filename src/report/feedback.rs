@@ -140,6 +140,7 @@ pub(super) fn summary(result: &SubmissionResult) -> String {
     if let (Some(mistake), Some(advice)) = (result.mistake.clone(), result.advice.clone()) {
         lines.push(Wording::LikelyMistake { mistake, advice }.into());
     }
+    lines.extend(result.crash.clone());
     if !result.compile_log.is_empty() {
         lines.push(Wording::CompilerSaid.into());
         lines.push(Message::verbatim(indented(&result.compile_log, 4)));

@@ -4,6 +4,7 @@ mod answers;
 mod authoring;
 mod cache;
 mod catalogue;
+mod causes;
 mod classroom;
 mod coaching;
 mod containment;

@@ -89,6 +89,10 @@ fn uncompiled_files(plan: &BuildPlan) -> Vec<BuiltFile> {
 
 fn command(tools: Tools, plan: &BuildPlan, attempt: &Attempt, prepared: &Path) -> Vec<String> {
     let mut flags = [attempt.flags, &plan.extra_flags].concat();
+    if plan.without_choice {
+        let choices = plan.language.flag_choices.concat();
+        flags.retain(|flag| !choices.contains(flag));
+    }
     if let Some(folder) = &attempt.precompiled {
         flags.push(format!("-I{}", folder.display()));
     }

@@ -9,6 +9,7 @@ use super::entry::{Candidate, choose_entry};
 use super::file::SourceFile;
 use super::members::{Members, members};
 use super::part::Part;
+use super::placement::PlacedFile;
 use super::plan::BuildPlan;
 use crate::files::{self, base_name, split_extension};
 use crate::program::language::{Language, Languages};
@@ -121,6 +122,25 @@ impl Source {
             .filter(|file| included.iter().all(|other| other.name != file.name))
             .collect();
         Source::from_files(languages, [included, own].concat(), Some(&entry))
+    }
+
+    /// Its files as the compiler sees them.
+    pub fn placed_files(&self) -> &[PlacedFile] {
+        &self.plan.files
+    }
+
+    /// The same program, built to report where it crashes.
+    pub fn sanitized(&self) -> Source {
+        let symptoms = &self.language.symptoms;
+        let mut source = self.clone();
+        let plan = Arc::make_mut(&mut source.plan);
+        plan.extra_flags
+            .extend_from_slice(&symptoms.sanitizer_flags);
+        plan.without_choice = true;
+        if !symptoms.sanitizer_run.is_empty() {
+            plan.run_command.clone_from(&symptoms.sanitizer_run);
+        }
+        source
     }
 
     /// A rough figure in milliseconds, for starting the longest work first.

@@ -14,4 +14,5 @@ pub use entry::{Candidate, Choice, Doubt, Likeness, choose_entry};
 pub use file::SourceFile;
 pub use handed_in::Source;
 pub use part::is_auxiliary;
+pub use placement::PlacedFile;
 pub use plan::BuildPlan;

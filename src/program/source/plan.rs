@@ -33,6 +33,8 @@ pub struct BuildPlan {
     pub run_command: Vec<String>,
     /// They follow the toolchain's own in `{flags}`.
     pub extra_flags: Vec<String>,
+    /// Leaves out the flags from `flag_choices`.
+    pub without_choice: bool,
 }
 
 /// Where a program starts.
@@ -71,6 +73,7 @@ impl BuildPlan {
             build_command: language.compile.clone(),
             run_command: language.run.clone(),
             extra_flags: Vec::new(),
+            without_choice: false,
         }
     }
 
