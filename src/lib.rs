@@ -7,6 +7,7 @@ mod author;
 mod cache;
 mod check;
 mod cli;
+mod explain;
 mod files;
 mod grade;
 mod intake;

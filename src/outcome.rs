@@ -140,6 +140,13 @@ impl Report {
             let of_cases = result.cases.iter_mut().map(|case| &mut case.message);
             of_cases
                 .chain([&mut result.message])
+                .chain(
+                    result
+                        .counterexample
+                        .iter_mut()
+                        .map(|example| &mut example.message),
+                )
+                .chain(&mut result.slowness)
                 .chain(&mut result.review)
                 .chain(&mut result.advice)
         });
@@ -257,6 +264,15 @@ pub struct SubmissionResult {
         with = "as_words_if_any"
     )]
     pub advice: Option<Message>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub counterexample: Option<Box<Counterexample>>,
+    /// On what size and kind of maze a program is too slow, if it has no other fault.
+    #[serde(
+        default,
+        skip_serializing_if = "Option::is_none",
+        with = "as_words_if_any"
+    )]
+    pub slowness: Option<Message>,
     /// The contestant's id on a course platform.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
@@ -279,6 +295,19 @@ pub struct SubmissionResult {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub as_expected: Option<bool>,
     pub cases: Vec<CaseResult>,
+}
+
+/// A small input that the program fails. It is no secret case, so students may see all of it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Counterexample {
+    pub input: String,
+    pub expected: String,
+    pub output: String,
+    pub verdict: Verdict,
+    #[serde(with = "as_words")]
+    pub message: Message,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub picture: Option<Picture>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -477,6 +506,9 @@ pub struct ProblemSummary {
     pub memory_limit: u64,
     pub cases: usize,
     pub samples: Vec<Sample>,
+    /// The other cases, if students are to see them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub revealed: Vec<Sample>,
     /// By the name of the case, for students who fail it.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub hints: BTreeMap<String, String>,

@@ -3,8 +3,9 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use unicode_width::UnicodeWidthStr;
 
-use crate::message::{self, Message, Topic};
+use crate::message::{Message, Topic};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -32,7 +33,6 @@ pub struct Picture {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LegendEntry {
     pub symbols: String,
-    #[serde(with = "message::as_words")]
     pub meaning: Message,
 }
 
@@ -185,9 +185,10 @@ impl fmt::Display for Picture {
                 .map(|row| format!("{row:>5} ")),
         );
         for (title, rows) in panels {
-            let width = (rows.first().map_or(0, |row| row.chars().count()) + 3).max(16);
+            let width = (rows.first().map_or(0, |row| row.width()) + 3).max(16);
             for (line, text) in lines.iter_mut().zip([words(title)].iter().chain(&rows)) {
-                line.push_str(&format!("{text:width$}"));
+                line.push_str(text);
+                line.push_str(&" ".repeat(width.saturating_sub(text.width())));
             }
         }
         for line in lines {
@@ -207,7 +208,7 @@ mod tests {
 
     #[test]
     fn a_picture_shows_the_problems_own_cells_and_says_which_part_it_is() {
-        message::assert_has_words::<Caption>();
+        crate::message::assert_has_words::<Caption>();
         let picture = Picture {
             top: 4,
             left: 1,

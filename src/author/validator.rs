@@ -17,7 +17,7 @@ use crate::text::head;
 pub struct Validator<'a> {
     prepared: &'a PreparedProblem<'a>,
     path: &'a Path,
-    program: JuryProgram<'a>,
+    pub program: JuryProgram<'a>,
 }
 
 impl<'a> Validator<'a> {
@@ -85,7 +85,7 @@ impl<'a> Validator<'a> {
         let ending = if usage.stop.is_some() {
             "it went past a limit".to_owned()
         } else {
-            describe_exit(usage.exit)
+            describe_exit(usage.exit).to_string()
         };
         let said = head(said.trim().as_bytes(), 200);
         Ok(Some(format!(

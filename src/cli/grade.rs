@@ -6,12 +6,14 @@ use super::reports::{Checks, Reports, Run};
 use super::settings::Settings;
 use super::status::Status;
 use super::{console, dry_run};
+use crate::explain::counterexamples_for;
 use crate::files;
 use crate::grade::{Batch, Shard, grade, plan};
 use crate::intake::Layout;
 use crate::outcome::{Finding, SubmissionResult};
 use crate::problem::{Discovery, discover};
 use crate::report::Coverage;
+use crate::report::audience::Reveal;
 use crate::report::baseline::Changes;
 
 #[derive(clap::Args)]
@@ -89,6 +91,9 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
     let mut judge = settings.judge(&arguments.dir, private)?;
     judge.stops_early = arguments.fail_fast;
     judge.keeps_sources = arguments.reports.html.is_some() || arguments.shard.is_some();
+    // A shard cannot know which reports `merge` will be asked for.
+    judge.explains = arguments.reports.wants_explanations() || arguments.shard.is_some();
+    judge.reveals_cases = arguments.reports.reveal == Reveal::Cases;
     let batch = Batch {
         locations: &locations,
         submissions: &submissions,
@@ -108,7 +113,13 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
         console::say(&dry_run::render(&plan, &problems, &warnings))?;
         return Ok(Status::Done);
     }
-    let mut report = grade(&judge, &problems, plan, arguments.shard)?;
+    let mut report = grade(
+        &judge,
+        &problems,
+        plan,
+        arguments.shard,
+        counterexamples_for,
+    )?;
     report
         .findings
         .extend(warnings.into_iter().map(Finding::warning_of_run));

@@ -9,7 +9,9 @@ use super::console::{self, complain};
 use super::settings::Settings;
 use super::status::Status;
 use crate::files;
+use crate::message::Locale;
 use crate::outcome::Report;
+use crate::report::audience::{Audience, Reveal};
 use crate::report::baseline::Changes;
 use crate::report::folder::Folder;
 use crate::report::gradebook::{self, Gradebook, OldGrades};
@@ -41,12 +43,22 @@ pub struct Reports {
     /// A report to open in a browser; it shows secret cases
     #[arg(long, value_name = "DIR")]
     pub html: Option<PathBuf>,
-    /// One file a student, with nothing of secret cases but verdicts
+    /// One note a student: what to do next, a small failing input, and verdicts
     #[arg(long, value_name = "DIR")]
     feedback: Option<PathBuf>,
     /// Gradescope's results.json, as secret as --feedback
     #[arg(long, value_name = "FILE")]
     gradescope: Option<PathBuf>,
+    /// What --feedback and --gradescope show of secret cases
+    #[arg(long, value_name = "LEVEL", default_value = "verdicts")]
+    pub reveal: Reveal,
+    /// The language of --feedback and --gradescope
+    #[arg(long, value_name = "NAME", default_value = "en", value_parser = locale)]
+    locale: Locale,
+}
+
+fn locale(name: &str) -> Result<Locale, String> {
+    Locale::named(name).ok_or_else(|| format!("expected one of {}", Locale::names().join(", ")))
 }
 
 /// What a command has to show.
@@ -78,6 +90,11 @@ pub struct Publisher<'a> {
 }
 
 impl Reports {
+    /// Whether a report will show counterexamples and crashing lines, which take time to find.
+    pub fn wants_explanations(&self) -> bool {
+        self.feedback.is_some() || self.html.is_some() || self.gradescope.is_some()
+    }
+
     /// Call before the work, so that a wrong path or sheet costs no time.
     pub fn prepare(&self, run: &Run, settings: &Settings) -> Result<Publisher<'_>> {
         let mut gradebook = None;
@@ -169,6 +186,10 @@ impl Publisher<'_> {
             mut text,
             status,
         } = result;
+        let audience = Audience {
+            reveal: self.flags.reveal,
+            locale: self.flags.locale,
+        };
         let mut remarks = Vec::new();
         let mut written = Vec::new();
         written.extend(
@@ -179,13 +200,13 @@ impl Publisher<'_> {
         written.extend(
             self.notes
                 .as_ref()
-                .map(|folder| feedback::write(&report, folder)),
+                .map(|folder| feedback::write(&report, audience, folder)),
         );
         written.extend(
             self.flags
                 .gradescope
                 .as_ref()
-                .map(|path| gradescope::write(&report, path)),
+                .map(|path| gradescope::write(&report, audience, path)),
         );
         written.extend(
             self.flags
@@ -248,10 +269,13 @@ impl Publisher<'_> {
         if is_shard {
             report.keep_typed_messages();
         } else {
-            report
-                .results
-                .iter_mut()
-                .for_each(|result| result.sources = Vec::new());
+            for result in &mut report.results {
+                result.sources = Vec::new();
+                if !self.flags.wants_explanations() {
+                    result.counterexample = None;
+                    result.slowness = None;
+                }
+            }
         }
         json::write(report, path)
     }

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::OnceLock;
 
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
@@ -18,6 +19,7 @@ use crate::intake::{
     Class, Course, GradedProblem, Layout, Plan, ProblemNames, Student, StudentPlan, Submission,
     Work,
 };
+use crate::message::Remark;
 use crate::outcome::{Finding, ProblemSummary, Report, Severity, SubmissionResult};
 use crate::problem::{LoadedProblem, Location};
 use crate::program::Source;
@@ -31,6 +33,15 @@ pub struct Batch<'a> {
     pub problems: &'a [String],
     pub contestants: &'a [String],
 }
+
+/// Adds to a program's result what helps its author, and changes no verdict or score.
+pub trait Explainer: Sync {
+    fn explain(&self, source: &Source, timing: Timing, result: &mut SubmissionResult)
+    -> Result<()>;
+}
+
+/// Makes the explainer of one problem.
+pub type ExplainerOf = for<'a> fn(&'a PreparedProblem<'a>) -> Box<dyn Explainer + 'a>;
 
 struct Job<'a> {
     /// Its place in the results.
@@ -126,6 +137,7 @@ pub fn grade(
     problems: &[LoadedProblem],
     mut plan: Plan,
     shard: Option<Shard>,
+    explainer_of: ExplainerOf,
 ) -> Result<Report> {
     let mut report = Report {
         layout: Some(plan.layout.name()),
@@ -166,8 +178,9 @@ pub fn grade(
     for source in jobs.iter().filter_map(Job::source) {
         judge.runner.announce(source);
     }
-    report.results = run(jobs, &problems);
+    report.results = run(jobs, &problems, judge.explains.then_some(explainer_of));
     for problem in problems {
+        report.findings.extend(problem.unexplained());
         report.problems.push(problem.summary());
         report.findings.extend(problem.findings);
         report
@@ -184,6 +197,8 @@ struct BatchProblem<'a> {
     prepared: Option<PreparedProblem<'a>>,
     timing: Timing,
     findings: Vec<Finding>,
+    /// Why a search for a counterexample failed, if one did.
+    search_error: OnceLock<String>,
 }
 
 impl<'a> BatchProblem<'a> {
@@ -202,14 +217,20 @@ impl<'a> BatchProblem<'a> {
             prepared,
             timing: Timing::Stated,
             findings,
+            search_error: OnceLock::new(),
         }
     }
 
-    fn grade(&self, job: &Job) -> SubmissionResult {
-        let result = match &self.prepared {
+    fn grade(&self, job: &Job, explainer: Option<&dyn Explainer>) -> SubmissionResult {
+        let mut result = match &self.prepared {
             Some(prepared) => grade_submission(prepared, self.timing, &job.submission),
             None => leave_ungraded(self.loaded, &job.submission),
         };
+        if let Some((explainer, source)) = explainer.zip(job.source())
+            && let Err(error) = explainer.explain(source, self.timing, &mut result)
+        {
+            self.search_error.get_or_init(|| format!("{error:#}"));
+        }
         SubmissionResult {
             contestant: job.student.name.clone(),
             id: job.student.id.clone(),
@@ -219,6 +240,15 @@ impl<'a> BatchProblem<'a> {
             overall: None,
             ..result
         }
+    }
+
+    fn unexplained(&self) -> Option<Finding> {
+        let cause = self.search_error.get()?.clone();
+        Some(Finding::new(
+            Severity::Warning,
+            &self.loaded.name,
+            Remark::NoCounterexamples { cause },
+        ))
     }
 
     fn summary(&self) -> ProblemSummary {
@@ -280,7 +310,15 @@ fn try_out_languages(judge: &Judge, jobs: &[Job]) {
 }
 
 /// Workers take whole submissions, longest first, and share out cases only when none is left.
-fn run(mut jobs: Vec<Job>, problems: &[BatchProblem]) -> Vec<SubmissionResult> {
+fn run(
+    mut jobs: Vec<Job>,
+    problems: &[BatchProblem],
+    explainer_of: Option<ExplainerOf>,
+) -> Vec<SubmissionResult> {
+    let explainers: Vec<_> = problems
+        .iter()
+        .map(|problem| Some(explainer_of?(problem.prepared.as_ref()?)))
+        .collect();
     jobs.sort_by_key(|job| {
         let case_count = problems[job.problem].loaded.cases().len();
         Reverse(job.source().map(|source| source.expected_cost(case_count)))
@@ -288,7 +326,12 @@ fn run(mut jobs: Vec<Job>, problems: &[BatchProblem]) -> Vec<SubmissionResult> {
     let mut results: Vec<(usize, SubmissionResult)> = jobs
         .into_iter()
         .par_bridge()
-        .map(|job| (job.place, problems[job.problem].grade(&job)))
+        .map(|job| {
+            (
+                job.place,
+                problems[job.problem].grade(&job, explainers[job.problem].as_deref()),
+            )
+        })
         .collect();
     results.sort_by_key(|(place, _)| *place);
     results.into_iter().map(|(_, result)| result).collect()

@@ -22,6 +22,9 @@ pub struct Judge {
     /// Skips the rest of a submission's cases after its first failure.
     pub stops_early: bool,
     pub keeps_sources: bool,
+    pub explains: bool,
+    /// Whether the report gets the text of secret cases.
+    pub reveals_cases: bool,
     pub progress: Box<dyn Progress>,
     /// Every run shares this, except one that must have the machine to itself.
     machine: RwLock<()>,
@@ -37,6 +40,8 @@ impl Judge {
             encoding,
             stops_early: false,
             keeps_sources: false,
+            explains: false,
+            reveals_cases: false,
             progress,
             machine: RwLock::default(),
             room: HELD_BYTES.into(),

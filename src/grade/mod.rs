@@ -28,7 +28,7 @@ mod time_limit;
 mod timing;
 mod verdict;
 
-pub use batch::{Batch, grade, plan};
+pub use batch::{Batch, Explainer, grade, plan};
 pub use case::PreparedCase;
 pub use judge::{Judge, Progress};
 pub use jury::JuryProgram;

@@ -16,6 +16,10 @@ pub fn summary(prepared: &PreparedProblem, timing: Timing) -> ProblemSummary {
         .cases
         .iter()
         .filter(|data| data.case.rules.is_public);
+    let revealed = prepared
+        .cases
+        .iter()
+        .filter(|data| prepared.judge.reveals_cases && !data.case.rules.is_public);
     let hints = prepared
         .problem
         .cases
@@ -28,6 +32,7 @@ pub fn summary(prepared: &PreparedProblem, timing: Timing) -> ProblemSummary {
         memory_limit: prepared.problem.limits.memory_mib,
         cases: prepared.cases.len(),
         samples: public.map(|data| sample(prepared, data)).collect(),
+        revealed: revealed.map(|data| sample(prepared, data)).collect(),
         hints: hints.collect(),
     }
 }

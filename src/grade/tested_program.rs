@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use super::case::PreparedCase;
 use super::interact::interact;
@@ -103,6 +105,22 @@ impl<'a> TestedProgram<'a> {
         Ok(Tested::Ran(
             Schedule::of(self.prepared).judge(known, 1, judge_one),
         ))
+    }
+
+    /// What `work` finds out about this program, from the cache if `key` has been asked before.
+    pub fn recall_or<T: Serialize + DeserializeOwned>(
+        &self,
+        key: Key,
+        work: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        let seconds = self.timing.known_seconds(self.prepared.problem.limits.time);
+        let key = Key::of(&(self.rules, seconds, self.source.language.time_factor, key));
+        if let Some(known) = self.journal.get(key) {
+            return Ok(known);
+        }
+        let found = work()?;
+        self.journal.append(key, &found);
+        Ok(found)
     }
 
     /// In seconds, with the language's factor.

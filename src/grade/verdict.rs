@@ -150,7 +150,7 @@ impl Allowance {
 }
 
 fn crash(measured: &Measured) -> Ruling {
-    let ending = Message::verbatim(describe_exit(measured.usage.exit));
+    let ending = describe_exit(measured.usage.exit);
     let headline = match &measured.uncaught {
         Some(exception) => RunFailure::Uncaught {
             ending,

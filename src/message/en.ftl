@@ -27,6 +27,15 @@ answer-to-case = the answer to case { $case }
 
 ## How a run failed, before its output was judged.
 
+ended-with-code = exit code { $code }
+ended-by-signal = killed by { $signal ->
+        [SIGSEGV] SIGSEGV (a bad memory access)
+        [SIGABRT] SIGABRT (an abort or a failed assertion)
+        [SIGFPE] SIGFPE (a division by zero)
+        [SIGBUS] SIGBUS (a bad memory access)
+        [SIGILL] SIGILL (an illegal instruction, often a missing return)
+       *[other] { $signal }
+    }
 huge-allocation = asked for more memory at once than the machine has
 out-of-memory = needs more than { $mib } MiB of memory
 too-much-output = wrote more than { $mib } MiB
@@ -112,6 +121,16 @@ score-out-of = { $score } of { $maximum }
 verdict-with-meaning = { $verdict } ({ $meaning })
 headline = { $verdict }: { $score }
 case-line = Case { $case }: { $verdict }
+cases-line = { $count ->
+        [one] Case
+       *[other] Cases
+    } { $cases }: { $verdict }
+cases-passed = Passed { $passed } of { $all } cases.
+example-title = A small input that your program fails, with { $verdict }:
+try-the-example = Next: run your program on the small input below, and follow it step by step to where it goes wrong.
+mend-the-first-error = Next: mend the first error below and compile again. Later errors often follow from the first.
+look-for-slowness = Next: look for a loop that never ends, or for work that is done again and again.
+try-edge-cases = Next: check the format of your output against the statement, then try the smallest and the largest inputs that it allows.
 not-your-fault = The judge could not grade this. That is not your fault, and it does not count against you.
 score-line = Score: { $score }
 teacher-will-grade = Your work arrived, but it could not be graded automatically. Your teacher will look at it.
@@ -212,7 +231,7 @@ dfs-for-bfs = Depth-first search returns the first path that it finds, not the s
 off-by-one = Your numbers are off by one. A path has one more cell than it has steps; check which is asked for, and where counting begins.
 wrong-order = Your search is sound, but it tries the directions in another order than the statement asks for.
 right-down-only = Your search only moves right and down. A path may also have to go left or up to get round a wall.
-missing-move = One of the moves is missing from your search. Count the entries in your list of moves, and check that no two are the same.
+missing-direction = One of the directions is missing from your search. Count the entries in your list of moves, and check that no two are the same.
 swapped-axes = Rows and columns are swapped. Check which comes first when you read sizes and cells, and when you print.
 ignores-no-path = Your answers are right whenever there is a path. When the goal cannot be reached, print what the statement says for that.
 never-unmarks = Cells stay marked after your search backs out of them, so other paths cannot use them. Clear the mark when you return.
@@ -231,6 +250,16 @@ ignores-hazard = You avoid the cells where the hazard begins, but it spreads. Wo
 hazard-tie = You enter a cell at the same moment as the hazard. You must get there strictly before it.
 unreached-hazard = You avoid the cells that the hazard never reaches. Begin with a very large time for every cell, not 0 or -1.
 first-end-only = There can be several starts, goals or sources of the hazard, and you use only the first. Put them all in the queue at the beginning, and stop at any goal.
+first-maze-only = You answer only the first maze of the input. Put the reading, the search and the printing in a loop over all of them.
+ignores-walls = Your search walks through walls. Check a cell before you enter it, and compare a character with '1', not with the number 1.
+inverted-walls = You take walls for open cells, and open cells for walls. Check in the statement which character is which.
+unreachable-edge = Your search never enters the first row or column. Where you check that a cell is inside the maze, allow index 0: write >= 0, not > 0.
+opposite-letters = Your path is right, but some moves have the letter of the opposite direction. Going down makes the row larger, and going right makes the column larger.
+state-not-reset = You answer each maze rightly by itself, but not after another one. Clear your marks, your queue and your counters before each maze, and check that you read all of the maze before.
+slow-on-maze = The smallest maze on which your program is too slow is { $rows } x { $cols } with { $kind ->
+        [open] few or no walls
+       *[walled] many walls
+    }.
 
 ## The picture of a maze.
 

@@ -5,11 +5,13 @@
 //! variables. Teachers and authors read [`Remark`]s, which are worded in `remark.rs`.
 
 mod encoding;
+mod locale;
 mod remark;
 mod value;
 mod words;
 
 pub use encoding::EncodingNote;
+pub use locale::Locale;
 pub use remark::{Remark, Shortfall, Untidiness};
 pub use value::{Message, Topic};
 #[cfg(test)]

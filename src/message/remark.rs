@@ -119,6 +119,9 @@ pub enum Remark {
     DuplicateInputs {
         pairs: Vec<String>,
     },
+    NoCounterexamples {
+        cause: String,
+    },
     CommonAnswer {
         answer: String,
         count: usize,
@@ -301,6 +304,10 @@ impl fmt::Display for Remark {
                 write!(out, "untidy inputs, which {flaw}: {}", some_of(files))
             }
             Self::DuplicateInputs { pairs } => write!(out, "duplicate inputs: {}", some_of(pairs)),
+            Self::NoCounterexamples { cause } => write!(
+                out,
+                "the search for counterexamples failed, which changes no score: {cause}"
+            ),
             Self::CommonAnswer {
                 answer,
                 count,

@@ -1,27 +1,16 @@
 //! From a message to its words.
 
 use std::fmt;
-use std::sync::LazyLock;
 
-use fluent_bundle::concurrent::FluentBundle;
-use fluent_bundle::{FluentArgs, FluentResource, FluentValue};
+use fluent_bundle::{FluentArgs, FluentValue};
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::locale::Locale;
 use super::value::{General, Message};
 
 /// A list is cut short after this many items.
 const LISTED: usize = 8;
-
-static ENGLISH: LazyLock<FluentBundle<FluentResource>> = LazyLock::new(|| {
-    let mut bundle = FluentBundle::new_concurrent(vec!["en".parse().expect("a language's code")]);
-    // The marks that isolate right-to-left text would show in a terminal.
-    bundle.set_use_isolating(false);
-    let resource = FluentResource::try_new(include_str!("en.ftl").to_owned())
-        .expect("the message file is valid");
-    bundle.add_resource(resource).expect("no id is used twice");
-    bundle
-});
 
 impl fmt::Display for Message {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
@@ -64,9 +53,15 @@ pub mod as_words_if_any {
 
 fn of(message: &Message) -> String {
     // A results file from a later release may hold messages that this one does not know.
-    let Some(pattern) = ENGLISH
-        .get_message(&message.id)
-        .and_then(|found| found.value())
+    let Some((bundle, pattern)) =
+        [Locale::current(), Locale::default()]
+            .into_iter()
+            .find_map(|locale| {
+                Some((
+                    locale.bundle(),
+                    locale.bundle().get_message(&message.id)?.value()?,
+                ))
+            })
     else {
         return message.id.clone();
     };
@@ -76,7 +71,7 @@ fn of(message: &Message) -> String {
         .map(|(name, value)| (name.as_str(), variable(value)))
         .collect();
     let mut errors = Vec::new();
-    let words = ENGLISH
+    let words = bundle
         .format_pattern(pattern, Some(&variables), &mut errors)
         .into_owned();
     debug_assert!(errors.is_empty(), "{}: {errors:?}", message.id);
@@ -116,7 +111,10 @@ pub fn assert_has_words<T: super::value::Topic>() {
         // Some topics have their variants' names in kebab-case already.
         let dashed = crate::text::pattern("([A-Z])").replace_all(variant, "-$1");
         let id = dashed.trim_start_matches('-').to_lowercase();
-        assert!(ENGLISH.has_message(&id), "en.ftl has no `{id}`");
+        assert!(
+            Locale::default().bundle().has_message(&id),
+            "en.ftl has no `{id}`"
+        );
     }
 }
 

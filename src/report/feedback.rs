@@ -1,12 +1,13 @@
-//! What a student may see. Of a secret case that is the verdict and nothing else, because
-//! anything that the program printed could echo the input.
+//! A student's note: for each problem what to do next, then an example, then the cases.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use anyhow::Result;
 use rayon::prelude::*;
 use regex::Regex;
 
+use super::audience::{Audience, Reveal};
 use super::folder::{Folder, Kind, Subject};
 use super::parts::{evidence, indented, out_of, score_of};
 use super::wording::Wording;
@@ -24,26 +25,25 @@ pub static NOTES: Kind = Kind {
 
 fn recognise(text: &str) -> Option<Subject> {
     static OPENING: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"^(.*?)(?: \(late\))?\nTotal: (?:not known yet|\S+(?: of \S+)?)\n\n== .* ==\n")
+        pattern(r"^(.*?)(?: \((?:late|迟交)\))?\n[^\n:：]+[:：][^\n]+\n\n== .* ==\n")
     });
     Some(Subject::Contestant(OPENING.captures(text)?[1].to_owned()))
 }
 
-pub fn write(report: &Report, folder: &Folder) -> Result<()> {
+pub fn write(report: &Report, audience: Audience, folder: &Folder) -> Result<()> {
     let ungraded = report.ungraded_by_contestant();
     let update = folder.begin(&report.contestant_names())?;
     let class: Vec<&[SubmissionResult]> = report.by_contestant().collect();
     class.par_iter().try_for_each(|results| {
         let name = &results[0].contestant;
-        update.write(
-            Subject::contestant(name),
-            &(letter(report, results) + &list_of_ungraded(ungraded.of(name))),
-        )
+        let note =
+            || letter(report, results, audience.reveal) + &list_of_ungraded(ungraded.of(name));
+        update.write(Subject::contestant(name), &audience.locale.speak(note))
     })?;
     update.finish()
 }
 
-fn letter(report: &Report, results: &[SubmissionResult]) -> String {
+fn letter(report: &Report, results: &[SubmissionResult], reveal: Reveal) -> String {
     let mut text = format!(
         "{}\n{}\n",
         addressee(&results[0]),
@@ -54,22 +54,89 @@ fn letter(report: &Report, results: &[SubmissionResult]) -> String {
             .problem(&result.problem)
             .map_or(&result.problem, |problem| &problem.title);
         text += &format!("\n== {} ==\n{}", visible(title), summary(result));
-        if !was_run(result) {
-            continue;
-        }
-        for case in &result.cases {
-            let line = Wording::CaseLine {
-                case: visible(&case.name),
-                verdict: Wording::verdict(case.verdict),
-            };
-            text += &format!(
-                "{}\n{}",
-                line.words(),
-                indented(&of_case(report, result, case), 4)
-            );
+        if was_run(result) {
+            text += &example(result);
+            text += &cases(report, result, reveal);
         }
     }
     text
+}
+
+/// What to do next, where no mistake has advice of its own.
+fn next_step(result: &SubmissionResult) -> Option<Wording> {
+    if result.advice.is_some() || result.has_judge_error() || result.awaits_grading() {
+        return None;
+    }
+    match result.verdict {
+        _ if result.counterexample.is_some() => Some(Wording::TryTheExample),
+        Verdict::Ce => Some(Wording::MendTheFirstError),
+        Verdict::Tle => Some(Wording::LookForSlowness),
+        Verdict::Wa | Verdict::Rte | Verdict::Mle | Verdict::Ole => Some(Wording::TryEdgeCases),
+        _ => None,
+    }
+}
+
+pub(super) fn example(result: &SubmissionResult) -> String {
+    let Some(example) = &result.counterexample else {
+        return String::new();
+    };
+    let output = titled(&Wording::OutputTitle.words(), &example.output);
+    let picture = example.picture.as_ref().map(ToString::to_string);
+    let parts = [
+        titled(&Wording::InputTitle.words(), &example.input),
+        titled(&Wording::AnswerTitle.words(), &example.expected),
+        output,
+        indented(&example.message.to_string(), 0),
+        indented(&picture.unwrap_or_default(), 0),
+    ];
+    let title = Wording::ExampleTitle {
+        verdict: Wording::verdict(example.verdict),
+    };
+    format!("\n{}\n{}", title.words(), indented(&parts.concat(), 4))
+}
+
+/// A case with something to tell has a paragraph. The rest are listed by verdict.
+fn cases(report: &Report, result: &SubmissionResult, reveal: Reveal) -> String {
+    let mut listed = BTreeMap::<Verdict, Vec<String>>::new();
+    let mut paragraphs = String::new();
+    for case in result
+        .cases
+        .iter()
+        .filter(|case| case.verdict != Verdict::Ac)
+    {
+        let (name, told) = (visible(&case.name), of_case(report, result, case, reveal));
+        if told.is_empty() {
+            listed.entry(case.verdict).or_default().push(name);
+        } else {
+            let line = Wording::CaseLine {
+                case: name,
+                verdict: Wording::verdict(case.verdict),
+            };
+            paragraphs += &format!("{}\n{}", line.words(), indented(&told, 4));
+        }
+    }
+    let passed = result
+        .cases
+        .iter()
+        .filter(|case| case.verdict == Verdict::Ac)
+        .count();
+    let mut text = format!(
+        "\n{}\n",
+        Wording::CasesPassed {
+            passed,
+            all: result.cases.len()
+        }
+        .words()
+    );
+    for (verdict, names) in listed {
+        let line = Wording::CasesLine {
+            count: names.len(),
+            cases: names.join(", "),
+            verdict: Wording::verdict(verdict),
+        };
+        text += &(line.words() + "\n");
+    }
+    text + &paragraphs
 }
 
 fn addressee(result: &SubmissionResult) -> String {
@@ -140,6 +207,8 @@ pub(super) fn summary(result: &SubmissionResult) -> String {
     if let (Some(mistake), Some(advice)) = (result.mistake.clone(), result.advice.clone()) {
         lines.push(Wording::LikelyMistake { mistake, advice }.into());
     }
+    lines.extend(result.slowness.clone());
+    lines.extend(next_step(result).map(Message::from));
     if !result.compile_log.is_empty() {
         lines.push(Wording::CompilerSaid.into());
         lines.push(Message::verbatim(indented(&result.compile_log, 4)));
@@ -150,8 +219,13 @@ pub(super) fn summary(result: &SubmissionResult) -> String {
         .collect()
 }
 
-/// Of a secret case there is at most its author's hint.
-pub(super) fn of_case(report: &Report, result: &SubmissionResult, case: &CaseResult) -> String {
+/// Of a secret case there is at most its author's hint, unless more is revealed.
+pub(super) fn of_case(
+    report: &Report,
+    result: &SubmissionResult,
+    case: &CaseResult,
+    reveal: Reveal,
+) -> String {
     if case.verdict == Verdict::Je {
         return String::new();
     }
@@ -163,6 +237,9 @@ pub(super) fn of_case(report: &Report, result: &SubmissionResult, case: &CaseRes
         case.verdict,
         Verdict::Ac | Verdict::Skipped | Verdict::Missing | Verdict::Ce
     );
+    if has_failed && text.is_empty() && reveal > Reveal::Verdicts {
+        text = of_secret(report, result, case, reveal);
+    }
     if has_failed
         && let Some(hint) = report
             .problem(&result.problem)
@@ -179,8 +256,41 @@ pub(super) fn of_case(report: &Report, result: &SubmissionResult, case: &CaseRes
     text
 }
 
+fn of_secret(
+    report: &Report,
+    result: &SubmissionResult,
+    case: &CaseResult,
+    reveal: Reveal,
+) -> String {
+    let revealed = report
+        .problem(&result.problem)
+        .into_iter()
+        .flat_map(|problem| &problem.revealed);
+    let mut revealed = revealed.filter(|_| reveal == Reveal::Cases);
+    match revealed.find(|secret| *secret.name == *case.name) {
+        Some(secret) => of_sample(secret, case),
+        None => indented(&reason(case), 0) + &indented(&evidence(case), 0),
+    }
+}
+
+/// A checker may have words for students, and others for staff.
+fn reason(case: &CaseResult) -> String {
+    let for_students = case
+        .detail
+        .as_ref()
+        .and_then(|detail| detail.team_message.clone());
+    for_students.unwrap_or_else(|| case.message.to_string())
+}
+
+/// Nothing, where there is no text.
+fn titled(title: &str, text: &str) -> String {
+    if text.trim().is_empty() {
+        return String::new();
+    }
+    format!("{title}\n{}", indented(text, 2))
+}
+
 fn of_sample(sample: &Sample, case: &CaseResult) -> String {
-    let titled = |title: &str, text: &str| format!("{title}\n{}", indented(text, 2));
     let files = match &sample.shown_instead {
         Some(listings) => listings
             .iter()
@@ -195,10 +305,10 @@ fn of_sample(sample: &Sample, case: &CaseResult) -> String {
     let output = detail
         .and_then(|detail| detail.output.as_ref())
         .map(|output| titled(&Wording::OutputTitle.words(), output));
-    let message = detail
-        .and_then(|detail| detail.team_message.clone())
-        .unwrap_or_else(|| case.message.to_string());
-    indented(&message, 0) + &files + &output.unwrap_or_default() + &indented(&evidence(case), 0)
+    indented(&reason(case), 0)
+        + &files
+        + &output.unwrap_or_default()
+        + &indented(&evidence(case), 0)
 }
 
 pub(super) fn list_of_ungraded(files: &[&Ungraded]) -> String {

@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use serde_json::{Value, json};
 
+use super::audience::{Audience, Reveal};
 use super::feedback;
 use super::wording::Wording;
 use crate::files::write_atomically;
@@ -15,7 +16,12 @@ pub fn is_ours(start: &[u8]) -> bool {
     memchr::memmem::find(start, b"\"test_name_format\": \"text\"").is_some()
 }
 
-pub fn write(report: &Report, path: &Path) -> Result<()> {
+pub fn write(report: &Report, audience: Audience, path: &Path) -> Result<()> {
+    let results = audience.locale.speak(|| results(report, audience.reveal));
+    write_atomically(path, |out| Ok(serde_json::to_writer_pretty(out, &results)?))
+}
+
+fn results(report: &Report, reveal: Reveal) -> Value {
     // The file is for one student. With more in it, none may see the others.
     let is_for_one = report.by_contestant().count() == 1;
     let score = total(&report.results).filter(|_| !report.is_incomplete());
@@ -46,11 +52,15 @@ pub fn write(report: &Report, path: &Path) -> Result<()> {
                 format!(
                     "{}\n{}",
                     Wording::verdict(case.verdict),
-                    feedback::of_case(report, result, case)
+                    feedback::of_case(report, result, case, reveal)
                 ),
             ));
         }
-        let mut summary = test("score", result.verdict, feedback::summary(result));
+        let mut summary = test(
+            "score",
+            result.verdict,
+            feedback::summary(result) + &feedback::example(result),
+        );
         if score.is_some()
             && let Some(grade) = result.grade()
         {
@@ -82,5 +92,5 @@ pub fn write(report: &Report, path: &Path) -> Result<()> {
     if let Some(score) = score.filter(|_| is_for_one) {
         results["score"] = Value::from(score.shown());
     }
-    write_atomically(path, |out| Ok(serde_json::to_writer_pretty(out, &results)?))
+    results
 }

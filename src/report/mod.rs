@@ -1,5 +1,6 @@
 //! Reports: one file a format. They know only `outcome` and `message`.
 
+pub mod audience;
 pub mod baseline;
 mod coverage;
 pub mod csv;

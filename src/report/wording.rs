@@ -9,22 +9,65 @@ use crate::outcome::Verdict;
 #[derive(Serialize, strum::VariantNames)]
 #[serde(tag = "id", rename_all = "kebab-case")]
 pub enum Wording {
-    LateName { name: String },
-    Total { score: Message },
+    LateName {
+        name: String,
+    },
+    Total {
+        score: Message,
+    },
     TotalUnknown,
-    ScoreOutOf { score: String, maximum: String },
-    VerdictWithMeaning { verdict: Verdict, meaning: Message },
-    Headline { verdict: Message, score: Message },
-    CaseLine { case: String, verdict: Message },
+    ScoreOutOf {
+        score: String,
+        maximum: String,
+    },
+    VerdictWithMeaning {
+        verdict: Verdict,
+        meaning: Message,
+    },
+    Headline {
+        verdict: Message,
+        score: Message,
+    },
+    CaseLine {
+        case: String,
+        verdict: Message,
+    },
+    CasesLine {
+        count: usize,
+        cases: String,
+        verdict: Message,
+    },
+    CasesPassed {
+        passed: usize,
+        all: usize,
+    },
+    ExampleTitle {
+        verdict: Message,
+    },
+    TryTheExample,
+    MendTheFirstError,
+    LookForSlowness,
+    TryEdgeCases,
     NotYourFault,
-    ScoreLine { score: Message },
+    ScoreLine {
+        score: Message,
+    },
     TeacherWillGrade,
     TeacherWillConfirm,
-    WhyReviewed { cause: String },
-    GradedFile { file: String },
-    LikelyMistake { mistake: String, advice: Message },
+    WhyReviewed {
+        cause: String,
+    },
+    GradedFile {
+        file: String,
+    },
+    LikelyMistake {
+        mistake: String,
+        advice: Message,
+    },
     CompilerSaid,
-    Hint { hint: String },
+    Hint {
+        hint: String,
+    },
     InputTitle,
     AnswerTitle,
     OutputTitle,

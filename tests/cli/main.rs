@@ -9,6 +9,7 @@ mod coaching;
 mod containment;
 mod docs;
 mod fair_cases;
+mod feedback;
 mod fixtures;
 mod gradebooks;
 mod judging;

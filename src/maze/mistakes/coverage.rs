@@ -6,9 +6,9 @@ use rayon::prelude::*;
 use super::table::variations;
 use super::variation::{Variation, is_quick_to_vary};
 use crate::maze::board::Maze;
-use crate::maze::generate::Generator;
+use crate::maze::generate::{Generator, simpler};
 use crate::maze::judge::judge;
-use crate::maze::solve::Solved;
+use crate::maze::solve::{Solved, solve};
 use crate::maze::spec::Spec;
 use crate::text::tokens;
 
@@ -50,10 +50,44 @@ pub fn gaps(spec: &Spec, cases: &[&Solved], is_allowed: IsAllowed) -> Result<Vec
     let passes_all = |variation: &Variation| {
         variation.is_essential && !cases.iter().any(|case| catches(spec, case, variation))
     };
-    let mut uncaught: Vec<Variation> = variations(spec)
+    let uncaught: Vec<Variation> = variations(spec)
         .into_par_iter()
         .filter(passes_all)
         .collect();
+    catch(spec, uncaught, is_allowed)
+}
+
+/// For each known mistake an input that shows it, as small as it gets. This does not use rayon.
+pub fn telling_inputs(spec: &Spec) -> Result<Vec<Vec<Maze>>> {
+    let mut essential = variations(spec);
+    essential.retain(|variation| variation.is_essential);
+    let shrink = |Gap { mut input, caught }| {
+        let still_catches = |mazes| {
+            solve(spec, mazes)
+                .ok()
+                .filter(|smaller| catches(spec, smaller, &caught[0]))
+        };
+        loop {
+            let smaller = simpler(spec, &input.mazes).find_map(still_catches);
+            match smaller {
+                Some(smaller) => input = smaller,
+                None => return input.mazes,
+            }
+        }
+    };
+    let mut inputs = Vec::new();
+    // One at a time, since an input that was shrunk for one mistake may no longer show another.
+    for mistake in essential.chunk_by(|a, b| a.mistake == b.mistake) {
+        inputs.extend(
+            catch(spec, mistake.to_vec(), &|_| Ok(true))?
+                .into_iter()
+                .map(shrink),
+        );
+    }
+    Ok(inputs)
+}
+
+fn catch(spec: &Spec, mut uncaught: Vec<Variation>, is_allowed: IsAllowed) -> Result<Vec<Gap>> {
     let mut generator = Generator::new(spec, 0);
     let mut gaps = Vec::new();
     let mut refusals = 0;
@@ -95,14 +129,14 @@ pub fn closing_inputs(
     if candidates.len() > 1 {
         candidates.extend((0..TRIES / 4).filter_map(|attempt| generator.small(attempt)));
     }
-    let catch = |input: &Solved| {
+    let caught_by = |input: &Solved| {
         (0..uncaught.len())
             .filter(|&index| catches(spec, input, &uncaught[index]))
             .collect()
     };
     let mut candidates: Vec<(Vec<usize>, Solved)> = candidates
         .into_par_iter()
-        .map(|input| (catch(&input), input))
+        .map(|input| (caught_by(&input), input))
         .collect();
     let mut chosen = Vec::new();
     while let Some(best) = (0..candidates.len())

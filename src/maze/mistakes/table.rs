@@ -3,9 +3,9 @@
 use serde::Serialize;
 use strum::IntoEnumIterator;
 
-use super::variation::{Quirk, Variation};
+use super::variation::{Quirk, Variation, Walls};
 use crate::maze::board::{Dir, Role};
-use crate::maze::io::{Field, Piece, Slot};
+use crate::maze::io::{Cases, Field, Piece, Slot};
 use crate::maze::rules::{Amount, CellCost, End, Move, RuleSet};
 use crate::maze::solve::Marks;
 use crate::maze::spec::{Method, Promise, Spec};
@@ -35,7 +35,7 @@ pub enum Mistake {
     OffByOne,
     WrongOrder,
     RightDownOnly,
-    MissingMove,
+    MissingDirection,
     SwappedAxes,
     IgnoresNoPath,
     NeverUnmarks,
@@ -54,6 +54,11 @@ pub enum Mistake {
     HazardTie,
     UnreachedHazard,
     FirstEndOnly,
+    FirstMazeOnly,
+    IgnoresWalls,
+    InvertedWalls,
+    UnreachableEdge,
+    OppositeLetters,
 }
 
 impl Topic for Mistake {}
@@ -118,6 +123,14 @@ impl Ways<'_> {
         self.add(applies, quirk, |_| {});
     }
 
+    /// Nearly any case catches it, so none is made for it.
+    fn blatant(&mut self, applies: bool, quirk: Quirk) {
+        self.quirk(applies, quirk);
+        self.made
+            .iter_mut()
+            .for_each(|made| made.is_essential = false);
+    }
+
     fn rule(&mut self, applies: bool, change: impl FnOnce(&mut RuleSet)) {
         self.add(applies, Quirk::None, |spec| change(&mut spec.rules));
     }
@@ -146,7 +159,20 @@ impl Ways<'_> {
                     rules.retain_moves(|one| one.rows + one.cols > 0)
                 });
             }
-            Mistake::MissingMove => self.missing_move(),
+            Mistake::MissingDirection => self.missing_direction(),
+            Mistake::FirstMazeOnly => {
+                self.blatant(spec.input.cases != Cases::One, Quirk::FirstMazeOnly)
+            }
+            Mistake::IgnoresWalls => self.blatant(true, Quirk::Walls(Walls::Ignored)),
+            Mistake::InvertedWalls => {
+                self.blatant(!rules.has_state(), Quirk::Walls(Walls::Inverted))
+            }
+            Mistake::UnreachableEdge => {
+                for (row, col) in [(true, false), (false, true), (true, true)] {
+                    self.blatant(true, Quirk::Walls(Walls::OnFirst { row, col }));
+                }
+            }
+            Mistake::OppositeLetters => self.opposite_letters(),
             Mistake::SwappedAxes => self.swapped_axes(),
             Mistake::IgnoresNoPath => self.ignores_no_path(),
             Mistake::NeverUnmarks => {
@@ -234,12 +260,34 @@ impl Ways<'_> {
         }
     }
 
-    /// With four moves, this could not be told from going only right and down.
-    fn missing_move(&mut self) {
+    fn opposite_letters(&mut self) {
+        let applies =
+            self.spec.output.has(Slot::Moves) && self.spec.rules.has_straight_moves_only();
+        for (rows, cols) in [(-1, 1), (1, -1), (-1, -1)] {
+            let moves = &self.spec.rules.moves;
+            let name_of = |one: &Move| {
+                let opposite = [0, one.rows * rows, one.cols * cols];
+                moves
+                    .iter()
+                    .find(|other| other.offset() == opposite)?
+                    .name
+                    .clone()
+            };
+            self.add(applies, Quirk::None, |spec| {
+                spec.rules
+                    .moves
+                    .iter_mut()
+                    .for_each(|one| one.name = name_of(one))
+            });
+        }
+        self.made
+            .iter_mut()
+            .for_each(|made| made.is_essential = false);
+    }
+
+    fn missing_direction(&mut self) {
         let (spec, moves) = (self.spec, &self.spec.rules.moves);
-        let applies = !spec.rules.has_straight_moves_only()
-            && spec.rules.plain_dirs().is_none()
-            && (2..=MOST_MOVES_TO_MISS).contains(&moves.len())
+        let applies = (2..=MOST_MOVES_TO_MISS).contains(&moves.len())
             && !matches!(spec.method, Method::Regions | Method::Enclosed);
         for missing in moves {
             self.rule(applies, |rules| rules.retain_moves(|one| one != missing));

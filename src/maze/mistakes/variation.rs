@@ -38,8 +38,22 @@ pub enum Quirk {
     SizesSwapped,
     FirstOnly(Role),
     EndsAlwaysOpen,
+    Walls(Walls),
+    FirstMazeOnly,
     AlwaysNoPath,
     Silent,
+}
+
+/// Where a program believes the walls to be.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Walls {
+    Ignored,
+    Inverted,
+    /// It tests `> 0` where `>= 0` is meant.
+    OnFirst {
+        row: bool,
+        col: bool,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -82,7 +96,12 @@ impl Variation {
     /// What a program with this mistake prints, or `None` if that is too much work to find out.
     pub fn output(&self, solved: &Solved) -> Option<String> {
         let mut out = String::new();
-        for (index, (maze, right)) in solved.iter().enumerate() {
+        let answered = if self.quirk == Quirk::FirstMazeOnly {
+            1
+        } else {
+            usize::MAX
+        };
+        for (index, (maze, right)) in solved.iter().enumerate().take(answered) {
             let misread = self.misread(maze);
             let maze = misread.as_ref().unwrap_or(maze);
             match (self.quirk, self.solve(maze, right)?) {
@@ -141,6 +160,7 @@ impl Variation {
             (self.spec.rules.goal, Role::Goal),
         ];
         let mut misread = match self.quirk {
+            Quirk::Walls(walls) => return Some(with_walls(walls, maze)),
             Quirk::SizesSwapped => return Some(with_sizes_swapped(&ends, maze)),
             Quirk::EndsTransposed | Quirk::FirstOnly(_) | Quirk::EndsAlwaysOpen => maze.clone(),
             _ => return None,
@@ -163,6 +183,22 @@ impl Variation {
         }
         Some(misread)
     }
+}
+
+/// The start stays open, since a program puts it in the queue without looking.
+fn with_walls(walls: Walls, maze: &Maze) -> Maze {
+    let mut misread = maze.clone();
+    misread.grid = Grid::from_fn(maze.grid.rows, maze.grid.cols, |point| match walls {
+        Walls::Ignored => true,
+        Walls::Inverted => !maze.grid.is_open(point),
+        Walls::OnFirst { row, col } => {
+            maze.grid.is_open(point) && !(row && point.0 == 0 || col && point.1 == 0)
+        }
+    });
+    for start in maze.points(Role::Start) {
+        misread.grid.set(*start, true);
+    }
+    misread
 }
 
 /// What the first path costs that a breadth-first search finds.

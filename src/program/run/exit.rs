@@ -1,24 +1,46 @@
-//! How a program ended, in words.
+//! How a process ended, as a message.
 
+use serde::Serialize;
+
+use crate::message::{Message, Topic};
 use crate::sandbox::Exit;
 
-pub fn describe_exit(exit: Exit) -> String {
+#[derive(Serialize, strum::VariantNames)]
+#[serde(tag = "id", rename_all = "kebab-case")]
+enum Ending {
+    EndedWithCode { code: i32 },
+    EndedBySignal { signal: String },
+}
+
+impl Topic for Ending {}
+
+pub fn describe_exit(exit: Exit) -> Message {
     let signal = match exit {
-        Exit::Code(code) => return format!("exit code {code}"),
+        Exit::Code(code) => return Ending::EndedWithCode { code }.into(),
         Exit::Signal(signal) => signal,
     };
     let name = match signal {
-        libc::SIGSEGV => "SIGSEGV (a bad memory access)",
-        libc::SIGABRT => "SIGABRT (an abort or a failed assertion)",
-        libc::SIGFPE => "SIGFPE (a division by zero)",
-        libc::SIGBUS => "SIGBUS (a bad memory access)",
-        libc::SIGILL => "SIGILL (an illegal instruction, often a missing return)",
+        libc::SIGSEGV => "SIGSEGV",
+        libc::SIGABRT => "SIGABRT",
+        libc::SIGFPE => "SIGFPE",
+        libc::SIGBUS => "SIGBUS",
+        libc::SIGILL => "SIGILL",
         libc::SIGTRAP => "SIGTRAP",
         libc::SIGKILL => "SIGKILL",
         libc::SIGTERM => "SIGTERM",
         libc::SIGPIPE => "SIGPIPE",
         libc::SIGALRM => "SIGALRM",
-        other => return format!("killed by signal {other}"),
+        other => &format!("signal {other}"),
     };
-    format!("killed by {name}")
+    Ending::EndedBySignal {
+        signal: name.to_owned(),
+    }
+    .into()
+}
+
+#[test]
+fn a_signal_is_named_and_explained() {
+    let said = describe_exit(Exit::Signal(libc::SIGFPE)).to_string();
+    assert_eq!(said, "killed by SIGFPE (a division by zero)");
+    assert_eq!(describe_exit(Exit::Code(3)).to_string(), "exit code 3");
 }
