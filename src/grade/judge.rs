@@ -23,6 +23,8 @@ pub struct Judge {
     pub stops_early: bool,
     pub keeps_sources: bool,
     pub explains: bool,
+    /// Whether the report gets the text of secret cases.
+    pub reveals_cases: bool,
     pub progress: Box<dyn Progress>,
     /// Every run shares this, except one that must have the machine to itself.
     machine: RwLock<()>,
@@ -39,6 +41,7 @@ impl Judge {
             stops_early: false,
             keeps_sources: false,
             explains: false,
+            reveals_cases: false,
             progress,
             machine: RwLock::default(),
             room: HELD_BYTES.into(),

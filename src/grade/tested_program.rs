@@ -108,6 +108,22 @@ impl<'a> TestedProgram<'a> {
         ))
     }
 
+    /// What `work` finds out about this program, from the cache if `key` has been asked before.
+    pub fn recall_or<T: Serialize + DeserializeOwned>(
+        &self,
+        key: Key,
+        work: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        let seconds = self.timing.known_seconds(self.prepared.problem.limits.time);
+        let key = Key::of(&(self.rules, seconds, self.source.language.time_factor, key));
+        if let Some(known) = self.journal.get(key) {
+            return Ok(known);
+        }
+        let found = work()?;
+        self.journal.append(key, &found);
+        Ok(found)
+    }
+
     /// In seconds, with the language's factor.
     fn time_limit(&self, case: &PreparedCase) -> f64 {
         let seconds = self.timing.seconds(case.case.limits.time);
@@ -210,35 +226,22 @@ impl<'a> TestedProgram<'a> {
         &self.source
     }
 
-    /// What `read` finds in the standard error of a build with sanitizers. The finding is cached.
-    pub(super) fn run_sanitized<T: Serialize + DeserializeOwned>(
-        &self,
-        case: &PreparedCase,
-        read: impl Fn(&str) -> Option<T>,
-    ) -> Result<Option<T>> {
-        let key = Key::of(&("sanitized", self.record_key(case)?));
-        if let Some(finding) = self.journal.get(key) {
-            return Ok(finding);
+    /// The standard error of a run that is set up to report a crash. Nothing is judged.
+    pub(super) fn rerun_for_report(&self, case: &PreparedCase) -> Result<String> {
+        let source = Cow::Owned(self.source.for_rerun());
+        let program = TestedProgram::new(self.prepared, source, self.timing)?;
+        if matches!(program.built()?, Built::Failed { .. }) {
+            return Ok(String::new());
         }
-        let sanitized = TestedProgram::new(
-            self.prepared,
-            Cow::Owned(self.source.sanitized()),
-            self.timing,
-        )?;
-        let mut finding = None;
-        if matches!(sanitized.built()?, Built::Ready(_)) {
-            let usual = self.allowance(case, case.answer()?.len());
-            // Sanitizers need time and memory of their own.
-            let allowance = Allowance {
-                time: usual.time * 3 + Duration::from_secs(2),
-                memory: usual.memory * 2 + (512 << 20),
-                ..usual
-            };
-            let run = sanitized.run_with_retry(case, &Pass::default(), allowance)?;
-            finding = read(&run.measured.usage.stderr);
-        }
-        self.journal.append(key, &finding);
-        Ok(finding)
+        let usual = self.allowance(case, case.answer()?.len());
+        // Sanitizers need time and memory of their own.
+        let allowance = Allowance {
+            time: usual.time * 3 + Duration::from_secs(2),
+            memory: usual.memory * 2 + (512 << 20),
+            ..usual
+        };
+        let run = program.run_with_retry(case, &Pass::default(), allowance)?;
+        Ok(run.measured.usage.stderr)
     }
 
     fn allowance(&self, case: &PreparedCase, answer_bytes: usize) -> Allowance {

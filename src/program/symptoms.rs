@@ -20,8 +20,8 @@ pub struct Symptoms {
     pub waits_for_key: Pattern,
     /// For a second build, which reports where it crashes.
     pub sanitizer_flags: Vec<String>,
-    /// As `run`, for that build.
-    pub sanitizer_run: Vec<String>,
+    /// As `run`, for one more run after a signal or a lack of memory. Its stack must run out first.
+    pub rerun: Vec<String>,
 }
 
 /// Why a program crashed.

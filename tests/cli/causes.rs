@@ -159,6 +159,30 @@ fn runtimes_give_the_line_in_other_languages() {
 }
 
 #[test]
+fn recursion_that_fills_the_memory_is_named() {
+    if !has(&["java", "rustc"]) {
+        return;
+    }
+    assert_named(&[
+        (
+            "P.java",
+            "class P { static int f() { return f() + 1; } public static void main(String[] a) { f(); } }",
+            Some("endless-recursion"),
+        ),
+        (
+            "p.rs",
+            "fn f(n: u64) -> u64 { std::hint::black_box(f(n + 1)) + 1 } fn main() { f(0); }",
+            Some("endless-recursion"),
+        ),
+        (
+            "big.rs",
+            "fn main() { std::hint::black_box(vec![1u8; 400 << 20]); }",
+            None,
+        ),
+    ]);
+}
+
+#[test]
 fn advice_admits_other_failures_and_quotes_no_secret() {
     if !has(&["python3"]) {
         return;

@@ -80,7 +80,7 @@ fn every_language_takes_odd_names() {
         &[
             "exit code 1: java.lang.ArrayIndexOutOfBounds",
             "exit code 1: ValueError",
-            "main.py:1: SyntaxError",
+            "p.py:1: SyntaxError",
             "add one in mazejudge.toml",
         ],
     );

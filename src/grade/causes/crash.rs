@@ -1,7 +1,10 @@
 //! The line on which a program crashes, and why.
 
+use anyhow::Result;
+
 use super::advice::Explanation;
 use super::trace::{self, Trace};
+use crate::cache::Key;
 use crate::grade::case::PreparedCase;
 use crate::grade::record::CaseRecord;
 use crate::grade::tested_program::TestedProgram;
@@ -23,26 +26,40 @@ pub fn find(
     records: &[CaseRecord],
 ) -> Option<Crash> {
     let source = program.source();
-    let has_sanitizer = !source.language.symptoms.sanitizer_flags.is_empty();
+    let can_rerun = !source.language.symptoms.rerun.is_empty();
     let case = (0..records.len())
         .filter(|&index| {
             let signs = &records[index].signs;
-            signs.trace.is_some() || (has_sanitizer && signs.was_killed)
+            signs.trace.is_some() || (can_rerun && signs.was_killed)
         })
         .min_by_key(|&index| {
             let bytes = cases[index].input().map_or(usize::MAX, |input| input.len());
             (!cases[index].case.rules.is_public, bytes)
         })?;
     let record = &records[case];
-    let read = |stderr: &str| trace::read(&source.language, source.placed_files(), stderr);
-    let sanitized = has_sanitizer.then(|| program.run_sanitized(&cases[case], read).ok().flatten());
-    let trace = sanitized.flatten().or(record.signs.trace)?;
-    // Of what a sanitizer finds, only a full stack accounts for running out of memory.
+    let needs_rerun = can_rerun
+        && record.signs.was_killed
+        && record.signs.trace.is_none_or(|trace| trace.frame.is_none());
+    let found_again = needs_rerun.then(|| rerun(program, &cases[case]).ok().flatten());
+    let trace = found_again.flatten().or(record.signs.trace)?;
+    // Of what a rerun finds, only a full stack accounts for running out of memory.
     let accounts_for_it = record.ruling.verdict != Verdict::Mle
-        || !has_sanitizer
+        || !needs_rerun
         || trace.fault == Fault::StackOverflow;
     let says_something = trace.frame.is_some() || trace.fault != Fault::Unknown;
     (accounts_for_it && says_something).then_some(Crash { case, trace })
+}
+
+fn rerun(program: &TestedProgram, case: &PreparedCase) -> Result<Option<Trace>> {
+    let source = program.source();
+    program.recall_or(Key::of(&("crash", case.key()?)), || {
+        let report = program.rerun_for_report(case)?;
+        Ok(trace::read(
+            &source.language,
+            source.placed_files(),
+            &report,
+        ))
+    })
 }
 
 impl Crash {

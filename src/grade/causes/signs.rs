@@ -17,7 +17,7 @@ const SEARCHED_BYTES: usize = 1 << 20;
 pub struct Signs {
     pub slip: Option<Slip>,
     pub trace: Option<Trace>,
-    /// Whether a signal ended it, or it ran out of memory. A sanitizer may then say more.
+    /// Whether a signal ended it, or it ran out of memory. A rerun may then say more.
     pub was_killed: bool,
     /// Of a failed run's output, to tell a program that ignores its input.
     pub output_digest: Option<u32>,

@@ -129,17 +129,15 @@ impl Source {
         &self.plan.files
     }
 
-    /// The same program, built to report where it crashes.
-    pub fn sanitized(&self) -> Source {
+    /// The same program, set up to report where it crashes.
+    pub fn for_rerun(&self) -> Source {
         let symptoms = &self.language.symptoms;
         let mut source = self.clone();
         let plan = Arc::make_mut(&mut source.plan);
         plan.extra_flags
             .extend_from_slice(&symptoms.sanitizer_flags);
-        plan.without_choice = true;
-        if !symptoms.sanitizer_run.is_empty() {
-            plan.run_command.clone_from(&symptoms.sanitizer_run);
-        }
+        plan.without_choice = !symptoms.sanitizer_flags.is_empty();
+        plan.run_command.clone_from(&symptoms.rerun);
         source
     }
 
