@@ -1,10 +1,11 @@
 //! Naming the one mistake that explains a submission.
 
+use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use super::case::PreparedCase;
 use super::record::CaseRecord;
-use crate::maze::mistakes::{Variation, fingerprint, is_quick_to_vary, variations};
+use crate::maze::mistakes::{Mistake, Variation, fingerprint, is_quick_to_vary, variations};
 use crate::maze::{Solved, Spec};
 use crate::message::Message;
 use crate::outcome::Verdict;
@@ -55,12 +56,21 @@ impl<'a> MistakeFinder<'a> {
         if first.is_right || !is_quick_to_vary(first.solved) {
             return None;
         }
-        let mut suspects = (0..self.variations.len())
+        let suspects: BTreeSet<Option<Mistake>> = (0..self.variations.len())
             .filter(|&variation| evidence.iter().all(|seen| self.explains(variation, seen)))
-            .map(|variation| self.variations[variation].mistake);
-        let mistake = suspects.next()??;
-        let is_the_only_one = suspects.all(|other| other == Some(mistake));
-        is_the_only_one.then(|| NamedMistake {
+            .map(|variation| self.variations[variation].mistake)
+            .collect();
+        let mistake = match Vec::from_iter(suspects)[..] {
+            [only] => only?,
+            // A program that lacks two directions lacks one.
+            [
+                Some(Mistake::RightDownOnly),
+                Some(Mistake::MissingDirection),
+            ] => Mistake::MissingDirection,
+            [] if fails_just_without_a_path(&evidence) => Mistake::IgnoresNoPath,
+            _ => return None,
+        };
+        Some(NamedMistake {
             name: mistake.name().to_owned(),
             advice: mistake.into(),
         })
@@ -75,6 +85,15 @@ impl<'a> MistakeFinder<'a> {
         });
         *printed == Some(seen.fingerprint)
     }
+}
+
+/// Whatever it prints then.
+fn fails_just_without_a_path(evidence: &[Evidence]) -> bool {
+    let fits = |seen: &Evidence| match &seen.solved.solutions[..] {
+        [solution] => seen.is_right != solution.lacks_a_path(),
+        _ => false,
+    };
+    evidence.iter().any(|seen| seen.is_right) && evidence.iter().all(fits)
 }
 
 /// Failures first, and the smallest of them first, since they rule out most at least cost.

@@ -99,11 +99,14 @@ pub(super) fn example(result: &SubmissionResult) -> String {
 fn cases(report: &Report, result: &SubmissionResult, reveal: Reveal) -> String {
     let mut listed = BTreeMap::<Verdict, Vec<String>>::new();
     let mut paragraphs = String::new();
-    for case in result
-        .cases
-        .iter()
-        .filter(|case| case.verdict != Verdict::Ac)
-    {
+    let has_news = |case: &&CaseResult| {
+        let is_addressed = case
+            .detail
+            .as_ref()
+            .is_some_and(|detail| detail.team_message.is_some());
+        case.verdict != Verdict::Ac || is_addressed
+    };
+    for case in result.cases.iter().filter(has_news) {
         let (name, told) = (visible(&case.name), of_case(report, result, case, reveal));
         if told.is_empty() {
             listed.entry(case.verdict).or_default().push(name);

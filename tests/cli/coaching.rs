@@ -25,7 +25,7 @@ fn the_bundled_class_shows_each_verdict_and_mistake() {
         "off-by-one WA off-by-one",
         "out-of-bounds RTE null",
         "prints-forever OLE null",
-        "through-walls WA null",
+        "through-walls WA ignores-walls",
         "tries-every-path TLE null",
         "wrong-order WA wrong-order",
     ];
@@ -49,7 +49,7 @@ fn a_mistake_is_named_only_when_it_alone_explains_everything() {
         "(0,0) (0,1)",
     );
     for (mistake, outputs) in [
-        ("right-down-only", ["-1", straight, "-1"]),
+        ("missing-direction", ["-1", straight, "-1"]),
         (
             "swapped-axes",
             [
@@ -75,6 +75,7 @@ fn a_mistake_is_named_only_when_it_alone_explains_everything() {
             ],
         ),
         ("ignores-no-path", [winding, straight, ""]),
+        ("ignores-no-path", [winding, straight, "no way"]),
         ("null", ["-1", "-1", "-1"]),
         ("null", ["-1", straight, ""]),
     ] {

@@ -118,7 +118,7 @@ fn notes_can_be_in_chinese_while_results_stay_in_english() {
             results.of("ann")["counterexample"]["message"]
                 .as_str()
                 .unwrap(),
-            &["path"],
+            &["expected"],
         );
         assert_has(
             &workspace.read("notes/ann.txt"),

@@ -5,5 +5,5 @@ pub mod coverage;
 mod table;
 mod variation;
 
-pub use table::variations;
+pub use table::{Mistake, variations};
 pub use variation::{Variation, fingerprint, is_quick_to_vary};
