@@ -149,6 +149,7 @@ impl Report {
                 .chain(&mut result.slowness)
                 .chain(&mut result.review)
                 .chain(&mut result.advice)
+                .chain(&mut result.crash)
         });
         let of_files = self.ungraded.iter_mut().map(|file| &mut file.reason);
         of_results
@@ -264,6 +265,16 @@ pub struct SubmissionResult {
         with = "as_words_if_any"
     )]
     pub advice: Option<Message>,
+    /// Where the program crashes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location>,
+    /// Where and why it crashes, in plain words.
+    #[serde(
+        default,
+        skip_serializing_if = "Option::is_none",
+        with = "as_words_if_any"
+    )]
+    pub crash: Option<Message>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub counterexample: Option<Box<Counterexample>>,
     /// On what size and kind of maze a program is too slow, if it has no other fault.
@@ -295,6 +306,13 @@ pub struct SubmissionResult {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub as_expected: Option<bool>,
     pub cases: Vec<CaseResult>,
+}
+
+/// A line of a source, by the name that the file was handed in with.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Location {
+    pub file: String,
+    pub line: usize,
 }
 
 /// A small input that the program fails. It is no secret case, so students may see all of it.

@@ -274,6 +274,8 @@ impl Publisher<'_> {
                 if !self.flags.wants_explanations() {
                     result.counterexample = None;
                     result.slowness = None;
+                    result.location = None;
+                    result.crash = None;
                 }
             }
         }

@@ -210,6 +210,7 @@ pub(super) fn summary(result: &SubmissionResult) -> String {
     if let (Some(mistake), Some(advice)) = (result.mistake.clone(), result.advice.clone()) {
         lines.push(Wording::LikelyMistake { mistake, advice }.into());
     }
+    lines.extend(result.crash.clone());
     lines.extend(result.slowness.clone());
     lines.extend(next_step(result).map(Message::from));
     if !result.compile_log.is_empty() {

@@ -58,6 +58,7 @@ pub enum Mistake {
     IgnoresWalls,
     InvertedWalls,
     UnreachableEdge,
+    NegativeIndex,
     OppositeLetters,
 }
 
@@ -170,8 +171,13 @@ impl Ways<'_> {
             Mistake::UnreachableEdge => {
                 for (row, col) in [(true, false), (false, true), (true, true)] {
                     self.blatant(true, Quirk::Walls(Walls::OnFirst { row, col }));
+                    self.blatant(true, Quirk::Walls(Walls::OnLast { row, col }));
                 }
             }
+            Mistake::NegativeIndex => self.blatant(
+                rules.plain_dirs().is_some() && method == Method::Bfs && !spec.prints_path(),
+                Quirk::WrapsRound,
+            ),
             Mistake::OppositeLetters => self.opposite_letters(),
             Mistake::SwappedAxes => self.swapped_axes(),
             Mistake::IgnoresNoPath => self.ignores_no_path(),
@@ -361,7 +367,9 @@ impl Ways<'_> {
             });
         let is_about_regions = matches!(method, Method::Regions | Method::Enclosed | Method::Flood);
         self.rule(
-            are_usual && (is_about_regions || (count == 8 && method == Method::Bfs)),
+            are_usual
+                && (is_about_regions
+                    || (method == Method::Bfs && (count == 8 || !self.spec.prints_path()))),
             |rules| {
                 rules.moves = Dir::ALL[..12 - count]
                     .iter()

@@ -40,6 +40,8 @@ pub enum Quirk {
     EndsAlwaysOpen,
     Walls(Walls),
     FirstMazeOnly,
+    /// Index -1 is the last row or column, as in Python.
+    WrapsRound,
     AlwaysNoPath,
     Silent,
 }
@@ -49,6 +51,11 @@ pub enum Quirk {
 pub enum Walls {
     Ignored,
     Inverted,
+    /// It tests `< n - 1` where `< n` is meant.
+    OnLast {
+        row: bool,
+        col: bool,
+    },
     /// It tests `> 0` where `>= 0` is meant.
     OnFirst {
         row: bool,
@@ -161,6 +168,7 @@ impl Variation {
         ];
         let mut misread = match self.quirk {
             Quirk::Walls(walls) => return Some(with_walls(walls, maze)),
+            Quirk::WrapsRound => return Some(with_negative_indices(maze)),
             Quirk::SizesSwapped => return Some(with_sizes_swapped(&ends, maze)),
             Quirk::EndsTransposed | Quirk::FirstOnly(_) | Quirk::EndsAlwaysOpen => maze.clone(),
             _ => return None,
@@ -187,10 +195,14 @@ impl Variation {
 
 /// The start stays open, since a program puts it in the queue without looking.
 fn with_walls(walls: Walls, maze: &Maze) -> Maze {
+    let last = (maze.grid.rows as i64 - 1, maze.grid.cols as i64 - 1);
     let mut misread = maze.clone();
     misread.grid = Grid::from_fn(maze.grid.rows, maze.grid.cols, |point| match walls {
+        Walls::OnLast { row, col } => {
+            maze.grid.is_open(point) && !(row && point.0 == last.0 || col && point.1 == last.1)
+        }
         Walls::Ignored => true,
-        Walls::Inverted => !maze.grid.is_open(point),
+        Walls::Inverted => !maze.grid.is_open(point) || maze.points(Role::Goal).contains(&point),
         Walls::OnFirst { row, col } => {
             maze.grid.is_open(point) && !(row && point.0 == 0 || col && point.1 == 0)
         }
@@ -199,6 +211,24 @@ fn with_walls(walls: Walls, maze: &Maze) -> Maze {
         misread.grid.set(*start, true);
     }
     misread
+}
+
+/// Negative indices are copies of the maze above and to the left of it.
+fn with_negative_indices(maze: &Maze) -> Maze {
+    let (rows, cols) = (maze.grid.rows as i64, maze.grid.cols as i64);
+    let grid = Grid::from_fn(2 * maze.grid.rows, 2 * maze.grid.cols, |(row, col)| {
+        maze.grid.is_open((row % rows, col % cols))
+    });
+    let mut tiled = Maze::new(grid, 1);
+    tiled.numbers = maze.numbers.clone();
+    for role in [Role::Start, Role::Goal] {
+        *tiled.points_mut(role) = maze
+            .points(role)
+            .iter()
+            .map(|(row, col)| (row + rows, col + cols))
+            .collect();
+    }
+    tiled
 }
 
 /// What the first path costs that a breadth-first search finds.
