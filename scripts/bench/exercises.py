@@ -1,7 +1,10 @@
-"""The largest input of an exercise from each family of the catalogue."""
+"""The largest input of an exercise from each family of the catalogue, and a class with bugs."""
 
 import random
 from collections.abc import Callable
+from pathlib import Path
+
+from workloads import write
 
 Grid = list[list[str]]
 
@@ -47,3 +50,46 @@ INPUTS: dict[str, Callable[[], str]] = {
     "boj-7569": lambda: text("100 100 100", cells(10_000, 100, {"0": 95, "-1": 5, "1": 0.001}), " "),
     "boj-1926": lambda: text("500 500", cells(500, 500, {"0": 45, "1": 55}), " "),
 }
+
+# By extension: a right program, and the changes that each make it wrong.
+BFS: dict[str, tuple[str, list[tuple[str, str]]]] = {
+    "py": (
+        """rows, cols = map(int, input().split())
+grid, steps, todo = [input() for _ in range(rows)], {(0, 0): 0}, [(0, 0)]
+while todo:
+    r, c = todo.pop(0)
+    for a, b in (r + 1, c), (r - 1, c), (r, c + 1), (r, c - 1):
+        if 0 <= a < rows and 0 <= b < cols and grid[a][b] == "0" and (a, b) not in steps:
+            steps[a, b] = steps[r, c] + 1
+            todo.append((a, b))
+print(steps.get((rows - 1, cols - 1), -1))
+# student""",
+        [("pop(0)", "pop()"), ("(r - 1, c), ", ""), ("): 0}", "): 1}"), ("), -1))", "), 0))")],
+    ),
+    "cpp": (
+        """#include <bits/stdc++.h>
+int main() {
+  int rows, cols; std::cin >> rows >> cols;
+  std::vector<std::string> grid(rows); for (auto &row : grid) std::cin >> row;
+  std::vector<int> steps(rows * cols, -1); steps[0] = 0;
+  for (std::deque<int> todo{0}; !todo.empty();) {
+    int at = todo.front(), r = at / cols, c = at % cols; todo.pop_front();
+    for (auto [a, b] : {std::pair{r + 1, c}, {r - 1, c}, {r, c + 1}, {r, c - 1}})
+      if (a >= 0 && b >= 0 && a < rows && b < cols && grid[a][b] == '0' && steps[a * cols + b] < 0)
+        steps[a * cols + b] = steps[at] + 1, todo.push_back(a * cols + b);
+  }
+  std::cout << steps.back();
+}
+// student""",
+        [("push_back", "push_front"), ("{r - 1, c}, ", ""), ("steps[0] = 0", "steps[0] = 1"), ("== '0'", "!= 1")],
+    ),
+}
+
+
+def failing_class(folder: Path, extension: str) -> Path:
+    write(folder / "problems/p/problem.toml", '[maze]\noutput = "{steps}"\n')
+    right, bugs = BFS[extension]
+    for student in range(100):
+        source = right.replace(*bugs[student % len(bugs)]) if student < 40 else right
+        write(folder / f"submissions/s{student}/p.{extension}", f"{source} {student}\n")
+    return folder

@@ -180,6 +180,16 @@ def families(bench: Bench) -> None:
         bench.run("cmp ours.txt theirs.txt", folder)
 
 
+def counterexamples(bench: Bench) -> None:
+    for extension in exercises.BFS:
+        folder = exercises.failing_class(bench.root / extension, extension)
+        bench.run(f"{JUDGE} gen p --seed 1", folder)
+        grade = f"rm -rf .cache; {JUDGE} grade"
+        work = f"100 `.{extension}` programs, 40 of them wrong, with `--feedback`"
+        bench.compare(work, folder, f"{grade} --feedback notes", {"without it": grade})
+        bench.run("test $(grep -l 'A small input' notes/*.txt | wc -l) = 40", folder)
+
+
 def count(bench: Bench) -> None:
     folder = bench.root / "count"
     make.write(folder / "p/problem.toml", '[maze]\nsolve = "count"\n')
@@ -213,7 +223,7 @@ def authoring(bench: Bench) -> None:
 
 BENCHMARKS: list[Callable[[Bench], None]] = [
     cpp_class, tiny_cases, rerun, spacing, java_class, python_class, scale, answers, layouts, solver, families,
-    count, authoring,
+    counterexamples, count, authoring,
 ]  # fmt: skip
 
 
