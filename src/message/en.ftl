@@ -253,7 +253,8 @@ first-end-only = There can be several starts, goals or sources of the hazard, an
 first-maze-only = You answer only the first maze of the input. Put the reading, the search and the printing in a loop over all of them.
 ignores-walls = Your search walks through walls. Check a cell before you enter it, and compare a character with '1', not with the number 1.
 inverted-walls = You take walls for open cells, and open cells for walls. Check in the statement which character is which.
-unreachable-edge = Your search never enters the first row or column. Where you check that a cell is inside the maze, allow index 0: write >= 0, not > 0.
+unreachable-edge = Your search never enters the first or the last row or column. Where you check that a cell is inside the maze, allow all of it: 0 <= row and row < rows.
+negative-index = Your search steps over the top or left edge and comes back on the other side, because a negative index counts from the end. Check that row and column are at least 0.
 opposite-letters = Your path is right, but some moves have the letter of the opposite direction. Going down makes the row larger, and going right makes the column larger.
 state-not-reset = You answer each maze rightly by itself, but not after another one. Clear your marks, your queue and your counters before each maze, and check that you read all of the maze before.
 slow-on-maze = The smallest maze on which your program is too slow is { $rows } x { $cols } with { $kind ->

@@ -238,7 +238,8 @@ first-end-only = 起点、终点或危险源可能有多个，而你只用了第
 first-maze-only = 你只回答了输入中的第一个迷宫。请把读入、搜索和输出放进循环，处理所有迷宫。
 ignores-walls = 你的搜索会穿墙。进入格子之前请先检查它；注意字符要和 '1' 比较，而不是和数字 1 比较。
 inverted-walls = 你把墙当成了空地，把空地当成了墙。请对照题目确认每个字符的含义。
-unreachable-edge = 你的搜索从不进入第一行或第一列。判断格子是否在迷宫内时要允许下标 0：应写 >= 0，而不是 > 0。
+unreachable-edge = 你的搜索从不进入最外侧的某一行或某一列。判断格子是否在迷宫内时，条件应为：0 <= 行号 且 行号 < 行数。
+negative-index = 你的搜索越过上边或左边之后，从另一侧回到了迷宫，因为负数下标是从末尾数起的。请检查行号和列号不小于 0。
 opposite-letters = 你的路径是对的，但有些移动用了相反方向的字母。向下走行号变大，向右走列号变大。
 state-not-reset = 每个迷宫单独输入时你都能答对，但跟在别的迷宫后面就错了。请在处理每个迷宫之前清空标记、队列和计数器，并确认上一个迷宫已经全部读完。
 slow-on-maze = 使你的程序超时的最小迷宫是 { $rows } x { $cols }、{ $kind ->
@@ -256,3 +257,42 @@ first-column = 列号从 { $left } 开始
 layer-shown = 第 { $layer } 层
 fault-mark = 出错的位置
 leap-mark = 路径经过的格子
+
+## Causes of failure on any problem, and the crashing line.
+
+extra-text = 你的答案是对的，但同时输出了提示语或标签等多余文字。输出由程序自动比对，请只输出题目要求的内容，删掉“请输入……”之类的语句。
+letter-case = 你的输出只有字母大小写不对。请完全按照题目中的写法输出每个单词。
+exit-code = 你的输出是对的，但程序结束时的退出码表示出错。C 和 C++ 请写 `int main`，并以 `return 0;` 结束。任何语言调用 `exit` 时都只能传入 0。
+waits-for-key = 程序输出答案后还在等待按键。评测时没有人按键，所以程序崩溃了。请删掉最后那次读入，以及“按回车键”之类的提示。
+opens-files = 你的程序打开了文件 { $file }，但本题不使用文件。请删掉打开文件的语句，从标准输入（键盘）读入，向标准输出（屏幕）输出。
+opens-other-files = 你的程序打开了文件 { $file }，但本题使用的是 { $wanted }。请严格照此书写文件名，前面不要加文件夹。
+windows-only = 你的程序使用了只有 Windows 才有的 { $name }，而评测在 Linux 上进行。请删掉它，以及暂停或清屏的代码。C 和 C++ 中请用 `scanf` 代替 `scanf_s`，用 `fgets` 代替 `gets_s`，用 `long long` 代替 `__int64`。
+endless-recursion = 即使输入很小，某个函数也会不停地调用自己。请给它加上不再递归、直接返回的条件，并确认每次调用都更接近这个条件。搜索时，要先把当前位置标记为已访问，再继续搜索。
+deep-recursion = 某个函数递归的层数太深，栈空间不够用。请先确认递归总能结束；如果能，请改用循环加队列或自己的栈。Python 中也可以用 `sys.setrecursionlimit` 提高层数上限。
+explains-some = { $advice }这不能解释所有未通过的测试点，请再找找其他错误。
+also-crashes = { $advice }这不能解释所有未通过的测试点：你的程序还会崩溃，这也需要修复。
+crash-line = { $file } 第 { $line } 行
+crash-somewhere = 你的程序
+crash-cause =
+    { $fault ->
+        [reads-outside] { $place }读取时超出了数组的范围。使用下标前请先检查，并确认数组对最大的输入也够用。
+        [writes-outside] { $place }写入时超出了数组的范围。请检查下标，并把数组开到对最大的输入也够用。C 字符串需要比其长度多一个位置。
+        [bad-index] { $place }使用的下标超出了数组、列表或字符串的范围。下标从 0 到长度减 1。使用前请先检查下标，并确认数组足够大。
+        [empty-container] { $place }在已经没有元素时仍然取元素。取之前请先确认队列、栈或输入中还有内容。
+        [missing-key] { $place }查找了不存在的键。请先检查键是否存在，或先为它存入一个值。
+        [no-value] { $place }使用了不存在的值（null、None 或 undefined）。请找到这个值的来源，并处理没有值的情况。
+        [bad-pointer] { $place }访问了不属于自己的内存。请检查该处的下标和指针，并确认 `scanf` 的每个数值变量前都有 `&`。
+        [freed-memory] { $place }使用或释放了已经失效的内存。每块内存只在最后一次使用后释放一次，不要保留指向局部变量或会增长的 vector 内部的指针。
+        [divides-by-zero] { $place }发生了除以零。使用 / 或 % 之前请先检查除数。
+        [bad-number] { $place }把不是单个数字的文本当作数字读取。请对照题目的输入格式，逐行检查读入方式。
+        [wrong-count] { $place }得到的值的个数与变量的个数不一致。请数一数两边的个数，并对照题目的输入格式。
+        [end-of-input] { $place }在输入结束后仍继续读入。请只读取题目给出的行数。
+        [missing-file] { $place }打开了不存在的文件。请按题目要求的方式读入。
+        [missing-module] { $place }导入了评测机上没有的模块。请使用标准库，并提交自己写的所有文件。
+        [unknown-name] { $place }使用了还没有值的名字。请检查拼写，并在使用前先赋值。
+        [wrong-type] { $place }对某个值做了其类型不允许的操作。请检查该处每个值的类型；读入的内容在转换之前都是文本。
+        [missing-return] { $place }的函数没有返回值就结束了。请保证函数的每个分支都有 `return`。
+        [failed-assertion] { $place }的断言不成立。请找出其条件为假的原因。
+        [stack-overflow] { $place }的函数调用层层嵌套，耗尽了栈空间。请检查递归何时结束。
+       *[unknown] { $place }发生了崩溃。请在自己的电脑上运行，并输出崩溃前用到的各个值。
+    }
