@@ -164,7 +164,11 @@ impl Ways<'_> {
             Mistake::FirstMazeOnly => {
                 self.blatant(spec.input.cases != Cases::One, Quirk::FirstMazeOnly)
             }
-            Mistake::IgnoresWalls => self.blatant(true, Quirk::Walls(Walls::Ignored)),
+            // Elsewhere this is a program that always prints the same.
+            Mistake::IgnoresWalls => self.blatant(
+                method.has_goal() && !spec.is_yes_or_no(),
+                Quirk::Walls(Walls::Ignored),
+            ),
             Mistake::InvertedWalls => {
                 self.blatant(!rules.has_state(), Quirk::Walls(Walls::Inverted))
             }
