@@ -1,4 +1,5 @@
 # All that students read, in Fluent's syntax (projectfluent.org).
+# The variable `reader` is `student` in notes and in Gradescope, and `staff` in other reports.
 
 verbatim = { $text }
 and-more = { $listed } and { $more } more
@@ -21,7 +22,10 @@ not-run = not run
 
 ## A file whose encoding had to be guessed.
 
-guessed-encoding = { $file } is not UTF-8 and was read as { $encoding }; --encoding overrules that
+guessed-encoding = { $file } is not UTF-8 and was read as { $encoding }; { $reader ->
+        [staff] --encoding overrules that
+       *[student] save it as UTF-8 to be safe
+    }
 problems-case = the problem's case { $case }
 answer-to-case = the answer to case { $case }
 

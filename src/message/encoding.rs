@@ -38,6 +38,18 @@ mod tests {
     use super::*;
 
     #[test]
+    fn only_staff_hear_of_the_flag() {
+        let file = Message::verbatim("a.py");
+        let note = Message::from(EncodingNote::GuessedEncoding {
+            file,
+            encoding: "GBK",
+        });
+        assert!(note.to_string().ends_with("--encoding overrules that"));
+        let for_students = crate::message::Locale::default().speak(|| note.to_string());
+        assert!(for_students.ends_with("save it as UTF-8 to be safe"));
+    }
+
+    #[test]
     fn every_message_has_words() {
         crate::message::assert_has_words::<EncodingNote>();
     }

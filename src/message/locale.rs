@@ -16,7 +16,10 @@ const FILES: [(&str, &str); 2] = [
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Locale(usize);
 
-thread_local!(static CURRENT: Cell<Locale> = Cell::default());
+thread_local! {
+    /// `None` while words are for staff.
+    static CURRENT: Cell<Option<Locale>> = const { Cell::new(None) };
+}
 
 impl Locale {
     pub fn names() -> [&'static str; FILES.len()] {
@@ -30,15 +33,15 @@ impl Locale {
             .map(Locale)
     }
 
-    /// Every message that `write` puts into words on this thread is in this language.
+    /// Every message that `write` puts into words on this thread is for students, in this language.
     pub fn speak<T>(self, write: impl FnOnce() -> T) -> T {
-        let before = CURRENT.replace(self);
+        let before = CURRENT.replace(Some(self));
         let written = write();
         CURRENT.set(before);
         written
     }
 
-    pub(super) fn current() -> Locale {
+    pub(super) fn of_students() -> Option<Locale> {
         CURRENT.get()
     }
 

@@ -53,23 +53,30 @@ pub mod as_words_if_any {
 
 fn of(message: &Message) -> String {
     // A results file from a later release may hold messages that this one does not know.
-    let Some((bundle, pattern)) =
-        [Locale::current(), Locale::default()]
-            .into_iter()
-            .find_map(|locale| {
-                Some((
-                    locale.bundle(),
-                    locale.bundle().get_message(&message.id)?.value()?,
-                ))
-            })
+    let Some((bundle, pattern)) = [Locale::of_students().unwrap_or_default(), Locale::default()]
+        .into_iter()
+        .find_map(|locale| {
+            Some((
+                locale.bundle(),
+                locale.bundle().get_message(&message.id)?.value()?,
+            ))
+        })
     else {
         return message.id.clone();
     };
-    let variables: FluentArgs = message
+    let mut variables: FluentArgs = message
         .fields
         .iter()
         .map(|(name, value)| (name.as_str(), variable(value)))
         .collect();
+    variables.set(
+        "reader",
+        if Locale::of_students().is_some() {
+            "student"
+        } else {
+            "staff"
+        },
+    );
     let mut errors = Vec::new();
     let words = bundle
         .format_pattern(pattern, Some(&variables), &mut errors)

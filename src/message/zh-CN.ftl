@@ -21,7 +21,10 @@ not-run = 未运行
 
 ## A file whose encoding had to be guessed.
 
-guessed-encoding = { $file } 不是 UTF-8 编码，已按 { $encoding } 读取；保存为 UTF-8 可避免误读
+guessed-encoding = { $file } 不是 UTF-8 编码，已按 { $encoding } 读取；{ $reader ->
+        [staff] 可用 --encoding 另行指定
+       *[student] 保存为 UTF-8 可避免误读
+    }
 problems-case = 题目的测试点 { $case }
 answer-to-case = 测试点 { $case } 的答案
 
