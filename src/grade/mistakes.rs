@@ -11,6 +11,9 @@ use crate::message::Message;
 use crate::outcome::Verdict;
 use crate::problem::{Problem, Reference};
 
+/// A program that prints the same on this many cases has no search to be mistaken in.
+const CASES_TO_SEE_A_CONSTANT: usize = 4;
+
 type Printed = OnceLock<Option<u64>>;
 
 pub struct MistakeFinder<'a> {
@@ -53,7 +56,11 @@ impl<'a> MistakeFinder<'a> {
     pub fn find(&self, cases: &[PreparedCase], records: &[CaseRecord]) -> Option<NamedMistake> {
         let evidence = evidence(cases, records)?;
         let first = evidence.first()?;
-        if first.is_right || !is_quick_to_vary(first.solved) {
+        let does_not_try = evidence.len() >= CASES_TO_SEE_A_CONSTANT
+            && evidence
+                .iter()
+                .all(|seen| seen.fingerprint == first.fingerprint);
+        if first.is_right || does_not_try || !is_quick_to_vary(first.solved) {
             return None;
         }
         let suspects: BTreeSet<Option<Mistake>> = (0..self.variations.len())

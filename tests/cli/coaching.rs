@@ -49,7 +49,8 @@ fn a_mistake_is_named_only_when_it_alone_explains_everything() {
         "(0,0) (0,1)",
     );
     for (mistake, outputs) in [
-        ("missing-direction", ["-1", straight, "-1"]),
+        // Never going up looks the same here as never entering the first column.
+        ("null", ["-1", straight, "-1"]),
         (
             "swapped-axes",
             [
@@ -92,6 +93,20 @@ fn a_mistake_is_named_only_when_it_alone_explains_everything() {
             [format!("WA {mistake}")]
         );
     }
+    workspace.write("problems/p/cases/4.in", "2 1\n0\n0\n");
+    workspace.write_all(
+        "submissions/a/p",
+        &[
+            ("1.out", "-1"),
+            ("2.out", straight),
+            ("3.out", "-1"),
+            ("4.out", "(0,0) (1,0)"),
+        ],
+    );
+    assert_eq!(
+        workspace.grade("", 0).rows(&["mistake"]),
+        ["missing-direction"]
+    );
 }
 
 #[test]
@@ -180,7 +195,7 @@ fn generated_cases_keep_the_promises_of_the_statement() {
     let settings = "[maze]\ninput = 'start goal grid'\nmin_size = 6\nmax_size = 6\nborder = true\noutput = 'Yes'\nno_path = 'No way'";
     workspace.problem("p", settings, &[]);
     for line in workspace
-        .run("gen p", 0)
+        .run("gen p --seed 1", 0)
         .lines()
         .filter_map(|line| line.split_once("  "))
     {
