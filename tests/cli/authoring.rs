@@ -243,10 +243,10 @@ fn a_generator_and_a_solution_make_cases_and_find_failures() {
     assert_has(&workspace.run("verify", 1), &["sample.in has no answer"]);
     workspace.run("solve p --write", 0);
     assert_eq!(workspace.read("problems/p/sample.ans"), "4\n");
-    workspace.run("gen p --count 3", 0);
+    workspace.run("gen p --count 3 --seed 0", 0);
     assert_has(&workspace.run("verify --strict", 0), &["4 cases"]);
     workspace.write("wraps.py", "print(sum(map(int, input().split())) % 10)");
-    workspace.run("stress p wraps.py --save problems/p/small.in", 1);
+    workspace.run("stress p wraps.py --seed 0 --save problems/p/small.in", 1);
     assert_eq!(workspace.read("problems/p/small.in").len(), 4);
     workspace.run("verify", 0);
 }
@@ -266,7 +266,7 @@ fn new_files_follow_the_old_names_and_stay_out_of_the_samples() {
         workspace.read("problems/p/samples/output1.txt"),
         workspace.run("solve p problems/p/samples/input1.txt", 0)
     );
-    let said = workspace.run("gen p --count 1", 0);
+    let said = workspace.run("gen p --count 1 --seed 0", 0);
     assert_has(&said, &["problems/p/secret/input02.txt"]);
     assert!(workspace.path("problems/p/secret/output02.txt").exists());
 }

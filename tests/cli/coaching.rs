@@ -93,7 +93,7 @@ fn a_mistake_is_named_only_when_it_alone_explains_everything() {
             [format!("WA {mistake}")]
         );
     }
-    workspace.write("problems/p/cases/4.in", "2 1\n0\n0\n");
+    workspace.write("problems/p/4.in", "2 1\n0\n0\n");
     workspace.write_all(
         "submissions/a/p",
         &[
