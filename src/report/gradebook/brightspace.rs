@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use regex::Regex;
 
 use super::number;
-use super::roster::{Assignment, Roster, Student, Table, cells_of, full_names};
+use super::roster::{Roster, Student, Table, assignments, cells_of, full_names};
 use super::sheet::Row;
 use crate::outcome::Platform;
 use crate::text::pattern;
@@ -18,12 +18,12 @@ static MAXIMUM: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)MaxPoints: *([^
 const LOGINS: [&str; 3] = ["Username", "OrgDefinedId", "Email"];
 
 pub fn is_header(row: &Row) -> bool {
-    !row.find_all(&LOGINS).is_empty() && !assignments(row).is_empty()
+    !row.find_all(&LOGINS).is_empty() && !assignments(row, &COLUMN).is_empty()
 }
 
 pub fn read(table: Table, wanted: Option<&str>) -> Result<Roster> {
     let header = table.header;
-    let grade_column = table.choose(&assignments(header), wanted)?;
+    let grade_column = table.choose(&assignments(header, &COLUMN), wanted)?;
     let title = header.cell(grade_column);
     let maximum = maximum(title).with_context(|| format!("column `{title}`"))?;
     let login_columns = header.find_all(&LOGINS);
@@ -54,18 +54,6 @@ pub fn read(table: Table, wanted: Option<&str>) -> Result<Roster> {
         has_groups: false,
         assumption: None,
     })
-}
-
-fn assignments(header: &Row) -> Vec<Assignment<'_>> {
-    let cells = header.cells.iter().enumerate();
-    cells
-        .filter_map(|(column, cell)| {
-            Some(Assignment {
-                column,
-                title: COLUMN.captures(cell)?.name("title")?.as_str(),
-            })
-        })
-        .collect()
 }
 
 fn maximum(title: &str) -> Result<f64> {

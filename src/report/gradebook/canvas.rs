@@ -6,12 +6,12 @@ use anyhow::{Context, Result, ensure};
 use regex::Regex;
 
 use super::number;
-use super::roster::{Assignment, Roster, Student, Table, cells_of, full_names};
+use super::roster::{Roster, Student, Table, assignments, cells_of, full_names};
 use super::sheet::Row;
 use crate::outcome::Platform;
 use crate::text::pattern;
 
-static ASSIGNMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?s)^(.*) \([0-9]+\)$"));
+static ASSIGNMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?s)^(?<title>.*) \([0-9]+\)$"));
 const LOGINS: [&str; 4] = ["ID", "SIS User ID", "SIS Login ID", "Integration ID"];
 
 pub fn is_header(row: &Row) -> bool {
@@ -22,7 +22,7 @@ pub fn read(table: Table, wanted: Option<&str>) -> Result<Roster> {
     let id_column = table.header.find("ID").context("there is no column `ID`")?;
     let name_column = table.header.find("Student").unwrap_or(0);
     let login_columns = table.header.find_all(&LOGINS);
-    let grade_column = table.choose(&assignments(table.header), wanted)?;
+    let grade_column = table.choose(&assignments(table.header, &ASSIGNMENT), wanted)?;
     let maximum = maximum(table, id_column, grade_column)
         .with_context(|| format!("column `{}`", table.header.cell(grade_column)))?;
     let student = |row: &Row| Student {
@@ -47,18 +47,6 @@ pub fn read(table: Table, wanted: Option<&str>) -> Result<Roster> {
         has_groups: false,
         assumption: None,
     })
-}
-
-fn assignments(header: &Row) -> Vec<Assignment<'_>> {
-    let cells = header.cells.iter().enumerate();
-    cells
-        .filter_map(|(column, cell)| {
-            Some(Assignment {
-                column,
-                title: ASSIGNMENT.captures(cell)?.get(1)?.as_str(),
-            })
-        })
-        .collect()
 }
 
 fn maximum(table: Table, id_column: usize, column: usize) -> Result<f64> {

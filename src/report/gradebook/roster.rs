@@ -1,6 +1,7 @@
 //! What a gradebook says of its students, in terms that all platforms share.
 
 use anyhow::{Result, bail, ensure};
+use regex::Regex;
 
 use super::sheet::Row;
 use crate::outcome::Platform;
@@ -55,6 +56,17 @@ pub struct Assignment<'a> {
     pub column: usize,
     /// Without what the platform adds to it.
     pub title: &'a str,
+}
+
+/// The columns whose heading matches `heading`, which captures `title`.
+pub fn assignments<'a>(header: &'a Row, heading: &Regex) -> Vec<Assignment<'a>> {
+    let cells = header.cells.iter().enumerate();
+    cells
+        .filter_map(|(column, cell)| {
+            let title = heading.captures(cell)?.name("title")?.as_str();
+            Some(Assignment { column, title })
+        })
+        .collect()
 }
 
 impl Table<'_> {
