@@ -269,15 +269,7 @@ impl Publisher<'_> {
         if is_shard {
             report.keep_typed_messages();
         } else {
-            for result in &mut report.results {
-                result.sources = Vec::new();
-                if !self.flags.wants_explanations() {
-                    result.counterexample = None;
-                    result.slowness = None;
-                    result.location = None;
-                    result.crash = None;
-                }
-            }
+            json::slim(report, self.flags.wants_explanations());
         }
         json::write(report, path)
     }

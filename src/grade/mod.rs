@@ -7,6 +7,7 @@ mod answers;
 mod batch;
 mod case;
 mod causes;
+mod details;
 mod encodings;
 mod interact;
 mod interaction_verdict;

@@ -5,16 +5,13 @@ use std::borrow::Cow;
 use anyhow::{Result, anyhow};
 
 use super::case::PreparedCase;
+use super::details::keep_output;
 use super::jury::JuryProgram;
 use super::prepared::PreparedProblem;
 use super::record::CaseRecord;
 use crate::check::{CheckerCall, FeedbackFiles, Ruling};
 use crate::outcome::Verdict;
 use crate::problem::{Convention, Judging};
-use crate::text::head;
-
-/// Of each text of a public case.
-pub const SHOWN_BYTES: usize = 64 << 10;
 
 /// Most cases have one pass. An ICPC validator may ask for more, each with an input of its making.
 #[derive(Default)]
@@ -46,9 +43,7 @@ pub fn judge_output(
             ask_checkers(prepared, checkers, case, output, pass)?
         }
     };
-    if ruling.verdict != Verdict::Ac && case.case.rules.is_public {
-        ruling.detail.get_or_insert_default().output = Some(head(output, SHOWN_BYTES));
-    }
+    keep_output(&mut ruling, case, output);
     let fingerprint = prepared
         .mistakes
         .as_ref()

@@ -4,8 +4,8 @@ use anyhow::{Context, Result, bail};
 
 use super::prepared::PreparedProblem;
 use crate::check::{Award, Ruling};
-use crate::outcome::{CaseResult, Verdict};
-use crate::problem::{Awards, Case, Group, Scored};
+use crate::outcome::{CaseResult, GroupResult, Verdict};
+use crate::problem::{Awards, Case, Group, Problem, Scored};
 use crate::program::Invocation;
 use crate::text::quoted;
 
@@ -40,18 +40,65 @@ pub fn of_case(case: &Case, ruling: &Ruling) -> Result<f64> {
 }
 
 pub fn of_group(prepared: &PreparedProblem, group: &Group, cases: &[CaseResult]) -> Result<Scored> {
-    let cases: Vec<Scored> = cases
-        .iter()
-        .map(|case| Scored {
-            verdict: case.verdict,
-            score: case.score,
+    evaluate(prepared, group, &scores_of(cases))
+}
+
+/// The parts that a submission's score is the sum of.
+pub fn of_subtasks(prepared: &PreparedProblem, cases: &[CaseResult]) -> Result<Vec<GroupResult>> {
+    let scores = scores_of(cases);
+    let result = |group: &Group| {
+        let Scored { verdict, score } = evaluate(prepared, group, &scores)?;
+        let lost_on = group.first_failure(&scores);
+        Ok(GroupResult {
+            score,
+            lost_on: lost_on.map(|case| cases[case].name.to_string()),
+            ..without_points(prepared.problem, group, verdict)
         })
-        .collect();
-    let mut scored = group.evaluate(&cases, &|arguments, members| {
+    };
+    prepared
+        .problem
+        .scoring
+        .subtasks()
+        .into_iter()
+        .map(result)
+        .collect()
+}
+
+pub fn of_subtasks_not_run(problem: &Problem, verdict: Verdict) -> Vec<GroupResult> {
+    let subtasks = problem.scoring.subtasks().into_iter();
+    subtasks
+        .map(|group| without_points(problem, group, verdict))
+        .collect()
+}
+
+fn without_points(problem: &Problem, group: &Group, verdict: Verdict) -> GroupResult {
+    GroupResult {
+        name: group.name.clone(),
+        verdict,
+        score: 0.0,
+        max_score: rounded(group.maximum(&|case| problem.cases[case].worth)),
+        lost_on: None,
+    }
+}
+
+fn scores_of(cases: &[CaseResult]) -> Vec<Scored> {
+    let scored = |case: &CaseResult| Scored {
+        verdict: case.verdict,
+        score: case.score,
+    };
+    cases.iter().map(scored).collect()
+}
+
+/// Equal shares must add up to the whole.
+fn rounded(score: f64) -> f64 {
+    (score * 1e6).round() / 1e6 + 0.0
+}
+
+fn evaluate(prepared: &PreparedProblem, group: &Group, cases: &[Scored]) -> Result<Scored> {
+    let mut scored = group.evaluate(cases, &|arguments, members| {
         ask_grader(prepared, arguments, members)
     })?;
-    // Equal shares must add up to the whole.
-    scored.score = (scored.score * 1e6).round() / 1e6 + 0.0;
+    scored.score = rounded(scored.score);
     Ok(scored)
 }
 

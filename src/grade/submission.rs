@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::answers::judge_answers;
 use super::causes::{self, Diagnosis};
+use super::details::drop_surplus_details;
 use super::encodings::{self, GuessedFile, Mention};
 use super::prepared::PreparedProblem;
 use super::record::CaseRecord;
@@ -21,8 +22,6 @@ use crate::problem::{LoadedProblem, Scored};
 use crate::program::Source;
 use crate::text::head;
 
-/// How many failed secret cases keep their pictures and diffs. All keep their messages.
-const DETAILED_FAILURES: usize = 5;
 const SHOWN_SOURCE_BYTES: usize = 128 << 10;
 
 /// The caller fills in whose it is.
@@ -195,6 +194,7 @@ fn without_running(
     SubmissionResult {
         verdict,
         overall: Some(verdict),
+        groups: score::of_subtasks_not_run(prepared.problem, verdict),
         message: cause,
         cases: cases.collect(),
         ..SubmissionResult::default()
@@ -215,8 +215,11 @@ fn tally(prepared: &PreparedProblem, records: Vec<CaseRecord>) -> SubmissionResu
         result.cases.push(case_result(prepared, index, record));
     }
     drop_surplus_details(prepared, &mut result.cases);
-    match score::of_group(prepared, &prepared.problem.scoring, &result.cases) {
-        Ok(Scored { verdict, score }) => {
+    let scores = score::of_group(prepared, &prepared.problem.scoring, &result.cases)
+        .and_then(|whole| Ok((whole, score::of_subtasks(prepared, &result.cases)?)));
+    match scores {
+        Ok((Scored { verdict, score }, groups)) => {
+            result.groups = groups;
             let first_failure = result.failures().next().map(|case| case.verdict);
             result.verdict = first_failure.unwrap_or(Verdict::Ac);
             result.overall = Some(verdict);
@@ -252,20 +255,5 @@ fn case_result(prepared: &PreparedProblem, index: usize, record: CaseRecord) -> 
         score,
         message,
         detail,
-    }
-}
-
-fn drop_surplus_details(prepared: &PreparedProblem, results: &mut [CaseResult]) {
-    let mut detailed_failures = 0;
-    for (result, case) in results.iter_mut().zip(&prepared.problem.cases) {
-        let has_failed = result.verdict != Verdict::Ac;
-        if has_failed && result.detail.is_some() {
-            detailed_failures += 1;
-        }
-        let is_kept =
-            case.rules.is_public || (has_failed && detailed_failures <= DETAILED_FAILURES);
-        if !is_kept {
-            result.detail = None;
-        }
     }
 }

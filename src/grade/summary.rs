@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::case::PreparedCase;
-use super::output::SHOWN_BYTES;
+use super::details::SHOWN_BYTES;
 use super::prepared::PreparedProblem;
 use super::timing::Timing;
 use crate::files;

@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 
 use super::case::PreparedCase;
 use super::causes::signs::Signs;
+use super::details::keep_output;
 use super::interact::interact;
 use super::output::{Pass, judge_output};
 use super::prepared::PreparedProblem;
@@ -189,7 +190,10 @@ impl<'a> TestedProgram<'a> {
                         .then_some(output);
                     record
                 }
-                RunEnd::Ruled(ruling) => {
+                RunEnd::Ruled(mut ruling) => {
+                    if let Some(output) = &printed {
+                        keep_output(&mut ruling, case, output);
+                    }
                     pass.feedback = feedback;
                     CaseRecord::of(ruling)
                 }

@@ -115,6 +115,8 @@ impl Default for Scale {
 pub struct Compare {
     pub spacing: Spacing,
     pub ignores_case: bool,
+    /// Whether text such as "Enter the size:" may stand around the answer.
+    pub allows_prompts: bool,
     pub tolerance: Option<Tolerance>,
 }
 

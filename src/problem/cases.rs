@@ -14,11 +14,13 @@ use super::pairing::{NewCase, Pair, Pairing, name_new_cases, pair};
 use crate::files;
 use crate::message::Remark;
 
-/// All that is below a problem's folder, but for the author's solutions.
+/// All that is below a problem's folder, but for the author's solutions and the included files.
 pub fn own_files(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut paths = files::files_below(folder)?;
-    if let Some(solutions) = files::child(folder, "submissions") {
-        paths.retain(|path| !path.starts_with(&solutions));
+    for name in ["submissions", "include"] {
+        if let Some(other) = files::child(folder, name) {
+            paths.retain(|path| !path.starts_with(&other));
+        }
     }
     Ok(paths)
 }

@@ -75,6 +75,31 @@ const BY_SEVERITY: [Verdict; 6] = [
     Verdict::Ce,
 ];
 
+impl Member {
+    fn as_group(&self) -> Option<&Group> {
+        match self {
+            Member::Group(group) => Some(group),
+            Member::Case(_) => None,
+        }
+    }
+}
+
+impl ScoreRule {
+    /// `None` if a grader decides.
+    fn combine(&self, scores: &[f64], verdict: Verdict) -> Option<f64> {
+        let scores = scores.iter().copied();
+        Some(match self {
+            ScoreRule::Sum => scores.sum(),
+            ScoreRule::Average => scores.clone().sum::<f64>() / scores.len() as f64,
+            ScoreRule::Min => scores.fold(f64::INFINITY, f64::min),
+            ScoreRule::Max => scores.fold(f64::NEG_INFINITY, f64::max),
+            ScoreRule::AllOrNothing(points) if verdict == Verdict::Ac => *points,
+            ScoreRule::AllOrNothing(_) => 0.0,
+            ScoreRule::Grader(_) => return None,
+        })
+    }
+}
+
 impl Group {
     pub fn of_cases(name: &str, cases: impl IntoIterator<Item = usize>, score: ScoreRule) -> Group {
         Group {
@@ -104,10 +129,43 @@ impl Group {
         if self.name == name {
             return Some(self);
         }
-        self.members.iter().find_map(|member| match member {
-            Member::Group(group) => group.find(name),
-            Member::Case(_) => None,
-        })
+        self.members
+            .iter()
+            .find_map(|member| member.as_group()?.find(name))
+    }
+
+    /// The named groups whose scores add up to this one's, as far down as that holds.
+    pub fn subtasks(&self) -> Vec<&Group> {
+        let parts: Option<Vec<&Group>> = self.members.iter().map(Member::as_group).collect();
+        match parts {
+            Some(parts) if self.score == ScoreRule::Sum && self.requires.is_empty() => {
+                parts.into_iter().flat_map(Group::subtasks).collect()
+            }
+            _ if self.name.is_empty() => Vec::new(),
+            _ => vec![self],
+        }
+    }
+
+    /// What it scores if every case gets its `worth`; 0 if only a grader knows.
+    pub fn maximum(&self, worth: &impl Fn(usize) -> f64) -> f64 {
+        let of_member = |member: &Member| match member {
+            Member::Case(case) => worth(*case),
+            Member::Group(group) => group.maximum(worth),
+        };
+        let scores: Vec<f64> = self.members.iter().map(of_member).collect();
+        self.ceiling
+            .or(self.score.combine(&scores, Verdict::Ac))
+            .filter(|maximum| maximum.is_finite())
+            .unwrap_or(0.0)
+    }
+
+    /// The first case that is not accepted, among its own or else among those that it requires.
+    pub fn first_failure(&self, cases: &[Scored]) -> Option<usize> {
+        let mut needed = self
+            .cases()
+            .into_iter()
+            .chain(self.requires.iter().copied());
+        needed.find(|&case| cases[case].verdict != Verdict::Ac)
     }
 
     pub fn evaluate(
@@ -137,18 +195,13 @@ impl Group {
                 score: 0.0,
             });
         }
-        let scores = members.iter().map(|member| member.score);
-        let score = match &self.score {
-            ScoreRule::Sum => scores.sum(),
-            ScoreRule::Average => scores.sum::<f64>() / members.len() as f64,
-            ScoreRule::Min => scores.fold(f64::INFINITY, f64::min),
-            ScoreRule::Max => scores.fold(f64::NEG_INFINITY, f64::max),
-            ScoreRule::AllOrNothing(points) if verdict == Verdict::Ac => *points,
-            ScoreRule::Grader(arguments) if verdict != Verdict::Je => {
-                return self.within_bounds(grader(arguments, &members)?);
-            }
-            ScoreRule::AllOrNothing(_) | ScoreRule::Grader(_) => 0.0,
-        };
+        if let ScoreRule::Grader(arguments) = &self.score
+            && verdict != Verdict::Je
+        {
+            return self.within_bounds(grader(arguments, &members)?);
+        }
+        let scores: Vec<f64> = members.iter().map(|member| member.score).collect();
+        let score = self.score.combine(&scores, verdict).unwrap_or(0.0);
         self.within_bounds(Scored { verdict, score })
     }
 

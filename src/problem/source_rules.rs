@@ -9,7 +9,7 @@ use super::expectation::AuthorSolution;
 use super::language_codes::language_name;
 use crate::files;
 use crate::message::Topic;
-use crate::program::{Languages, Source, SourceFile, Unavailable};
+use crate::program::{Commands, Languages, Source, SourceFile, Unavailable};
 use crate::text::Encoding;
 
 /// Why a problem does not take a source.
@@ -22,13 +22,15 @@ pub enum SourceRefusal {
 
 impl Topic for SourceRefusal {}
 
-/// What an ICPC package does to sources before they are compiled.
 #[derive(Clone, Debug, Default)]
 pub struct SourceRules {
     pub constants: Vec<(String, String)>,
     /// Holds a folder of files for each language.
     pub include: Option<PathBuf>,
     pub allowed_languages: Option<Vec<String>>,
+    /// Names and headers that the code may not use.
+    pub forbidden: Vec<String>,
+    pub commands: Commands,
     pub size_limit: Option<usize>,
 }
 

@@ -13,6 +13,19 @@ pub fn is_ours(start: &[u8]) -> bool {
     start.starts_with(b"{\"format\":")
 }
 
+/// Drops what only a shard must store.
+pub fn slim(report: &mut Report, keeps_explanations: bool) {
+    for result in &mut report.results {
+        result.sources = Vec::new();
+        if !keeps_explanations {
+            result.counterexample = None;
+            result.slowness = None;
+            result.location = None;
+            result.crash = None;
+        }
+    }
+}
+
 pub fn write(report: &Report, path: &Path) -> Result<()> {
     write_atomically(path, |out| {
         serde_json::to_writer(&mut *out, report)?;

@@ -2,23 +2,27 @@
 
 mod answers;
 mod authoring;
+mod browser;
 mod cache;
 mod catalogue;
 mod causes;
 mod classroom;
 mod coaching;
 mod containment;
+mod contests;
 mod docs;
 mod fair_cases;
 mod feedback;
 mod fixtures;
 mod gradebooks;
 mod judging;
+mod labs;
 mod languages;
 mod old_results;
 mod packages;
 mod programs;
 mod projects;
+mod quick_starts;
 mod reports;
 mod shards;
 mod untidy_classes;

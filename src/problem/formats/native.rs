@@ -24,6 +24,7 @@ use crate::problem::{
     Case, CaseRules, Compare, Group, Judging, Jury, Limits, Problem, Reference, ScoreRule,
     SourceRules, Spacing, TimeLimit, Tolerance, settings_files,
 };
+use crate::program::Commands;
 use crate::text;
 
 #[derive(Default, Deserialize)]
@@ -36,6 +37,12 @@ struct Settings {
     points: Option<f64>,
     compare: Spacing,
     tolerance: Option<f64>,
+    ignore_case: bool,
+    allow_prompts: bool,
+    languages: Option<Vec<String>>,
+    forbid: Vec<String>,
+    build: Vec<String>,
+    run: Vec<String>,
     input_file: Option<String>,
     output_file: Option<String>,
     checker: Option<String>,
@@ -139,6 +146,7 @@ fn assemble(
         ..Jury::default()
     };
 
+    let sources = source_rules(folder.path, &settings, file)?;
     let limits = limits(&settings);
     let compare = comparison(&settings);
     let mut cases = named_in_order(pair_cases(
@@ -177,7 +185,7 @@ fn assemble(
         reference,
         judging,
         jury,
-        sources: SourceRules::default(),
+        sources,
         is_package: false,
         unpacked: None,
     })
@@ -223,6 +231,21 @@ fn check_combinations(settings: &Settings, file: &SettingsFile) -> Result<()> {
     if settings.tolerance.is_some() && settings.compare == Spacing::Exact {
         return Err(file.fault(Key::Top("tolerance"), "cannot go with compare = \"exact\""));
     }
+    for (key, is_set) in [
+        ("ignore_case", settings.ignore_case),
+        ("allow_prompts", settings.allow_prompts),
+    ] {
+        let has_jury = settings.checker.is_some() || settings.interactor.is_some();
+        if is_set && has_jury {
+            return Err(file.fault(
+                Key::Top(key),
+                "has no effect where a checker or an interactor judges",
+            ));
+        }
+        if is_set && settings.compare == Spacing::Exact {
+            return Err(file.fault(Key::Top(key), "cannot go with compare = \"exact\""));
+        }
+    }
     let names_files = settings.input_file.is_some() || settings.output_file.is_some();
     if settings.interactor.is_some() && names_files {
         return Err(file.fault(
@@ -231,6 +254,29 @@ fn check_combinations(settings: &Settings, file: &SettingsFile) -> Result<()> {
         ));
     }
     Ok(())
+}
+
+fn source_rules(folder: &Path, settings: &Settings, file: &SettingsFile) -> Result<SourceRules> {
+    if settings.languages.as_ref().is_some_and(Vec::is_empty) {
+        return Err(file.fault(Key::Top("languages"), "must name at least one language"));
+    }
+    if settings.forbid.iter().any(|name| name.trim().is_empty()) {
+        return Err(file.fault(Key::Top("forbid"), "holds an empty name"));
+    }
+    if !settings.build.is_empty() && settings.run.is_empty() {
+        let cause = "needs `run`, which starts what it makes, such as run = [\"./maze\"]";
+        return Err(file.fault(Key::Top("build"), cause));
+    }
+    Ok(SourceRules {
+        include: files::child(folder, "include").filter(|path| path.is_dir()),
+        allowed_languages: settings.languages.clone(),
+        forbidden: settings.forbid.clone(),
+        commands: Commands {
+            build: settings.build.clone(),
+            run: settings.run.clone(),
+        },
+        ..SourceRules::default()
+    })
 }
 
 fn limits(settings: &Settings) -> Limits {
@@ -269,7 +315,8 @@ fn comparison(settings: &Settings) -> Compare {
     });
     Compare {
         spacing: settings.compare,
-        ignores_case: false,
+        ignores_case: settings.ignore_case,
+        allows_prompts: settings.allow_prompts,
         tolerance,
     }
 }

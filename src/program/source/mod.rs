@@ -15,4 +15,4 @@ pub use file::SourceFile;
 pub use handed_in::Source;
 pub use part::is_auxiliary;
 pub use placement::PlacedFile;
-pub use plan::BuildPlan;
+pub use plan::{BuildPlan, Commands};

@@ -37,6 +37,13 @@ pub struct BuildPlan {
     pub without_choice: bool,
 }
 
+/// A problem's own commands. Where one is empty, the language's is used.
+#[derive(Clone, Debug, Default)]
+pub struct Commands {
+    pub build: Vec<String>,
+    pub run: Vec<String>,
+}
+
 /// Where a program starts.
 #[derive(Clone, Debug, Serialize)]
 pub struct Entry {

@@ -185,6 +185,7 @@ impl Settings {
                 .filter(|codes| !codes.contains("all"))
                 .map(|codes| codes.0),
             size_limit: self.limits().code.map(|kib| (kib.0 * 1024.0) as usize),
+            ..SourceRules::default()
         }
     }
 

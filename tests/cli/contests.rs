@@ -1,0 +1,1 @@
+//! Recipes, subtasks and trust in the jury.

@@ -1,0 +1,1 @@
+//! Drivers, projects and the rules of a lab.

@@ -1,0 +1,1 @@
+//! Each way of saving time, held against the plain way.
