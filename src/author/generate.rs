@@ -6,13 +6,12 @@ use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::answers::AnswerSource;
 use super::maze_inputs::MazeInputs;
 use super::maze_set::{Wishes, choose_mazes};
 use super::validator::{Validator, generated_input};
 use crate::cache::Key;
 use crate::files;
-use crate::grade::{JuryProgram, PreparedProblem};
+use crate::grade::{AnswerSource, JuryProgram, PreparedProblem};
 use crate::maze::Spec;
 use crate::problem::{Problem, Reference, place_new_cases};
 

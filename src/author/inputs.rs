@@ -25,7 +25,7 @@ pub fn check(prepared: &PreparedProblem) -> Vec<Finding> {
     let mut warnings = untidy(problem);
     warnings.extend(duplicates(prepared));
     if let Some(spec) = &problem.maze_input {
-        let faults = maze_checks::faults(prepared, spec).into_iter();
+        let faults = maze_checks::faults(prepared).into_iter();
         findings.extend(faults.map(|fault| finding(Severity::Fault, fault)));
         warnings.extend(maze_checks::weaknesses(prepared, spec));
     }
@@ -107,13 +107,16 @@ fn duplicates(prepared: &PreparedProblem) -> Option<Remark> {
         )))
     };
     let keys: Vec<Option<Key>> = prepared.cases.par_iter().map(key).collect();
-    let name = |case: &Case| files::relative(&case.input, &problem.folder);
+    let name = |case: &Case| match case.recipe {
+        Some(_) => case.title(),
+        None => files::relative(&case.input, &problem.folder),
+    };
     let mut first_with = rustc_hash::FxHashMap::default();
     let mut pairs = Vec::new();
     for (key, case) in keys.into_iter().zip(&problem.cases) {
         let Some(key) = key else { continue };
         let first = *first_with.entry(key).or_insert(case);
-        if first.input != case.input {
+        if name(first) != name(case) {
             pairs.push(format!("{} = {}", name(case), name(first)));
         }
     }

@@ -6,18 +6,19 @@ use super::maze_inputs::MazeInputs;
 use super::tally::{Tally, digest};
 use crate::grade::{PreparedCase, PreparedProblem};
 use crate::maze::mistakes::coverage;
-use crate::maze::{self, Maze, Spec};
+use crate::maze::{self, Maze, Solved, Spec};
 use crate::message::Remark;
+use crate::problem::{Problem, Subtask};
 use crate::text::quoted;
 
 /// Fewer cases say little about how answers are spread.
 const CASES_TO_TALLY: usize = 8;
 
-pub fn faults(prepared: &PreparedProblem, spec: &Spec) -> Vec<Remark> {
+pub fn faults(prepared: &PreparedProblem) -> Vec<Remark> {
     prepared
         .cases
         .iter()
-        .filter_map(|case| broken_promise(spec, case))
+        .filter_map(|case| broken_promise(prepared.problem, case))
         .collect()
 }
 
@@ -27,20 +28,39 @@ pub fn weaknesses(prepared: &PreparedProblem, spec: &Spec) -> Vec<Remark> {
     remarks
 }
 
-fn broken_promise(spec: &Spec, case: &PreparedCase) -> Option<Remark> {
+fn broken_promise(problem: &Problem, case: &PreparedCase) -> Option<Remark> {
+    let spec = problem.maze_input.as_ref()?;
     let solved = match case.solved() {
         Ok(solved) => solved?,
         // Where the solver needs the mazes, the case is reported as unsound.
         Err(_) if spec.has_reference() => return None,
         Err(error) => return Some(Remark::error(&error)),
     };
-    let fault = solved
-        .iter()
-        .find_map(|(maze, solution)| maze::check_promises(spec, maze, solution).err())?;
+    let fault = breach(problem, solved, &case.case.groups)?;
     Some(Remark::BrokenPromise {
-        file: case.case.input.clone(),
-        fault: fault.to_string(),
+        input: case.case.origin(),
+        fault,
     })
+}
+
+/// How an input breaks the problem's promises, or is too large for one of these groups.
+pub fn breach(problem: &Problem, solved: &Solved, groups: &[String]) -> Option<String> {
+    let spec = problem.maze_input.as_ref()?;
+    let broken = |(maze, solution)| maze::check_promises(spec, maze, solution).err();
+    if let Some(fault) = solved.iter().find_map(broken) {
+        return Some(fault.to_string());
+    }
+    let sides = solved.mazes.iter();
+    let side = sides
+        .map(|maze| maze.rows().max(maze.grid.cols).max(maze.layers))
+        .max()?;
+    let is_past = |subtask: &&Subtask| {
+        groups.contains(&subtask.name) && subtask.max_size.is_some_and(|limit| side > limit)
+    };
+    let group = &problem.subtasks.iter().find(is_past)?.name;
+    Some(format!(
+        "a side of {side} is past the `max_size` of group `{group}`"
+    ))
 }
 
 fn common_answer(prepared: &PreparedProblem, spec: &Spec) -> Option<Remark> {

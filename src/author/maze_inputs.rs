@@ -4,14 +4,10 @@ use std::sync::OnceLock;
 
 use anyhow::Result;
 
-use super::answers::AnswerSource;
 use super::validator::Validator;
-use crate::grade::{PreparedCase, PreparedProblem};
+use crate::grade::{AnswerSource, PreparedProblem};
 use crate::maze::{Maze, Spec, Style};
 use crate::memo::Memo;
-
-/// An input of this many cells shows a style as well as any larger one.
-const TELLING_AREA: usize = 30;
 
 pub struct MazeInputs<'a> {
     pub spec: &'a Spec,
@@ -27,7 +23,7 @@ impl<'a> MazeInputs<'a> {
         MazeInputs {
             spec,
             prepared,
-            style: spec.style_of(&example_input(prepared)),
+            style: spec.style_of(&prepared.example_input()),
             validators: Validator::all(prepared),
             answers: Memo::default(),
             first_objection: OnceLock::new(),
@@ -72,23 +68,4 @@ impl<'a> MazeInputs<'a> {
             )
             .map(Some)
     }
-}
-
-/// The text whose style new inputs copy.
-fn example_input(prepared: &PreparedProblem) -> String {
-    // A maze of one column does not show how cells are parted, nor one of one layer how those are.
-    let telling = |case: &&PreparedCase| {
-        let solved = case.solved().ok()??;
-        let first = solved.mazes.first()?;
-        Some((
-            first.grid.cols > 1,
-            first.layers > 1,
-            solved.area().min(TELLING_AREA),
-        ))
-    };
-    let example = prepared.cases.iter().rev().max_by_key(telling);
-    example
-        .and_then(|case| case.input().ok())
-        .map(|input| String::from_utf8_lossy(&input).into_owned())
-        .unwrap_or_default()
 }

@@ -14,7 +14,7 @@ mod tally;
 mod validator;
 mod verify;
 
-pub use answers::{AnswerSource, solve_maze, write_answers};
+pub use answers::write_answers;
 pub use catalogue::{Template, templates};
 pub use generate::{GenOptions, generate, random_seed};
 pub use maze_inputs::MazeInputs;

@@ -7,11 +7,12 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail};
 use rayon::prelude::*;
 
-use super::answers::AnswerSource;
 use super::maze_inputs::MazeInputs;
 use super::validator::{Validator, generated_input};
 use crate::check::Ruling;
-use crate::grade::{JuryProgram, PreparedCase, PreparedProblem, TestedProgram, Timing};
+use crate::grade::{
+    AnswerSource, JuryProgram, PreparedCase, PreparedProblem, TestedProgram, Timing,
+};
 use crate::maze::generate::{Generator, simpler};
 use crate::maze::mistakes::coverage;
 use crate::maze::{Maze, Spec};

@@ -2,15 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use rayon::prelude::*;
 
 use crate::cache::Key;
-use crate::grade::{JuryProgram, PreparedCase, PreparedProblem};
+use crate::grade::{JuryProgram, PreparedCase, PreparedProblem, describe_ending};
 use crate::message::Remark;
 use crate::outcome::{Finding, Severity};
 use crate::problem::{Case, Convention};
-use crate::program::{Invocation, describe_exit};
+use crate::program::Invocation;
 use crate::sandbox::Exit;
 use crate::text::head;
 
@@ -49,19 +49,40 @@ impl<'a> Validator<'a> {
         Ok(Key::of(&(
             Key::of_bytes(&data.input()?),
             self.arguments(data.case),
+            &data.case.groups,
             data.extra_files()?,
         )))
     }
 
-    /// What it has against the input, if anything. It runs beside the case's `extra_files`.
+    /// What it has against the input, if anything. It is asked once for each of the case's groups,
+    /// and runs beside the case's `extra_files`.
     pub fn objection(
         &self,
         case: &Case,
         input: &[u8],
         extra_files: &[(String, Vec<u8>)],
     ) -> Result<Option<String>> {
+        if case.groups.is_empty() {
+            return self.ask(self.arguments(case), input, extra_files);
+        }
+        for group in &case.groups {
+            let mut arguments = self.arguments(case);
+            arguments.extend(["--group".to_owned(), group.clone()]);
+            if let Some(objection) = self.ask(arguments, input, extra_files)? {
+                return Ok(Some(format!("in group `{group}` {objection}")));
+            }
+        }
+        Ok(None)
+    }
+
+    fn ask(
+        &self,
+        arguments: Vec<String>,
+        input: &[u8],
+        extra_files: &[(String, Vec<u8>)],
+    ) -> Result<Option<String>> {
         let invocation = Invocation {
-            arguments: self.arguments(case),
+            arguments,
             files: extra_files
                 .iter()
                 .map(|(name, content)| (name.as_str(), content.as_slice()))
@@ -82,11 +103,7 @@ impl<'a> Validator<'a> {
             .uncaught
             .clone()
             .unwrap_or_else(|| format!("{}{}", usage.stderr, head(&finished.stdout, 200)));
-        let ending = if usage.stop.is_some() {
-            "it went past a limit".to_owned()
-        } else {
-            describe_exit(usage.exit).to_string()
-        };
+        let ending = describe_ending(usage);
         let said = head(said.trim().as_bytes(), 200);
         Ok(Some(format!(
             "fails {} ({ending}): {said}",
@@ -120,6 +137,8 @@ impl<'a> Validator<'a> {
             .prepared
             .cases
             .par_iter()
+            // A case that could not be made has a finding of its own.
+            .filter(|data| data.case.recipe.is_none() || data.input().is_ok())
             .map(|data| Ok((self.key(data)?, data)));
         let mut unknown = keyed.collect::<Result<Vec<_>>>()?;
         unknown.retain(|(key, _)| journal.get::<()>(*key).is_none());
@@ -134,7 +153,7 @@ impl<'a> Validator<'a> {
                 return Ok(None);
             };
             Ok(Some(Remark::InvalidInput {
-                file: data.case.input.clone(),
+                input: data.case.origin(),
                 objection,
             }))
         });
@@ -150,26 +169,12 @@ pub fn generated_input(
     seed: u64,
     size: usize,
 ) -> Result<Vec<u8>> {
-    let arguments = vec![seed.to_string(), size.to_string()];
-    let finished = generator.run(
-        &Invocation {
-            arguments,
-            ..Invocation::jury(prepared.jury_time())
-        },
-        b"",
-    )?;
-    let usage = &finished.measured.usage;
+    let input = generator.output(vec![seed.to_string(), size.to_string()])?;
     let call = format!("{}, given `{seed} {size}`,", generator.label);
-    ensure!(
-        finished.measured.succeeded(),
-        "{call} failed ({}): {}",
-        describe_exit(usage.exit),
-        head(usage.stderr.trim().as_bytes(), 400)
-    );
     for validator in validators {
-        if let Some(objection) = validator.objection(&Case::default(), &finished.stdout, &[])? {
+        if let Some(objection) = validator.objection(&prepared.problem.blank_case(), &input, &[])? {
             anyhow::bail!("{call} made an input that {objection}");
         }
     }
-    Ok(finished.stdout)
+    Ok(input)
 }

@@ -58,7 +58,7 @@ fn examine(prepared: &PreparedProblem) -> Report {
         || prepared.jury().next().is_some();
     if has_programs && let Err(error) = prepared.judge.runner.sandboxes() {
         findings.push(finding(Severity::Blocked, Remark::error(&error)));
-    } else if !problem.cases.is_empty() {
+    } else if !problem.cases.is_empty() && problem.empty_group().is_none() {
         let (of_inputs, of_jury) = rayon::join(|| inputs::check(prepared), || check_jury(prepared));
         if !problem.solutions.is_empty() && of_jury.is_empty() {
             timing = settle_timing(prepared, &mut findings);

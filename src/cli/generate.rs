@@ -7,7 +7,7 @@ use super::settings::Settings;
 use super::status::Status;
 use crate::author::{GenOptions, Wishes, generate, random_seed};
 use crate::grade::PreparedProblem;
-use crate::maze::generate::{Kind, Size};
+use crate::maze::generate::{Kind, Size, parse_size};
 use crate::text::{plural, visible};
 
 #[derive(clap::Args)]
@@ -24,17 +24,8 @@ pub struct Arguments {
     #[arg(long)]
     kind: Option<Kind>,
     /// Only mazes of this size, such as 20 or 10x30
-    #[arg(long, value_name = "ROWSxCOLS", value_parser = size)]
+    #[arg(long, value_name = "ROWSxCOLS", value_parser = parse_size)]
     size: Option<Size>,
-}
-
-fn size(text: &str) -> Result<Size, &'static str> {
-    let (rows, cols) = text.split_once(['x', 'X']).unwrap_or((text, text));
-    rows.parse()
-        .ok()
-        .zip(cols.parse().ok())
-        .filter(|&(rows, cols)| rows > 0 && cols > 0)
-        .ok_or("expected a side such as 20, or rows and columns such as 10x30")
 }
 
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
@@ -48,7 +39,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
         },
     };
     let added = generate(
-        &PreparedProblem::new(&settings.judge_for(&problem)?, &problem),
+        &PreparedProblem::for_authoring(&settings.judge_for(&problem)?, &problem),
         &options,
     )?;
     let list: String = added

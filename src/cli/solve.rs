@@ -7,9 +7,9 @@ use anyhow::{Context, Result};
 use super::console;
 use super::settings::Settings;
 use super::status::Status;
-use crate::author::{AnswerSource, solve_maze, write_answers};
+use crate::author::write_answers;
 use crate::files;
-use crate::grade::{PreparedCase, PreparedProblem};
+use crate::grade::{AnswerSource, PreparedCase, PreparedProblem, solve_maze};
 use crate::problem::Reference;
 use crate::text::{decode_borrowed, plural, visible};
 
@@ -27,7 +27,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
     let problem = settings.problem(&arguments.problem)?;
     if arguments.write {
-        let changed = write_answers(&PreparedProblem::new(
+        let changed = write_answers(&PreparedProblem::without_recipes(
             &settings.judge_for(&problem)?,
             &problem,
         ))?;
@@ -65,7 +65,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
             let judge = settings.judge_for(&problem)?;
             let case = problem.blank_case();
             let (input, _) = PreparedCase::new(&judge, &problem, &case).normalised(bytes);
-            AnswerSource::new(&PreparedProblem::new(&judge, &problem))?
+            AnswerSource::new(&PreparedProblem::without_recipes(&judge, &problem))?
                 .answer(&case, &input, &name)?
         }
     };

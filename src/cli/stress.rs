@@ -58,8 +58,11 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
         time: Duration::from_secs(arguments.time.into()),
         count: arguments.count as usize,
     };
-    let StressResult { tried, failure } =
-        stress(&PreparedProblem::new(&judge, &problem), &source, &options)?;
+    let StressResult { tried, failure } = stress(
+        &PreparedProblem::without_recipes(&judge, &problem),
+        &source,
+        &options,
+    )?;
     drop(judge);
     console::say(&format!(
         "To try the same inputs again, give --seed {}.\n",

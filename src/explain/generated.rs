@@ -6,8 +6,8 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::hunt::{Failure, Hunt};
-use crate::author::{AnswerSource, Validator, generated_input};
-use crate::grade::{JuryProgram, PreparedProblem};
+use crate::author::{Validator, generated_input};
+use crate::grade::{AnswerSource, JuryProgram, PreparedProblem};
 use crate::memo::Memo;
 
 const INPUTS: usize = 80;

@@ -10,6 +10,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::judge::Judge;
 use super::pinned::Pin;
+use super::store::Stored;
 use crate::cache::Key;
 use crate::check::{self, Ruling};
 use crate::files;
@@ -17,7 +18,7 @@ use crate::maze::{self, Solved, Spec};
 use crate::memo::Memo;
 use crate::outcome::Verdict;
 use crate::problem::{Case, Judging, Problem, Reference, Spacing};
-use crate::text::{Guess, decode, decode_borrowed};
+use crate::text::{Diagnostic, Guess, decode, decode_borrowed};
 
 /// A reference answer that took longer than this is worth a file in the cache.
 const SLOW: Duration = Duration::from_millis(5);
@@ -39,13 +40,15 @@ struct CaseFile {
     /// Its text, if there is room for it. Otherwise it is read each time.
     held: OnceLock<Vec<u8>>,
     pin: Pin,
+    /// What a recipe made, in place of a file.
+    made: OnceLock<Result<Stored, Diagnostic>>,
 }
 
 impl CaseFile {
     fn given(text: Vec<u8>) -> CaseFile {
         CaseFile {
             held: text.into(),
-            pin: Pin::default(),
+            ..CaseFile::default()
         }
     }
 }
@@ -98,9 +101,20 @@ impl<'a> PreparedCase<'a> {
         (decoded.text.into_bytes(), decoded.guess)
     }
 
+    pub(super) fn set_input(&self, made: Result<Stored, Diagnostic>) {
+        self.input.made.get_or_init(|| made);
+    }
+
+    pub(super) fn set_answer(&self, made: Result<Stored, Diagnostic>) {
+        self.answer.made.get_or_init(|| made);
+    }
+
     fn load<'s>(&'s self, file: &'s CaseFile, path: Option<&Path>) -> Result<Cow<'s, [u8]>> {
         if let Some(text) = file.held.get() {
             return Ok(text.into());
+        }
+        if let Some(made) = file.made.get() {
+            return made.as_ref().map_err(Diagnostic::clone)?.read();
         }
         let Some(path) = path else {
             return Ok(Cow::Borrowed(&[]));
@@ -144,7 +158,14 @@ impl<'a> PreparedCase<'a> {
 
     /// Fails if nobody can be judged on this case.
     pub fn ensure_sound(&self) -> Result<()> {
-        let has_answer = self.case.answer.is_some() || self.answer.held.get().is_some();
+        for file in [&self.input, &self.answer] {
+            if let Some(Err(fault)) = file.made.get() {
+                return Err(fault.clone().into());
+            }
+        }
+        let has_answer = self.case.answer.is_some()
+            || self.answer.held.get().is_some()
+            || self.answer.made.get().is_some();
         ensure!(
             has_answer || !self.problem.judging.needs_answer_files(),
             "{} has no answer file (.ans or .out)",
@@ -188,7 +209,7 @@ impl<'a> PreparedCase<'a> {
 
     fn solve(&self, spec: &Spec) -> Result<SolverAnswer> {
         let input = self.input()?;
-        let name = self.case.input.to_string_lossy();
+        let name = self.case.origin();
         let text = match self.case.rules.compare.spacing {
             Spacing::Exact => decode_borrowed(&input, self.judge.encoding).0,
             _ => Cow::Borrowed(str::from_utf8(&input)?),
@@ -200,7 +221,7 @@ impl<'a> PreparedCase<'a> {
             Some(solutions) => Solved { mazes, solutions },
             None => {
                 let began = Instant::now();
-                let solved = maze::solve(spec, mazes).with_context(|| name.to_string())?;
+                let solved = maze::solve(spec, mazes).with_context(|| name.clone())?;
                 if began.elapsed() > SLOW {
                     cache.put(key, &solved.solutions);
                 }

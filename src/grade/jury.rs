@@ -2,6 +2,7 @@
 
 use std::path::Path;
 use std::sync::OnceLock;
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 
@@ -11,13 +12,17 @@ use crate::check::Dialect;
 use crate::files;
 use crate::memo::Memo;
 use crate::problem::Problem;
-use crate::program::{Built, Finished, Invocation, Program, Source, SourceFile, Unavailable};
+use crate::program::{
+    Built, Finished, Invocation, Measured, Program, Source, SourceFile, Unavailable, describe_exit,
+};
+use crate::sandbox::Usage;
 use crate::text::head;
 
 pub struct JuryProgram<'a> {
     judge: &'a Judge,
     /// Such as `the checker check.cpp`.
     pub label: String,
+    time: Duration,
     source: Result<Source>,
     built: Memo<Program>,
     dialect: OnceLock<Dialect>,
@@ -31,6 +36,7 @@ impl<'a> JuryProgram<'a> {
         JuryProgram {
             judge,
             label: format!("the {role} {}", files::relative(path, &problem.folder)),
+            time: problem.jury.time(),
             source,
             built: Memo::default(),
             dialect: OnceLock::new(),
@@ -98,5 +104,36 @@ impl<'a> JuryProgram<'a> {
         let program = self.program()?;
         self.judge
             .sharing(|| self.judge.runner.run(program, invocation, stdin))
+    }
+
+    /// What it prints as a generator. Fails unless it ends well.
+    pub fn output(&self, arguments: Vec<String>) -> Result<Vec<u8>> {
+        let call = arguments.join(" ");
+        let invocation = Invocation {
+            arguments,
+            ..Invocation::jury(self.time)
+        };
+        let finished = self.run(&invocation, b"")?;
+        let Measured {
+            usage, uncaught, ..
+        } = &finished.measured;
+        if usage.succeeded() {
+            return Ok(finished.stdout);
+        }
+        let said = uncaught.as_ref().unwrap_or(&usage.stderr);
+        bail!(
+            "{}, given `{call}`, failed ({}): {}",
+            self.label,
+            describe_ending(usage),
+            head(said.trim().as_bytes(), 400)
+        )
+    }
+}
+
+/// How a run of one of these programs ended.
+pub fn describe_ending(usage: &Usage) -> String {
+    match usage.stop {
+        Some(_) => "it went past a limit".to_owned(),
+        None => describe_exit(usage.exit).to_string(),
     }
 }

@@ -18,7 +18,8 @@ use crate::outcome::{Finding, Severity};
 use crate::problem::{AuthorSolution, Judging, Problem};
 use crate::program::Source;
 
-const JURY_SECONDS: f64 = 10.0;
+/// An input of this many cells shows a style as well as any larger one.
+const TELLING_AREA: usize = 30;
 
 pub struct PreparedProblem<'a> {
     pub judge: &'a Judge,
@@ -35,7 +36,8 @@ pub struct PreparedProblem<'a> {
 }
 
 impl<'a> PreparedProblem<'a> {
-    pub fn new(judge: &'a Judge, problem: &'a Problem) -> Self {
+    /// For work that reads no generated case. [`PreparedProblem::new`] makes those too.
+    pub fn without_recipes(judge: &'a Judge, problem: &'a Problem) -> Self {
         let program = |role: &str, path: &PathBuf| JuryProgram::new(judge, problem, role, path);
         let checked_answers = match problem.judging {
             Judging::Checkers(_) => Some(
@@ -79,12 +81,39 @@ impl<'a> PreparedProblem<'a> {
                 folder: self.problem.folder.clone(),
             })];
         }
-        self.cases
+        let mut findings: Vec<Finding> = self
+            .cases
             .par_iter()
             .with_max_len(1)
             .filter_map(|case| case.ensure_sound().err())
             .map(|fault| finding(Remark::error(&fault)))
-            .collect()
+            .collect();
+        findings.dedup();
+        findings
+    }
+
+    /// The cases that are files, as against those that recipes make.
+    pub fn stored_cases(&self) -> impl DoubleEndedIterator<Item = &PreparedCase<'a>> {
+        self.cases.iter().filter(|data| data.case.recipe.is_none())
+    }
+
+    /// The text whose style new mazes copy.
+    pub fn example_input(&self) -> String {
+        // A maze of one column does not show how cells are parted, nor one of one layer how those are.
+        let telling = |case: &&PreparedCase| {
+            let solved = case.solved().ok()??;
+            let first = solved.mazes.first()?;
+            Some((
+                first.grid.cols > 1,
+                first.layers > 1,
+                solved.area().min(TELLING_AREA),
+            ))
+        };
+        let example = self.stored_cases().rev().max_by_key(telling);
+        example
+            .and_then(|case| case.input().ok())
+            .map(|input| String::from_utf8_lossy(&input).into_owned())
+            .unwrap_or_default()
     }
 
     /// One of the author's solutions, with the package's included files. Fails if it cannot run here.
@@ -104,7 +133,7 @@ impl<'a> PreparedProblem<'a> {
     }
 
     pub fn jury_time(&self) -> Duration {
-        Duration::from_secs_f64(self.problem.jury.time_limit.unwrap_or(JURY_SECONDS))
+        self.problem.jury.time()
     }
 
     /// Stands for all of the problem, apart from its cases, that can change a verdict.

@@ -7,12 +7,16 @@
 mod encoding;
 mod locale;
 mod remark;
+mod shortfall;
+mod untidiness;
 mod value;
 mod words;
 
 pub use encoding::EncodingNote;
 pub use locale::Locale;
-pub use remark::{Remark, Shortfall, Untidiness};
+pub use remark::Remark;
+pub use shortfall::Shortfall;
+pub use untidiness::Untidiness;
 pub use value::{Message, Topic};
 #[cfg(test)]
 pub use words::assert_has_words;

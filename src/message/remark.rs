@@ -5,6 +5,8 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::shortfall::Shortfall;
+use super::untidiness::Untidiness;
 use super::value::Message;
 use super::words::as_words;
 use crate::text::{Diagnostic, Place, some_of};
@@ -56,6 +58,11 @@ pub enum Remark {
         file: PathBuf,
         key: String,
     },
+    #[allow(dead_code)]
+    ForeignSettings {
+        file: PathBuf,
+        judge: String,
+    },
     UngroupedCases {
         cases: Vec<String>,
     },
@@ -105,11 +112,11 @@ pub enum Remark {
         file: PathBuf,
     },
     InvalidInput {
-        file: PathBuf,
+        input: String,
         objection: String,
     },
     BrokenPromise {
-        file: PathBuf,
+        input: String,
         fault: String,
     },
     UntidyInputs {
@@ -234,6 +241,11 @@ impl fmt::Display for Remark {
                 "{}: `{key}` is not supported, and has no effect",
                 file.display()
             ),
+            Self::ForeignSettings { file, judge } => write!(
+                out,
+                "{} is in {judge}'s format, which is not read, so its points and limits do not apply; write them in problem.toml",
+                file.display()
+            ),
             Self::UngroupedCases { cases } => write!(
                 out,
                 "these cases are in no group, and so earn nothing: {}",
@@ -298,8 +310,8 @@ impl fmt::Display for Remark {
             Self::AnswerWithoutInput { file } => {
                 write!(out, "{} has no input beside it", file.display())
             }
-            Self::InvalidInput { file, objection } => write!(out, "{} {objection}", file.display()),
-            Self::BrokenPromise { file, fault } => write!(out, "{}: {fault}", file.display()),
+            Self::InvalidInput { input, objection } => write!(out, "{input} {objection}"),
+            Self::BrokenPromise { input, fault } => write!(out, "{input}: {fault}"),
             Self::UntidyInputs { flaw, files } => {
                 write!(out, "untidy inputs, which {flaw}: {}", some_of(files))
             }
@@ -403,119 +415,6 @@ impl<'de> Deserialize<'de> for Remark {
     }
 }
 
-/// How one of the author's solutions fails to get what it must.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Shortfall {
-    Fails {
-        verdict: String,
-        example: Option<String>,
-    },
-    WrongVerdict {
-        wanted: Vec<String>,
-        verdict: String,
-        example: Option<String>,
-    },
-    ForbiddenVerdict {
-        permitted: Vec<String>,
-        scope: Option<String>,
-        verdict: String,
-        case: String,
-        example: Option<String>,
-    },
-    MissingVerdict {
-        required: Vec<String>,
-        scope: Option<String>,
-    },
-    WrongScore {
-        low: f64,
-        high: f64,
-        scope: Option<String>,
-        score: f64,
-    },
-    NotPartial {
-        score: f64,
-        out_of: String,
-    },
-    MissingMessage {
-        message: String,
-        scope: Option<String>,
-    },
-}
-
-impl fmt::Display for Shortfall {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Fails { verdict, example } => {
-                write!(out, "gets {verdict}{}", in_brackets(example))
-            }
-            Self::WrongVerdict {
-                wanted,
-                verdict,
-                example,
-            } => write!(
-                out,
-                "must get {}, but gets {verdict}{}",
-                wanted.join(" or "),
-                in_brackets(example)
-            ),
-            Self::ForbiddenVerdict {
-                permitted,
-                scope,
-                verdict,
-                case,
-                example,
-            } => write!(
-                out,
-                "may get only {}{}, but gets {verdict} on case {case}{}",
-                permitted.join(" or "),
-                within(scope),
-                in_brackets(example)
-            ),
-            Self::MissingVerdict { required, scope } => write!(
-                out,
-                "must get {} on some case{}, but does not",
-                required.join(" or "),
-                within(scope)
-            ),
-            Self::WrongScore {
-                low,
-                high,
-                scope,
-                score,
-            } => write!(
-                out,
-                "must score from {low} to {high}{}, but scores {score}",
-                within(scope)
-            ),
-            Self::NotPartial { score, out_of } => write!(
-                out,
-                "must earn part of the points, but scores {score} of {out_of}"
-            ),
-            Self::MissingMessage { message, scope } => write!(
-                out,
-                "must draw the message {message:?}{}, but does not",
-                within(scope)
-            ),
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
-pub enum Untidiness {
-    #[strum(to_string = "are not UTF-8")]
-    NotUtf8,
-    #[strum(to_string = "begin with a byte order mark")]
-    ByteOrderMark,
-    #[strum(to_string = "end in blank lines")]
-    BlankLines,
-    #[strum(to_string = "have CR in their line ends")]
-    CarriageReturns,
-    #[strum(to_string = "have spaces at line ends")]
-    TrailingSpaces,
-    #[strum(to_string = "lack a final line end")]
-    NoFinalLineEnd,
-}
-
 fn slowest(solution: &str, seconds: f64) -> String {
     format!("the slowest accepted run takes {seconds:.3} s ({solution})")
 }
@@ -526,18 +425,4 @@ fn in_orders(orders: &[String]) -> String {
     } else {
         format!(" (in the order {})", some_of(orders))
     }
-}
-
-fn in_brackets(example: &Option<String>) -> String {
-    example
-        .as_ref()
-        .map(|example| format!(" ({example})"))
-        .unwrap_or_default()
-}
-
-fn within(scope: &Option<String>) -> String {
-    scope
-        .as_ref()
-        .map(|name| format!(" in {name}"))
-        .unwrap_or_default()
 }

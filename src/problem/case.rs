@@ -5,13 +5,19 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use super::recipe::Recipe;
 use super::scoring::Awards;
 use crate::files;
 
 #[derive(Clone, Debug, Default)]
 pub struct Case {
     pub name: String,
+    /// Empty if it has a recipe. `PreparedCase` gives the text of either kind.
     pub input: PathBuf,
+    /// What makes it, if it is in no file.
+    pub recipe: Option<Recipe>,
+    /// The names of the [`Subtask`](super::Subtask)s that it is in.
+    pub groups: Vec<String>,
     pub answer: Option<PathBuf>,
     /// Where the answer belongs, if there is none yet.
     pub place_for_answer: Option<PathBuf>,
@@ -30,6 +36,24 @@ pub struct Case {
     pub awards: Awards,
     /// The later cases that are not run unless this one is accepted.
     pub blocks: Vec<Range<usize>>,
+}
+
+impl Case {
+    /// For the author's eyes: its file, or the line that makes it.
+    pub fn origin(&self) -> String {
+        match &self.recipe {
+            Some(Recipe { line, place, .. }) => format!("{}:{}: `{line}`", place.file, place.line),
+            None => self.input.display().to_string(),
+        }
+    }
+
+    /// For the author's eyes: its name, with the line that makes it.
+    pub fn title(&self) -> String {
+        match &self.recipe {
+            Some(recipe) => format!("{} ({})", self.name, recipe.line),
+            None => self.name.clone(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -2,10 +2,13 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde::Serialize;
 
 use crate::maze::Spec;
+
+const JURY_SECONDS: f64 = 10.0;
 
 /// Where right answers come from.
 #[derive(Clone, Default, Serialize)]
@@ -102,6 +105,12 @@ pub struct Jury {
     pub extra_passes: usize,
     /// CPU seconds for each run of these programs, if not the default.
     pub time_limit: Option<f64>,
+}
+
+impl Jury {
+    pub fn time(&self) -> Duration {
+        Duration::from_secs_f64(self.time_limit.unwrap_or(JURY_SECONDS))
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]

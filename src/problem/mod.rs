@@ -13,9 +13,11 @@ mod load;
 mod model;
 mod naming;
 mod pairing;
+mod recipe;
 mod scoring;
 mod settings_files;
 mod source_rules;
+mod subtask;
 
 pub use case::{
     Case, CaseRules, Compare, Limits, Scale, ShownFile, Spacing, TimeLimit, Tolerance,
@@ -27,5 +29,7 @@ pub use expectation::{AuthorSolution, Expectation};
 pub use jury::{Convention, Judging, Jury, Reference};
 pub use load::LoadedProblem;
 pub use model::{IoFiles, Problem};
+pub use recipe::{Maker, Recipe};
 pub use scoring::{Awards, Group, Member, ScoreRule, Scored, VerdictRule};
 pub use source_rules::SourceRules;
+pub use subtask::Subtask;

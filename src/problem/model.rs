@@ -11,11 +11,14 @@ use super::expectation::AuthorSolution;
 use super::jury::{Judging, Jury, Reference};
 use super::scoring::Group;
 use super::source_rules::SourceRules;
+use super::subtask::Subtask;
 use crate::maze::Spec;
+use crate::text::Diagnostic;
 
 /// What a problem is worth unless it says otherwise.
 pub const DEFAULT_POINTS: f64 = 100.0;
 
+#[derive(Default)]
 pub struct Problem {
     pub name: String,
     pub title: String,
@@ -33,6 +36,8 @@ pub struct Problem {
     pub judging: Judging,
     pub jury: Jury,
     pub scoring: Group,
+    /// The groups that `problem.toml` lists. Other formats have only `scoring`.
+    pub subtasks: Vec<Subtask>,
     /// `None` if scores have no known maximum.
     pub max_score: Option<f64>,
     pub solutions: Vec<AuthorSolution>,
@@ -58,5 +63,36 @@ impl Problem {
             rules: self.rules.clone(),
             ..Case::default()
         }
+    }
+
+    /// The mazes that a case in all of these groups may hold.
+    pub fn mazes_in(&self, groups: &[String]) -> Option<Spec> {
+        let mut spec = Spec::clone(self.maze_input.as_ref()?);
+        let own = self
+            .subtasks
+            .iter()
+            .filter(|own| groups.contains(&own.name));
+        let limits = own.filter_map(|subtask| subtask.max_size);
+        spec.promises.max_size = limits.chain(spec.promises.max_size).min();
+        Some(spec)
+    }
+
+    /// The fault of the first group that has no cases yet.
+    pub fn empty_group(&self) -> Option<Diagnostic> {
+        let is_empty = |subtask: &&Subtask| {
+            let is_member = |case: &Case| case.groups.contains(&subtask.name);
+            !self.cases.iter().any(is_member)
+        };
+        let subtask = self.subtasks.iter().find(is_empty)?;
+        let cause = format!(
+            "group `{}`: no case is named like `{}`; give it `generate`, or fill it with `gen --group`",
+            subtask.name,
+            subtask.pattern()
+        );
+        Some(Diagnostic::at(
+            &subtask.place.file,
+            subtask.place.line,
+            cause,
+        ))
     }
 }

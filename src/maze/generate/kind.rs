@@ -41,3 +41,12 @@ impl Kind {
 
 /// Rows and columns.
 pub type Size = (usize, usize);
+
+pub fn parse_size(text: &str) -> Result<Size, &'static str> {
+    let (rows, cols) = text.split_once(['x', 'X']).unwrap_or((text, text));
+    rows.parse()
+        .ok()
+        .zip(cols.parse().ok())
+        .filter(|&(rows, cols)| rows > 0 && cols > 0)
+        .ok_or("expected a side such as 20, or rows and columns such as 10x30")
+}

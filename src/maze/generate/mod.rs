@@ -10,5 +10,5 @@ mod shapes;
 mod shrink;
 
 pub use generator::Generator;
-pub use kind::{Kind, Size};
+pub use kind::{Kind, Size, parse_size};
 pub use shrink::simpler;

@@ -1,13 +1,16 @@
 //! A folder of cases with an optional `problem.toml`.
 
-use std::collections::BTreeSet;
+mod groups;
+mod recipes;
+
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
-use globset::GlobBuilder;
+use anyhow::{Result, bail, ensure};
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
+use toml::Spanned;
 
 use super::folder::{ProblemFolder, existing, plain_file_name};
 use super::toml_places::{Key, SettingsFile};
@@ -19,13 +22,15 @@ use crate::problem::cases::{own_files, pair_cases};
 use crate::problem::expectation::read_solutions;
 use crate::problem::findings::Findings;
 use crate::problem::model::{DEFAULT_POINTS, IoFiles};
-use crate::problem::scoring::resolve_requirements;
+use crate::problem::subtask::root_of_names;
 use crate::problem::{
-    Case, CaseRules, Compare, Group, Judging, Jury, Limits, Problem, Reference, ScoreRule,
-    SourceRules, Spacing, TimeLimit, Tolerance, settings_files,
+    Case, CaseRules, Compare, Judging, Jury, Limits, Problem, Reference, SourceRules, Spacing,
+    Subtask, TimeLimit, Tolerance, settings_files,
 };
 use crate::program::Commands;
 use crate::text;
+use groups::GroupSettings;
+use recipes::RecipeReader;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -49,18 +54,10 @@ struct Settings {
     interactor: Option<String>,
     validator: Option<String>,
     generator: Option<String>,
+    generate: Vec<Spanned<String>>,
+    seed: Option<u64>,
     group: Vec<GroupSettings>,
     maze: Option<maze::Settings>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct GroupSettings {
-    name: String,
-    cases: String,
-    points: f64,
-    #[serde(default)]
-    requires: Vec<String>,
 }
 
 pub fn read(folder: &ProblemFolder, path: &Path, findings: &mut Findings) -> Result<Problem> {
@@ -149,14 +146,12 @@ fn assemble(
     let sources = source_rules(folder.path, &settings, file)?;
     let limits = limits(&settings);
     let compare = comparison(&settings);
-    let mut cases = named_in_order(pair_cases(
-        folder.path,
-        paths,
-        &judging,
-        &reference,
-        limits,
-        findings,
-    ))?;
+    let subtasks = groups::subtasks(&settings.group, maze_input.as_deref(), file)?;
+    let stored = pair_cases(folder.path, paths, &judging, &reference, limits, findings);
+    let mut cases = named_in_order(stored, &subtasks);
+    cases.extend(generated_cases(folder.path, &settings, file)?);
+    ensure_distinct(&cases)?;
+    groups::assign(&mut cases, &subtasks);
     let max_score = max_score(&settings, findings);
     let share = if settings.group.is_empty() {
         max_score / cases.len() as f64
@@ -165,12 +160,14 @@ fn assemble(
     };
     for case in &mut cases {
         case.rules.compare = compare;
+        case.limits = limits;
         case.worth = share;
     }
     Ok(Problem {
         name: folder.name.to_owned(),
         folder: folder.path.to_owned(),
-        scoring: scoring(&settings.group, &cases, file, findings)?,
+        scoring: groups::scoring(&settings.group, &cases, file, findings)?,
+        subtasks,
         max_score: Some(max_score),
         solutions: read_solutions(folder.path, cases.len(), findings)?,
         title: settings.title.unwrap_or_else(|| folder.name.to_owned()),
@@ -321,23 +318,42 @@ fn comparison(settings: &Settings) -> Compare {
     }
 }
 
-/// Names the cases from the folder that they share.
-fn named_in_order(mut cases: Vec<Case>) -> Result<Vec<Case>> {
-    let shared = files::shared_folder(cases.iter().map(|case| Path::new(&case.name)))
-        .map(Path::to_owned)
-        .unwrap_or_default();
-    for case in &mut cases {
-        case.name = files::relative(Path::new(&case.name), &shared);
-    }
-    cases.sort_by(|a, b| natural_order(&a.name, &b.name));
-    if let Some([a, b]) = cases.array_windows().find(|[a, b]| a.name == b.name) {
-        bail!(
-            "{} and {} would be the same case",
-            a.input.display(),
-            b.input.display()
-        );
+fn generated_cases(folder: &Path, settings: &Settings, file: &SettingsFile) -> Result<Vec<Case>> {
+    let reader = RecipeReader {
+        folder,
+        file,
+        secret: settings.seed,
+        has_mazes: settings.maze.is_some(),
+    };
+    let mut cases = reader.cases(None, &settings.generate)?;
+    for group in &settings.group {
+        cases.extend(reader.cases(Some(&group.name), &group.generate)?);
     }
     Ok(cases)
+}
+
+fn named_in_order(mut cases: Vec<Case>, subtasks: &[Subtask]) -> Vec<Case> {
+    let paths: Vec<&str> = cases.iter().map(|case| case.name.as_str()).collect();
+    let root = root_of_names(&paths, subtasks);
+    for case in &mut cases {
+        case.name = files::relative(Path::new(&case.name), &root);
+    }
+    cases.sort_by(|a, b| natural_order(&a.name, &b.name));
+    cases
+}
+
+fn ensure_distinct(cases: &[Case]) -> Result<()> {
+    let mut by_name = FxHashMap::default();
+    for case in cases {
+        if let Some(earlier) = by_name.insert(&case.name, case) {
+            bail!(
+                "{} and {} would be the same case",
+                earlier.origin(),
+                case.origin()
+            );
+        }
+    }
+    Ok(())
 }
 
 fn max_score(settings: &Settings, findings: &mut Findings) -> f64 {
@@ -349,68 +365,4 @@ fn max_score(settings: &Settings, findings: &mut Findings) -> f64 {
         findings.tell_author(Severity::Warning, Remark::PointsNotUsed { total });
     }
     total
-}
-
-fn scoring(
-    written: &[GroupSettings],
-    cases: &[Case],
-    file: &SettingsFile,
-    findings: &mut Findings,
-) -> Result<Group> {
-    if written.is_empty() {
-        return Ok(Group::of_cases("", 0..cases.len(), ScoreRule::Sum));
-    }
-    let mut groups = Vec::new();
-    for settings in written {
-        let place = || format!("{}: group `{}`", file.path.display(), settings.name);
-        groups.push(group(settings, cases, &groups).with_context(place)?);
-    }
-    let required: Vec<Vec<String>> = written.iter().map(|group| group.requires.clone()).collect();
-    let first_requiring = required
-        .iter()
-        .position(|names| !names.is_empty())
-        .unwrap_or(0);
-    resolve_requirements(&mut groups, &required)
-        .map_err(|cause| file.fault(Key::Group(first_requiring, "requires"), cause))?;
-
-    let grouped: BTreeSet<usize> = groups.iter().flat_map(Group::cases).collect();
-    let loose: Vec<usize> = (0..cases.len())
-        .filter(|case| !grouped.contains(case))
-        .collect();
-    let unscored: Vec<String> = loose
-        .iter()
-        .map(|&case| &cases[case])
-        .filter(|case| !case.rules.is_public)
-        .map(|case| case.name.clone())
-        .collect();
-    if !unscored.is_empty() {
-        findings.tell_author(
-            Severity::Warning,
-            Remark::UngroupedCases { cases: unscored },
-        );
-    }
-    groups.push(Group::of_cases("", loose, ScoreRule::AllOrNothing(0.0)));
-    Ok(Group::of_groups(groups))
-}
-
-fn group(settings: &GroupSettings, cases: &[Case], earlier: &[Group]) -> Result<Group> {
-    let glob = GlobBuilder::new(&settings.cases)
-        .case_insensitive(true)
-        .build()?
-        .compile_matcher();
-    let members: Vec<usize> = (0..cases.len())
-        .filter(|&case| glob.is_match(&cases[case].name))
-        .collect();
-    ensure!(
-        !members.is_empty() || cases.is_empty(),
-        "no case is named like `{}`",
-        settings.cases
-    );
-    let is_namesake = |other: &Group| other.name.eq_ignore_ascii_case(&settings.name);
-    ensure!(!earlier.iter().any(is_namesake), "the name is used twice");
-    Ok(Group::of_cases(
-        &settings.name,
-        members,
-        ScoreRule::AllOrNothing(settings.points),
-    ))
 }

@@ -69,7 +69,7 @@ fn assemble(folder: &ProblemFolder, source: &str, findings: &mut Findings) -> Re
         max_score: Some(max_score),
         sources: SourceRules::default(),
         is_package: true,
-        unpacked: None,
+        ..Problem::default()
     })
 }
 

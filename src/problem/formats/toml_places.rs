@@ -7,7 +7,7 @@ use std::path::Path;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::text::{Diagnostic, line_at};
+use crate::text::{Diagnostic, Place, line_at};
 
 #[derive(Clone, Copy)]
 pub enum Key<'a> {
@@ -25,9 +25,19 @@ pub struct SettingsFile<'a> {
 impl SettingsFile<'_> {
     pub fn fault(&self, key: Key, cause: impl Display) -> anyhow::Error {
         let (Key::Top(name) | Key::Maze(name) | Key::Group(_, name)) = key;
-        let offset = self.span(key).map_or(0, |span| span.start);
-        let line = line_at(self.source.as_bytes(), offset);
-        Diagnostic::at(self.path.display(), line, format!("`{name}`: {cause:#}")).into()
+        let Place { file, line } = self.place(key);
+        Diagnostic::at(file, line, format!("`{name}`: {cause:#}")).into()
+    }
+
+    pub fn place(&self, key: Key) -> Place {
+        self.place_at(self.span(key).map_or(0, |span| span.start))
+    }
+
+    pub fn place_at(&self, offset: usize) -> Place {
+        Place {
+            file: self.path.display().to_string(),
+            line: line_at(self.source.as_bytes(), offset),
+        }
     }
 
     /// Of the key or, if it is not set, of the table that it belongs in.

@@ -78,7 +78,7 @@ pub fn read(folder: &ProblemFolder, path: &Path, findings: &mut Findings) -> Res
         max_score: data.max_score,
         sources,
         is_package: true,
-        unpacked: None,
+        ..Problem::default()
     })
 }
 
