@@ -6,11 +6,13 @@ mod difference;
 mod icpc;
 mod mazes;
 mod number;
+mod prompts;
 mod ruling;
 mod testlib;
 
 pub use checker::{CheckerCall, FeedbackFiles, NEXT_PASS};
 pub use compare::compare;
 pub use mazes::{read_mazes, walk_maze};
+pub use prompts::{Prompts, VERDICT_WORDS, Vocabulary};
 pub use ruling::{Award, Ruling};
 pub use testlib::Dialect;

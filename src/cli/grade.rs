@@ -98,6 +98,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
         locations: &locations,
         submissions: &submissions,
         layout: arguments.layout,
+        pins: &[],
         problems: &arguments.problem,
         contestants: &arguments.contestant,
     };

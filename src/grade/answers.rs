@@ -88,7 +88,7 @@ fn recall_or_judge(
     case: &PreparedCase,
     output: &[u8],
 ) -> Result<CaseRecord> {
-    let judge = || judge_output(prepared, case, output, &mut Pass::default());
+    let judge = || judge_output(prepared, case, output, None, &mut Pass::default());
     let Some(journal) = &prepared.checked_answers else {
         return judge();
     };

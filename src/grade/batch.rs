@@ -16,8 +16,8 @@ use super::summary::summary;
 use super::time_limit::settle_timing;
 use super::timing::Timing;
 use crate::intake::{
-    Class, Course, GradedProblem, Layout, Plan, ProblemNames, Student, StudentPlan, Submission,
-    Work,
+    Class, Course, GradedProblem, Layout, Pin, Plan, ProblemNames, Student, StudentPlan,
+    Submission, Work, is_called,
 };
 use crate::message::Remark;
 use crate::outcome::{Finding, ProblemSummary, Report, Severity, SubmissionResult};
@@ -29,6 +29,8 @@ pub struct Batch<'a> {
     pub locations: &'a [Location],
     pub submissions: &'a Path,
     pub layout: Option<Layout>,
+    /// The files that a teacher has chosen.
+    pub pins: &'a [Pin],
     /// Only these, unless there are none.
     pub problems: &'a [String],
     pub contestants: &'a [String],
@@ -73,17 +75,6 @@ impl Batch<'_> {
     }
 }
 
-/// `Student One (101)` also answers to `student one` and to `101`.
-fn is_called(name: &str, wanted: &str) -> bool {
-    let (plain, id) = name
-        .strip_suffix(')')
-        .and_then(|name| name.rsplit_once(" ("))
-        .unwrap_or((name, name));
-    [name, plain, id]
-        .iter()
-        .any(|known| known.to_lowercase() == wanted.trim_end_matches('/').to_lowercase())
-}
-
 fn ensure_known(kind: &str, wanted: &[String], known: &[&str]) -> Result<()> {
     for wanted in wanted {
         let hint =
@@ -120,14 +111,16 @@ pub fn plan(judge: &Judge, batch: &Batch) -> Result<(Vec<LoadedProblem>, Plan)> 
         graded: places
             .iter()
             .zip(&problems)
-            .map(|(&place, problem)| GradedProblem::new(place, problem))
+            .map(|(&place, problem)| {
+                GradedProblem::new(place, problem, &judge.runner.languages, judge.encoding)
+            })
             .collect(),
         languages: &judge.runner.languages,
         encoding: judge.encoding,
     };
     let class = Class::read(batch.submissions, batch.layout, &course)?;
     ensure_known("contestant", batch.contestants, &class.names())?;
-    let plan = class.plan(&course, |name| batch.wants_contestant(name))?;
+    let plan = class.plan(&course, batch.pins, |name| batch.wants_contestant(name))?;
     drop(course);
     Ok((problems, plan))
 }
@@ -235,6 +228,7 @@ impl<'a> BatchProblem<'a> {
             contestant: job.student.name.clone(),
             id: job.student.id.clone(),
             platform: job.student.platform,
+            upload: job.student.upload,
             late: job.student.late,
             // Only `verify` reports it.
             overall: None,

@@ -45,9 +45,11 @@ pub fn interact(
     invocation.limits.idle = patience + EXTRA_PATIENCE;
     let runner = &prepared.judge.runner;
     let interactor_program = interactor.program()?;
+    let recording = prepared.judge.recording.as_ref();
     let conversation = converse(
         runner.prepare(contestant.program, contestant.invocation)?,
         runner.prepare(interactor_program, &invocation)?,
+        recording.map(|recording| &recording.conversation),
         |measured, sandbox| call.ruling(measured, sandbox),
         |ruling| {
             ruling

@@ -3,6 +3,7 @@
 use std::sync::RwLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::recording::Recording;
 use crate::outcome::Host;
 use crate::program::Runner;
 use crate::text::Encoding;
@@ -25,6 +26,8 @@ pub struct Judge {
     pub explains: bool,
     /// Whether the report gets the text of secret cases.
     pub reveals_cases: bool,
+    /// For showing one run in full.
+    pub recording: Option<Recording>,
     pub progress: Box<dyn Progress>,
     /// Every run shares this, except one that must have the machine to itself.
     machine: RwLock<()>,
@@ -42,6 +45,7 @@ impl Judge {
             keeps_sources: false,
             explains: false,
             reveals_cases: false,
+            recording: None,
             progress,
             machine: RwLock::default(),
             room: HELD_BYTES.into(),

@@ -7,11 +7,13 @@ use anyhow::{Result, anyhow};
 use super::case::PreparedCase;
 use super::details::keep_output;
 use super::jury::JuryProgram;
+use super::leniency::{self, Compared};
 use super::prepared::PreparedProblem;
 use super::record::CaseRecord;
 use crate::check::{CheckerCall, FeedbackFiles, Ruling};
 use crate::outcome::Verdict;
 use crate::problem::{Convention, Judging};
+use crate::program::Source;
 
 /// Most cases have one pass. An ICPC validator may ask for more, each with an input of its making.
 #[derive(Default)]
@@ -35,19 +37,24 @@ pub fn judge_output(
     prepared: &PreparedProblem,
     case: &PreparedCase,
     output: &[u8],
+    source: Option<&Source>,
     pass: &mut Pass,
 ) -> Result<CaseRecord> {
-    let mut ruling = match &prepared.judging {
-        Judging::Compare | Judging::WalkMaze => case.compare(output)?,
-        Judging::Checkers(checkers) | Judging::Interactor { checkers, .. } => {
-            ask_checkers(prepared, checkers, case, output, pass)?
-        }
+    let Compared {
+        mut ruling,
+        reading,
+    } = match &prepared.judging {
+        Judging::Compare | Judging::WalkMaze => leniency::compare(prepared, case, output, source)?,
+        Judging::Checkers(checkers) | Judging::Interactor { checkers, .. } => Compared {
+            ruling: ask_checkers(prepared, checkers, case, output, pass)?,
+            reading: output.into(),
+        },
     };
     keep_output(&mut ruling, case, output);
     let fingerprint = prepared
         .mistakes
         .as_ref()
-        .map(|finder| finder.fingerprint(output));
+        .map(|finder| finder.fingerprint(&reading));
     Ok(CaseRecord {
         fingerprint,
         ..CaseRecord::of(ruling)

@@ -12,6 +12,7 @@ use super::judge::Judge;
 use super::jury::JuryProgram;
 use super::mistakes::MistakeFinder;
 use crate::cache::{Journal, Key};
+use crate::check::Vocabulary;
 use crate::memo::Memo;
 use crate::message::Remark;
 use crate::outcome::{Finding, Severity};
@@ -32,6 +33,7 @@ pub struct PreparedProblem<'a> {
     pub(super) mistakes: Option<MistakeFinder<'a>>,
     /// What checkers said of answer files. Comparing is as quick as remembering.
     pub(super) checked_answers: Option<Journal<'a>>,
+    vocabulary: Memo<Vocabulary>,
     key: Memo<Key>,
 }
 
@@ -69,6 +71,7 @@ impl<'a> PreparedProblem<'a> {
                 .collect(),
             mistakes: MistakeFinder::new(problem),
             checked_answers,
+            vocabulary: Memo::default(),
             key: Memo::default(),
         }
     }
@@ -116,7 +119,7 @@ impl<'a> PreparedProblem<'a> {
             .unwrap_or_default()
     }
 
-    /// One of the author's solutions, with the package's included files. Fails if it cannot run here.
+    /// One of the author's solutions, as a submission is built. Fails if it cannot run here.
     pub fn source_of(&self, solution: &AuthorSolution) -> Result<Source> {
         let Judge {
             runner, encoding, ..
@@ -124,7 +127,7 @@ impl<'a> PreparedProblem<'a> {
         let sources = &self.problem.sources;
         let source = sources.load_solution(solution, &runner.languages, encoding)?;
         runner.toolchain(&source.language)?;
-        sources.complete(source, &runner.languages, encoding)
+        Ok(source)
     }
 
     /// The author's programs that take part in judging.
@@ -134,6 +137,18 @@ impl<'a> PreparedProblem<'a> {
 
     pub fn jury_time(&self) -> Duration {
         self.problem.jury.time()
+    }
+
+    /// The words of all answers, if the problem allows prompts.
+    pub(super) fn vocabulary(&self) -> Result<Option<&Vocabulary>> {
+        let collect = || {
+            let answers = self.cases.iter().filter_map(|case| case.answer().ok());
+            Ok(Vocabulary::of(answers))
+        };
+        let is_needed = self.problem.rules.compare.allows_prompts;
+        is_needed
+            .then(|| self.vocabulary.get_or_try(collect))
+            .transpose()
     }
 
     /// Stands for all of the problem, apart from its cases, that can change a verdict.
@@ -154,7 +169,13 @@ impl<'a> PreparedProblem<'a> {
             let roles = self.judging.map(|_, _| ());
             let calls = (jury.convention, jury.extra_passes, jury.time_limit);
             Ok(Key::of(&(
-                io_files, maze_input, reference, roles, programs, calls,
+                io_files,
+                maze_input,
+                reference,
+                roles,
+                programs,
+                calls,
+                self.vocabulary()?,
             )))
         };
         self.key.get_or_try(key).copied()

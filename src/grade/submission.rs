@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::answers::judge_answers;
 use super::causes::{self, Diagnosis};
 use super::details::drop_surplus_details;
+use super::drivers;
 use super::encodings::{self, GuessedFile, Mention};
 use super::prepared::PreparedProblem;
 use super::record::CaseRecord;
@@ -122,6 +123,7 @@ fn grade_program(prepared: &PreparedProblem, timing: Timing, source: &Source) ->
         )
     });
     result.language = Some(source.language.name.clone());
+    result.source_digest = source.likeness_digest();
     if prepared.judge.keeps_sources {
         result.sources = source
             .files
@@ -140,8 +142,10 @@ fn run_program(
     timing: Timing,
     source: &Source,
 ) -> Result<SubmissionResult> {
+    drivers::ensure_tools(prepared, source)?;
     let program = TestedProgram::new(prepared, Cow::Borrowed(source), timing)?;
     let tested = program.run_cases(|_| true)?;
+    drivers::ensure_blameless(prepared, timing, &program, &tested)?;
     let compile_log = causes::in_own_names(&program.compile_log(), source.placed_files());
     let result = match tested {
         Tested::Ran(records) => {

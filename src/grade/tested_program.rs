@@ -181,7 +181,8 @@ impl<'a> TestedProgram<'a> {
                 allowance.is_doubtful(&measured) || measured.usage.stop == Some(Stop::Idle);
             let mut record = match end {
                 RunEnd::Output(output) => {
-                    let record = judge_output(self.prepared, case, &output, &mut pass)?;
+                    let record =
+                        judge_output(self.prepared, case, &output, Some(&self.source), &mut pass)?;
                     printed = self
                         .prepared
                         .judging
@@ -198,6 +199,9 @@ impl<'a> TestedProgram<'a> {
                     CaseRecord::of(ruling)
                 }
             };
+            if let Some(recording) = &self.prepared.judge.recording {
+                recording.keep(printed.as_deref(), &measured);
+            }
             add_evidence(&mut record.ruling, &measured);
             let verdict = record.ruling.verdict;
             record.signs = Signs::of(&self.source, case, &measured, verdict, printed.as_deref());

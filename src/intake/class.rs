@@ -1,7 +1,7 @@
 //! Sorting the paths of a folder or archive by student.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use rayon::prelude::*;
@@ -10,6 +10,7 @@ use super::archive::{Spill, is_archive};
 use super::content::{Content, Entry};
 use super::course::Course;
 use super::layout::{Arrangement, Claim, Layout, exported_from};
+use super::pin::Pin;
 use super::reason::Reason;
 use super::student::Student;
 use super::submission::Plan;
@@ -67,6 +68,25 @@ impl Class {
         Ok(class)
     }
 
+    /// One student, who handed in these files.
+    pub fn of_one(name: &str, files: Vec<(String, PathBuf)>) -> Class {
+        let claimed = files.into_iter().map(|(path, on_disk)| {
+            let claim = Claim {
+                student: name.to_owned(),
+                path,
+                ..Claim::default()
+            };
+            (claim, Content::File(on_disk.into()))
+        });
+        Class {
+            layout: Layout::Folders,
+            files: BTreeMap::from([(name.to_owned(), claimed.collect())]),
+            strays: Vec::new(),
+            warnings: Vec::new(),
+            spill: Spill::default(),
+        }
+    }
+
     fn add_stray(&mut self, entry: &Entry) {
         if entry.path.ends_with('/') || entry.path.split('/').any(listing::is_hidden) {
             return;
@@ -120,17 +140,24 @@ impl Class {
     }
 
     /// Plans the work of the students that are wanted, each on their own.
-    pub fn plan(mut self, course: &Course, is_wanted: impl Fn(&str) -> bool) -> Result<Plan> {
+    pub fn plan(
+        mut self,
+        course: &Course,
+        pins: &[Pin],
+        is_wanted: impl Fn(&str) -> bool,
+    ) -> Result<Plan> {
+        let everyone = self.files.keys().cloned().collect();
         self.files.retain(|name, _| is_wanted(name));
         let planned = self.files.into_par_iter().map(|(name, files)| {
             let student = Student::gather(name, files, self.layout, &self.spill, course)?;
-            Ok(plan::for_student(student, course))
+            plan::for_student(student, course, pins)
         });
         let mut students = planned.collect::<Result<Vec<_>>>()?;
         students.par_sort_by(|a, b| natural_order(&a.student.name, &b.student.name));
         Ok(Plan {
             layout: self.layout,
             students,
+            everyone,
             strays: self.strays,
             warnings: self.warnings,
         })

@@ -1,8 +1,10 @@
 //! The problems that work is matched to.
 
+use anyhow::{Result, bail, ensure};
+
 use super::case_names::CaseNames;
 use super::names::{ProblemId, ProblemNames};
-use crate::problem::LoadedProblem;
+use crate::problem::{Assembler, LoadedProblem};
 use crate::program::Languages;
 use crate::text::Encoding;
 
@@ -20,16 +22,37 @@ pub struct GradedProblem<'a> {
     pub(super) id: ProblemId,
     pub(super) loaded: &'a LoadedProblem,
     pub(super) cases: CaseNames,
+    /// Or why the problem cannot be graded.
+    pub(super) assembler: Result<Assembler<'a>>,
 }
 
 impl<'a> GradedProblem<'a> {
-    pub fn new(id: ProblemId, loaded: &'a LoadedProblem) -> Self {
+    pub fn new(
+        id: ProblemId,
+        loaded: &'a LoadedProblem,
+        languages: &'a Languages,
+        encoding: &'static Encoding,
+    ) -> Self {
         GradedProblem {
             id,
             loaded,
             cases: CaseNames::new(loaded.cases()),
+            assembler: assembler_of(loaded, languages, encoding),
         }
     }
+}
+
+fn assembler_of<'a>(
+    loaded: &'a LoadedProblem,
+    languages: &'a Languages,
+    encoding: &'static Encoding,
+) -> Result<Assembler<'a>> {
+    let problem = match &loaded.problem {
+        Ok(problem) => problem,
+        Err(cause) => bail!("{}", cause.text.lines().next().unwrap_or_default()),
+    };
+    ensure!(!problem.cases.is_empty(), "it has no cases");
+    problem.sources.assembler(languages, encoding)
 }
 
 impl Course<'_> {

@@ -17,6 +17,8 @@ pub struct Placed<'a> {
     /// How well its own name stands for that problem.
     pub likeness: Option<Likeness>,
     pub is_in_its_folder: bool,
+    /// Whether the teacher has chosen it.
+    pub is_pinned: bool,
     /// The problem of the folder that a program is in, if its own name says another.
     pub misfiled_under: Option<ProblemId>,
     /// The path from the problem's folder.
@@ -132,6 +134,7 @@ pub fn place<'a>(files: &'a [HandedIn], course: &Course) -> Vec<Placed<'a>> {
                 .map(|folder| folder.problem)
                 .filter(|folder| is_program(file) && Some(*folder) != problem),
             inner: signs.inner,
+            is_pinned: false,
         }
     };
     files.iter().zip(signs).map(place).collect()

@@ -4,6 +4,7 @@ use super::answers::{self, Answers};
 use super::case_names::has_answer_extension;
 use super::course::{Course, GradedProblem};
 use super::matching::{self, Placed};
+use super::pin::{Pin, is_called};
 use super::program::{self, Chosen};
 use super::reason::{FileChoice, Reason, Review, When};
 use super::student::Student;
@@ -20,8 +21,14 @@ const COMPANIONS: [&str; 28] = [
     "in", "json", "xml", "toml", "yml", "lock", "iml", "class", "o", "exe", "log", "makefile",
 ];
 
-pub fn for_student(student: Student, course: &Course) -> StudentPlan {
-    let files = matching::place(&student.files, course);
+pub fn for_student(student: Student, course: &Course, pins: &[Pin]) -> anyhow::Result<StudentPlan> {
+    let mut files = matching::place(&student.files, course);
+    for pin in pins
+        .iter()
+        .filter(|pin| is_called(&student.name, &pin.student))
+    {
+        pin.apply(&mut files, course)?;
+    }
     let unused = files
         .iter()
         .map(|file| Some(first_reason(file, course)))
@@ -38,6 +45,11 @@ pub fn for_student(student: Student, course: &Course) -> StudentPlan {
         .map(|graded| planner.submission(graded))
         .collect();
     for (submission, graded) in submissions.iter_mut().zip(&course.graded) {
+        if planner.has_pin(graded) {
+            submission.review = None;
+            submission.reason = "chosen in the adjustments".to_owned();
+            continue;
+        }
         submission.review = submission
             .review
             .take()
@@ -49,11 +61,11 @@ pub fn for_student(student: Student, course: &Course) -> StudentPlan {
         reason: reason.clone().into(),
     });
     let ungraded = ungraded.collect();
-    StudentPlan {
+    Ok(StudentPlan {
         student,
         submissions,
         ungraded,
-    }
+    })
 }
 
 /// Why a file is not graded, unless a submission takes it.
@@ -84,6 +96,11 @@ struct Planner<'a> {
 impl Planner<'_> {
     fn path(&self, place: usize) -> &str {
         &self.files[place].file.path
+    }
+
+    fn has_pin(&self, graded: &GradedProblem) -> bool {
+        let mut pinned = self.files.iter().filter(|file| file.is_pinned);
+        pinned.any(|file| file.problem == Some(graded.id))
     }
 
     fn left_over(&self) -> impl Iterator<Item = (&Placed<'_>, &Reason)> {
@@ -131,14 +148,13 @@ impl Planner<'_> {
         if own.is_empty() {
             return Ok(Chosen::default());
         }
-        let problem = match &graded.loaded.problem {
-            Ok(problem) if !problem.cases.is_empty() => problem,
-            Ok(_) => anyhow::bail!("the problem cannot be graded: it has no cases"),
-            Err(cause) => anyhow::bail!(
-                "the problem cannot be graded: {}",
-                cause.text.lines().next().unwrap_or_default()
-            ),
+        let assembler = match &graded.assembler {
+            Ok(assembler) => assembler,
+            Err(cause) => anyhow::bail!("the problem cannot be graded: {cause:#}"),
         };
+        if assembler.needs_a_program() || self.has_pin(graded) {
+            return program::choose(&self.files, graded, assembler, self.course);
+        }
         let may_be_answers: Vec<usize> = own
             .iter()
             .copied()
@@ -160,7 +176,7 @@ impl Planner<'_> {
         if !answer_places.is_empty() && !own.iter().any(beats_answers) {
             return Ok(self.of_answers(answers));
         }
-        let mut chosen = program::choose(&self.files, graded, &problem.sources, self.course)?;
+        let mut chosen = program::choose(&self.files, graded, assembler, self.course)?;
         chosen.unused.extend(
             answer_places
                 .iter()

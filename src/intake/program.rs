@@ -11,7 +11,7 @@ use super::submission::{Submission, Work};
 use crate::files::{base_name, split_extension};
 use crate::message::Message;
 use crate::outcome::Verdict;
-use crate::problem::SourceRules;
+use crate::problem::Assembler;
 use crate::program::{Choice, Doubt, Source, SourceFile, Unavailable, choose_entry, is_auxiliary};
 
 /// A submission, and what became of the files by their places in the student's list.
@@ -26,11 +26,17 @@ pub struct Chosen {
 pub fn choose(
     files: &[Placed],
     graded: &GradedProblem,
-    rules: &SourceRules,
+    assembler: &Assembler,
     course: &Course,
 ) -> Result<Chosen> {
-    let sources = Sources::read(files, graded, course)?;
-    let candidates = sources.candidates();
+    let mut sources = Sources::read(files, graded, course)?;
+    let is_project = assembler.rules.commands.are_given();
+    let data = if is_project {
+        sources.read_data(course)?
+    } else {
+        Vec::new()
+    };
+    let candidates = sources.candidates(assembler, course.languages);
     let Some(choice) = choose_entry(course.languages, &candidates) else {
         return Ok(Chosen {
             unused: sources.unread,
@@ -38,8 +44,12 @@ pub fn choose(
         });
     };
     let is_own = |name: &str| sources.is_own(name);
-    let gathered = Source::gather(course.languages, choice.entry, &sources.decoded, is_own);
-    let fates = Fates::of(&choice, gathered.as_ref().ok());
+    let gathered = Source::gather(course.languages, choice.entry, &sources.decoded, is_own)
+        .map(|source| assembler.complete(source, || sources.own_code(), data));
+    let mut fates = Fates::of(&choice, gathered.as_ref().ok());
+    if is_project {
+        fates.used.append(&mut fates.spare);
+    }
     Ok(Chosen {
         used: fates
             .used
@@ -48,11 +58,16 @@ pub fn choose(
             .collect(),
         unused: fates.unused(&sources),
         submission: Submission {
-            work: work_of(gathered, rules, course)?,
-            file: Some(choice.entry.name.clone()),
+            work: work_of(gathered, assembler),
+            file: Some(fates.used[0].clone()),
             reason: choice.reason.to_owned(),
-            notes: fates.notes(choice.entry),
-            review: review(&choice, &fates.used, &sources),
+            notes: fates.notes(),
+            review: review(
+                &choice,
+                &fates.used,
+                &sources,
+                is_project || assembler.has_driver_for(&choice.entry.name),
+            ),
             used: fates.used,
         },
     })
@@ -111,39 +126,46 @@ impl Fates {
             .collect()
     }
 
-    fn notes(&self, entry: &SourceFile) -> Vec<Message> {
+    fn notes(&self) -> Vec<Message> {
         if self.passed_over.is_empty() {
             return Vec::new();
         }
         let note = FileChoice::GradedInstead {
-            graded: vec![entry.name.clone()],
+            graded: vec![self.used[0].clone()],
             others: self.passed_over.clone(),
         };
         vec![note.into()]
     }
 }
 
-fn work_of(
-    gathered: Result<Source, Unavailable>,
-    rules: &SourceRules,
-    course: &Course,
-) -> Result<Work> {
-    Ok(match gathered {
-        Ok(source) => match rules.refusal(&source) {
-            Some(cause) => Work::Settled(Verdict::Ce, cause.into()),
-            None => Work::Program(rules.complete(source, course.languages, course.encoding)?),
-        },
-        Err(unavailable) => Work::Settled(Verdict::Je, Message::verbatim(unavailable.to_string())),
-    })
+fn work_of(gathered: Result<Source, Unavailable>, assembler: &Assembler) -> Work {
+    let refusal = match &gathered {
+        Ok(source) => assembler.refusal(source),
+        Err(_) => assembler.language_refusal(None),
+    };
+    match (refusal, gathered) {
+        (Some(cause), _) => Work::Settled(Verdict::Ce, cause.into()),
+        (None, Ok(source)) => Work::Program(source),
+        (None, Err(unavailable)) => {
+            Work::Settled(Verdict::Je, Message::verbatim(unavailable.to_string()))
+        }
+    }
 }
 
 /// The strongest reason to think that the wrong files were graded.
-fn review(choice: &Choice, used: &[String], sources: &Sources) -> Option<Review> {
+fn review(choice: &Choice, used: &[String], sources: &Sources, is_led: bool) -> Option<Review> {
     let entry = &choice.entry.name;
+    // Under a driver or a problem's commands, which file came first may have made no difference.
+    let lost_to_entry =
+        |rival: &SourceFile| !is_led || (used.contains(entry) && !used.contains(&rival.name));
     match choice.doubt {
-        Some(Doubt::TossUp(rival)) => Some(Review::new(When::Always, toss_up(entry, &rival.name))),
-        Some(Doubt::MayBeMeant(rival)) => Some(may_be_meant(When::ItFails, entry, &rival.name)),
-        None => other_version(&sources.decoded, used).or_else(|| {
+        Some(Doubt::TossUp(rival)) if lost_to_entry(rival) => {
+            Some(Review::new(When::Always, toss_up(entry, &rival.name)))
+        }
+        Some(Doubt::MayBeMeant(rival)) if lost_to_entry(rival) => {
+            Some(may_be_meant(When::ItFails, entry, &rival.name))
+        }
+        _ => other_version(&sources.decoded, used).or_else(|| {
             let (place, reason) = sources.unread.first()?;
             Some(left_out(sources.path_at(*place), reason))
         }),

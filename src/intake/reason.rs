@@ -21,6 +21,7 @@ pub enum Reason {
     NestedTooDeep,
     PastArchiveLimit,
     PastSourceLimit,
+    PastDataLimit,
     Nobodys,
     Backup,
     Library,

@@ -8,10 +8,13 @@ use super::content::Content;
 use super::course::{Course, GradedProblem};
 use super::matching::Placed;
 use super::reason::Reason;
-use crate::program::{Candidate, SourceFile};
+use crate::problem::Assembler;
+use crate::program::{Candidate, DataFile, Languages, SourceFile};
 
 const MAX_SOURCE_BYTES: u64 = 8 << 20;
 const MAX_SOURCE_FILES: usize = 300;
+const MAX_DATA_BYTES: u64 = 16 << 20;
+const MAX_DATA_FILES: usize = 300;
 
 /// A place is an index into the student's list of files.
 pub struct Sources<'a> {
@@ -61,21 +64,74 @@ impl<'a> Sources<'a> {
         Ok(sources)
     }
 
-    /// The sources that may start the program: the problem's own.
-    pub fn candidates(&self) -> Vec<Candidate<'_>> {
-        let mut candidates = Vec::new();
-        for (file, &place) in self.decoded.iter().zip(&self.places) {
+    /// The sources that may start the program: the problem's own, and of those the best kind.
+    pub fn candidates(&self, assembler: &Assembler, languages: &Languages) -> Vec<Candidate<'_>> {
+        let all = self
+            .decoded
+            .iter()
+            .zip(self.places.iter().map(|&place| &self.files[place]));
+        let own: Vec<_> = all
+            .filter(|(file, placed)| {
+                placed.problem == Some(self.problem) && languages.is_program(&file.name)
+            })
+            .collect();
+        let rank = |placed: &Placed| (placed.is_pinned, assembler.welcomes(&placed.file.path));
+        let best = own.iter().map(|(_, placed)| rank(placed)).max();
+        own.into_iter()
+            .filter(|(_, placed)| Some(rank(placed)) == best)
+            .map(|(file, placed)| Candidate {
+                file,
+                likeness: placed.likeness,
+                is_in_its_folder: placed.is_in_its_folder,
+                upload: placed.file.upload,
+                has_driver: assembler.has_driver_for(&file.name),
+            })
+            .collect()
+    }
+
+    /// The code that is not named for another problem.
+    pub fn own_code(&self) -> Vec<SourceFile> {
+        let all = self.decoded.iter().zip(&self.places);
+        let own = all.filter(|(_, place)| self.may_be_own(&self.files[**place]));
+        own.map(|(file, _)| file.clone()).collect()
+    }
+
+    fn may_be_own(&self, placed: &Placed) -> bool {
+        placed.problem.is_none_or(|problem| problem == self.problem)
+    }
+
+    /// The files that are not code, smallest first and as far as the limit allows.
+    pub fn read_data(&mut self, course: &Course) -> Result<Vec<DataFile>> {
+        let is_data = |&place: &usize| {
             let placed = &self.files[place];
-            if placed.problem == Some(self.problem) {
-                candidates.push(Candidate {
-                    file,
-                    likeness: placed.likeness,
-                    is_in_its_folder: placed.is_in_its_folder,
-                    upload: placed.file.upload,
-                });
+            self.may_be_own(placed)
+                && placed.file.refusal().is_none()
+                && !course.languages.is_code(&placed.file.path)
+        };
+        let mut places: Vec<usize> = (0..self.files.len()).filter(is_data).collect();
+        places.sort_by_cached_key(|&place| self.files[place].file.content.size());
+        let mut data = Vec::new();
+        let mut room = MAX_DATA_BYTES;
+        for place in places {
+            let file = self.files[place].file;
+            let read = if data.len() < MAX_DATA_FILES {
+                file.content.read(room)
+            } else {
+                Ok(None)
+            };
+            match read {
+                Ok(Some(bytes)) => {
+                    room -= bytes.len() as u64;
+                    data.push(DataFile::new(file.path.clone(), bytes, course.encoding));
+                }
+                Ok(None) => self.unread.push((place, Reason::PastDataLimit)),
+                Err(_) if matches!(file.content, Content::Zipped(_)) => {
+                    self.unread.push((place, Reason::Damaged))
+                }
+                Err(error) => return Err(error),
             }
         }
-        candidates
+        Ok(data)
     }
 
     pub fn is_own(&self, name: &str) -> bool {
@@ -84,8 +140,8 @@ impl<'a> Sources<'a> {
     }
 
     pub fn place_of(&self, name: &str) -> Option<usize> {
-        let index = self.decoded.iter().position(|file| file.name == name)?;
-        Some(self.places[index])
+        let is_it = |placed: &Placed| placed.file.path == name && placed.file.refusal().is_none();
+        self.files.iter().position(is_it)
     }
 
     pub fn path_at(&self, place: usize) -> &str {

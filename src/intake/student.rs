@@ -21,6 +21,8 @@ pub struct Student {
     /// On a course platform.
     pub id: Option<String>,
     pub platform: Option<Platform>,
+    /// Canvas's number for the latest file, which feedback must name.
+    pub upload: Option<u64>,
     pub late: bool,
     /// In order of path.
     pub files: Vec<HandedIn>,
@@ -75,7 +77,13 @@ impl Student {
         let id = claimed[0].0.id.clone();
         let late = claimed.iter().any(|(claim, _)| claim.late);
         claimed.retain(|(claim, _)| !claim.path.is_empty());
+        let mut upload = None;
         if layout == Layout::Canvas {
+            upload = claimed
+                .iter()
+                .map(|(claim, _)| claim.upload)
+                .max()
+                .filter(|&number| number > 0);
             restore_names(&mut claimed, course);
         }
         let mut unpacker = Unpacker {
@@ -95,6 +103,7 @@ impl Student {
             name,
             id,
             platform: layout.platform(),
+            upload,
             late,
             files,
         })

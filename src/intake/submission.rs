@@ -12,6 +12,8 @@ pub struct Plan {
     pub layout: Layout,
     /// In name order.
     pub students: Vec<StudentPlan>,
+    /// The names of the whole class, with those who were not asked for.
+    pub everyone: Vec<String>,
     /// The files that are nobody's.
     pub strays: Vec<Ungraded>,
     pub warnings: Vec<Remark>,

@@ -78,6 +78,7 @@ rejected-without-reason = rejected, with no reason given
 ## Why a problem does not take a source.
 
 only-these-languages = this problem takes only { $languages }
+forbidden-name = { $file } line { $line } uses { $name }, which this problem forbids
 source-too-large = the source is past this problem's limit of { $kib } KiB
 
 ## Why a file is not graded.
@@ -92,6 +93,7 @@ closed-archive = this kind of archive cannot be opened; send a zip, 7z or tar.gz
 nested-too-deep = archives are opened only 3 deep
 past-archive-limit = it is past the limit of 256 MiB and 20,000 files for one student's archives
 past-source-limit = it is past the limit of 8 MiB and 300 files for one submission's sources
+past-data-limit = it is past the limit of 16 MiB and 300 files for one project's data
 nobodys = it is not named as a student's work
 backup = it is a hidden file or a backup
 library = it is a folder of installed libraries or build files

@@ -77,6 +77,7 @@ rejected-without-reason = 未通过，没有给出原因
 ## Why a problem does not take a source.
 
 only-these-languages = 本题只接受 { $languages }
+forbidden-name = { $file } 第 { $line } 行使用了本题禁止的 { $name }
 source-too-large = 源代码超过本题 { $kib } KiB 的上限
 
 ## Why a file is not graded.
@@ -91,6 +92,7 @@ closed-archive = 无法打开这种压缩包，请改用 zip、7z 或 tar.gz
 nested-too-deep = 压缩包最多只展开 3 层
 past-archive-limit = 超过了每位学生的压缩包 256 MiB、20,000 个文件的上限
 past-source-limit = 超过了每份提交的源代码 8 MiB、300 个文件的上限
+past-data-limit = 超出了每个项目的数据文件上限（16 MiB、300 个文件）
 nobodys = 从文件名看不出是哪位学生的作业
 backup = 这是隐藏文件或备份文件
 library = 这是存放已安装的库或编译产物的文件夹

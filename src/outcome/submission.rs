@@ -63,6 +63,9 @@ pub struct SubmissionResult {
     pub id: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub platform: Option<Platform>,
+    /// Canvas's number for the contestant's latest file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub upload: Option<u64>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub late: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -73,6 +76,9 @@ pub struct SubmissionResult {
     pub compile_log: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sources: Vec<Listing>,
+    /// The same for programs that differ only in spacing and comments. A short one has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source_digest: Option<String>,
     /// From `verify`: the verdict by the problem's rules for groups.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub overall: Option<Verdict>,

@@ -31,5 +31,5 @@ pub use load::LoadedProblem;
 pub use model::{IoFiles, Problem};
 pub use recipe::{Maker, Recipe};
 pub use scoring::{Awards, Group, Member, ScoreRule, Scored, VerdictRule};
-pub use source_rules::SourceRules;
+pub use source_rules::{Assembler, SourceRules};
 pub use subtask::Subtask;

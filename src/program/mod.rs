@@ -21,8 +21,8 @@ pub use language::{Language, Languages};
 pub use run::{Conversation, Finished, Invocation, Measured, converse, describe_exit};
 pub use runner::Runner;
 pub use source::{
-    Candidate, Choice, Commands, Doubt, Likeness, PlacedFile, Source, SourceFile, choose_entry,
-    is_auxiliary,
+    Candidate, Choice, Commands, DataFile, Doubt, Included, Likeness, PlacedFile, Source,
+    SourceFile, choose_entry, is_auxiliary,
 };
 pub use symptoms::Fault;
 pub use unavailable::Unavailable;

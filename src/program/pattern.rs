@@ -1,5 +1,6 @@
 //! The regular expressions in a language's settings.
 
+use std::ops::Range;
 use std::sync::OnceLock;
 
 use regex::Regex;
@@ -53,6 +54,12 @@ impl Pattern {
             .into_iter()
             .flat_map(move |regex| regex.captures_iter(text));
         matches.filter_map(|found| Some((found.get(1)?.as_str(), found.get(2)?.as_str())))
+    }
+
+    /// Where the first match from `start` on lies. An empty match is none.
+    pub fn next_from(&self, text: &str, start: usize) -> Option<Range<usize>> {
+        let found = self.regex()?.find_at(text, start)?;
+        (!found.is_empty()).then(|| found.range())
     }
 
     pub fn is_empty(&self) -> bool {

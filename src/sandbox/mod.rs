@@ -6,10 +6,12 @@ mod layers;
 mod linux;
 mod pool;
 mod request;
+mod transcript;
 mod usage;
 
 pub use layers::Layers;
 pub use linux::{PairSide, Sandbox, host, run_pair, serve_if_asked};
 pub use pool::{Lease, SandboxPool};
 pub use request::{Limits, MAX_TASKS, Request, Role};
+pub use transcript::{Speaker, Transcript};
 pub use usage::{Captured, Exit, Refusal, Stop, Usage};

@@ -30,6 +30,7 @@ mod tests {
             original_name: "lab 3.c".into(),
             is_unit: true,
             is_spare: false,
+            is_the_problems: false,
         };
         assert_eq!(
             in_own_names(

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
+use crate::check::VERDICT_WORDS;
 use crate::text::pattern;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -12,19 +13,6 @@ pub enum NearMiss {
     ExtraText,
     LetterCase,
 }
-
-/// Words that answer a question, and so are never just a label.
-const VERDICTS: [&str; 9] = [
-    "yes",
-    "no",
-    "not",
-    "true",
-    "false",
-    "possible",
-    "impossible",
-    "none",
-    "unreachable",
-];
 
 static LABEL: LazyLock<Regex> = LazyLock::new(|| pattern(r"\p{L}{2}[^:：=?？>\n]*[:：=?？>]+ *"));
 static ATOM: LazyLock<Regex> = LazyLock::new(|| pattern(r"-?[0-9]+(?:\.[0-9]+)?|\p{L}+|\S"));
@@ -43,7 +31,7 @@ pub fn find(
         return Some(NearMiss::LetterCase);
     }
     let is_wording = |word: &str| {
-        let is_verdict = VERDICTS
+        let is_verdict = VERDICT_WORDS
             .iter()
             .any(|verdict| verdict.eq_ignore_ascii_case(word));
         !is_verdict && is_in_source(word)

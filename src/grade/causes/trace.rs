@@ -77,7 +77,9 @@ fn most_repeated(frames: &[Frame]) -> Option<Frame> {
 
 fn own_frame(files: &[PlacedFile], path: &str, line: &str) -> Option<Frame> {
     let frame = Frame {
-        file: files.iter().position(|file| is_path_of(path, &file.name))?,
+        file: files
+            .iter()
+            .position(|file| !file.is_the_problems && is_path_of(path, &file.name))?,
         line: line.parse().ok()?,
     };
     frame.text(files).map(|_| frame)
@@ -108,6 +110,7 @@ mod tests {
             original_name: name.into(),
             is_unit: true,
             is_spare: false,
+            is_the_problems: false,
         };
         let trace = read(languages.of_file(name).unwrap(), &[file], stderr)?;
         Some((trace.fault, trace.frame.map(|frame| frame.line)))

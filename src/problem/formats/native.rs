@@ -267,6 +267,7 @@ fn source_rules(folder: &Path, settings: &Settings, file: &SettingsFile) -> Resu
     Ok(SourceRules {
         include: files::child(folder, "include").filter(|path| path.is_dir()),
         allowed_languages: settings.languages.clone(),
+        is_a_lab: true,
         forbidden: settings.forbid.clone(),
         commands: Commands {
             build: settings.build.clone(),

@@ -49,7 +49,7 @@ pub fn compile(tools: Tools, plan: &BuildPlan, attempt: &Attempt) -> Result<Outp
         sandbox.put(&file.name, file.text.as_bytes())?;
     }
     for file in &plan.data {
-        sandbox.put(&file.name, file.text.as_bytes())?;
+        sandbox.put(&file.name, &file.content)?;
     }
     let command = command(tools, plan, attempt, &prepared.unwrap_or_default());
     let usage = tools.run(&sandbox, command, LIMITS)?;

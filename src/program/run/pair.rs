@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::measure::Measured;
 use super::prepared::Prepared;
-use crate::sandbox::{Lease, Sandbox, run_pair};
+use crate::sandbox::{Lease, Sandbox, Transcript, run_pair};
 
 /// How both sides ended.
 pub struct Conversation<'a, Ruling> {
@@ -27,6 +27,7 @@ struct InteractorEnd<Ruling> {
 pub fn converse<'a, Ruling: Send>(
     program: Prepared<'a>,
     interactor: Prepared<'a>,
+    transcript: Option<&Transcript>,
     read_ruling: impl FnOnce(&Measured, &Sandbox) -> Ruling + Send,
     lets_program_finish: impl FnOnce(&Ruling) -> bool + Send,
 ) -> Result<Conversation<'a, Ruling>> {
@@ -38,6 +39,7 @@ pub fn converse<'a, Ruling: Send>(
     let end = run_pair(
         program.as_pair_side(),
         interactor.as_pair_side(),
+        transcript,
         assess,
         |end| lets_program_finish(&end.ruling),
     )?;

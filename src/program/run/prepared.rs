@@ -99,7 +99,12 @@ fn put_files(sandbox: &mut Sandbox, program: &Program, invocation: &Invocation) 
         .map(|file| (file.name.as_str(), file.content.as_slice()));
     sandbox.load(program.key, built)?;
     for file in &program.plan.data {
-        sandbox.put(&file.name, file.text.as_bytes())?;
+        sandbox.put(&file.name, &file.content)?;
+    }
+    if program.plan.is_project {
+        for file in &program.files {
+            sandbox.put(&file.name, &file.content)?;
+        }
     }
     for (name, content) in &invocation.files {
         sandbox.put(name, content)?;

@@ -25,6 +25,8 @@ pub struct Candidate<'a> {
     pub is_in_its_folder: bool,
     /// Grows with time.
     pub upload: u64,
+    /// Whether the problem has a driver that will call it.
+    pub has_driver: bool,
 }
 
 impl<'a> Candidate<'a> {
@@ -34,6 +36,7 @@ impl<'a> Candidate<'a> {
             likeness: None,
             is_in_its_folder: false,
             upload: 0,
+            has_driver: false,
         }
     }
 }
@@ -72,7 +75,7 @@ impl Program<'_> {
 
     fn can_start(&self) -> bool {
         !self.candidate.file.text.trim().is_empty()
-            && (!self.part.links() || self.part.may_have_main())
+            && (self.candidate.has_driver || !self.part.links() || self.part.may_have_main())
     }
 
     fn whole_likeness(&self) -> Option<Likeness> {
@@ -85,7 +88,7 @@ impl Program<'_> {
     fn is_module(&self) -> bool {
         let is_meant = self.whole_likeness().is_some()
             || (self.part.is_called_main() && !self.is_imported_by_main);
-        self.is_imported && !(is_meant && self.part.has_main())
+        self.is_imported && !(is_meant && (self.candidate.has_driver || self.part.has_main()))
     }
 }
 

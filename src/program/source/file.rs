@@ -17,6 +17,37 @@ pub struct SourceFile {
     pub guess: Option<Guess>,
 }
 
+/// A file that goes with a program and is not code.
+#[derive(Clone, Debug, Serialize)]
+pub struct DataFile {
+    pub name: String,
+    #[serde(with = "serde_bytes")]
+    pub content: Vec<u8>,
+}
+
+impl DataFile {
+    /// Text is made plain UTF-8, as sources are. Anything else stays as it is.
+    pub fn new(name: String, bytes: Vec<u8>, encoding: &'static Encoding) -> DataFile {
+        let is_control = |byte: &u8| *byte < b'\t';
+        let is_text = Encoding::for_bom(&bytes).is_some() || !bytes.iter().any(is_control);
+        let content = if is_text {
+            text::decode(bytes, encoding).text.into_bytes()
+        } else {
+            bytes
+        };
+        DataFile { name, content }
+    }
+}
+
+impl From<SourceFile> for DataFile {
+    fn from(file: SourceFile) -> DataFile {
+        DataFile {
+            name: file.name,
+            content: file.text.into_bytes(),
+        }
+    }
+}
+
 impl SourceFile {
     pub fn decode(name: String, bytes: Vec<u8>, encoding: &'static Encoding) -> SourceFile {
         let text::Decoded { text, guess } = text::decode(bytes, encoding);

@@ -6,22 +6,29 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::entry::{Candidate, choose_entry};
-use super::file::SourceFile;
+use super::file::{DataFile, SourceFile};
+use super::forbidden::first_use;
 use super::members::{Members, members};
 use super::part::Part;
 use super::placement::PlacedFile;
 use super::plan::BuildPlan;
-use crate::files::{self, base_name, split_extension};
+use super::tokens::tokens;
+use crate::cache::Key;
+use crate::files::{self, split_extension};
+use crate::outcome::Location;
 use crate::program::language::{Language, Languages};
 use crate::program::unavailable::Unavailable;
-use crate::text::Encoding;
+use crate::text::{Encoding, line_at};
+
+/// Programs of fewer words and signs are alike by chance.
+const TELLING_TOKENS: usize = 80;
 
 #[derive(Clone, Debug)]
 pub struct Source {
     pub language: Arc<Language>,
     /// Under the names that they came with. The entry comes first.
     pub files: Vec<SourceFile>,
-    /// The names of the sources that lie at hand, in case they are needed after all.
+    /// The names of the files that lie at hand, in case they are needed after all.
     pub spare_names: Vec<String>,
     pub(in crate::program) plan: Arc<BuildPlan>,
 }
@@ -99,29 +106,37 @@ impl Source {
                 && !source.language.owns(&file.name)
         };
         files.retain(is_data);
-        Arc::make_mut(&mut source.plan).data = files;
+        Arc::make_mut(&mut source.plan).data = files.into_iter().map(DataFile::from).collect();
         Ok(source)
     }
 
-    /// With a package's files laid over it. One of those may be the real entry, which calls the submission.
-    pub fn with_included(self, languages: &Languages, included: Vec<SourceFile>) -> Result<Source> {
-        let is_driver = |file: &&SourceFile| {
-            let part = Part::new(file, Some(&self.language));
-            self.language.is_source(&file.name) && (part.has_main() || part.is_called_main())
-        };
-        let entry = included
-            .iter()
-            .find(is_driver)
-            .map_or(base_name(&self.files[0].name), |driver| &driver.name)
-            .to_owned();
-        let own = self.files.iter().map(|file| SourceFile {
-            name: base_name(&file.name).to_owned(),
-            ..file.clone()
-        });
-        let own: Vec<SourceFile> = own
-            .filter(|file| included.iter().all(|other| other.name != file.name))
-            .collect();
-        Source::from_files(languages, [included, own].concat(), Some(&entry))
+    /// Stands for its code apart from spacing and comments. `None` if it is so short that two
+    /// students could well have written the same.
+    pub fn likeness_digest(&self) -> Option<String> {
+        let mut count = 0;
+        let mut digests = Vec::new();
+        for file in &self.files {
+            let code = tokens(&self.language, &file.text);
+            count += code.len();
+            digests.push(Key::of(&Vec::from_iter(code.iter().map(|token| token.text))).hex());
+        }
+        digests.sort();
+        (count >= TELLING_TOKENS).then(|| Key::of(&digests).hex()[..16].to_owned())
+    }
+
+    /// Where its own files first use this name or header.
+    pub fn first_use_of(&self, forbidden: &str) -> Option<Location> {
+        self.files.iter().find_map(|file| {
+            let found = first_use(forbidden, &tokens(&self.language, &file.text))?;
+            Some(Location {
+                file: file.name.clone(),
+                line: line_at(file.text.as_bytes(), found.start),
+            })
+        })
+    }
+
+    pub fn data(&self) -> &[DataFile] {
+        &self.plan.data
     }
 
     /// Its files as the compiler sees them.
@@ -137,7 +152,9 @@ impl Source {
         plan.extra_flags
             .extend_from_slice(&symptoms.sanitizer_flags);
         plan.without_choice = !symptoms.sanitizer_flags.is_empty();
-        plan.run_command.clone_from(&symptoms.rerun);
+        if !plan.is_project {
+            plan.run_command.clone_from(&symptoms.rerun);
+        }
         source
     }
 

@@ -2,17 +2,23 @@
 
 mod entry;
 mod file;
+mod forbidden;
 mod handed_in;
+mod included;
 mod java;
 mod members;
 mod part;
 mod placement;
 mod plan;
+mod project;
 mod symbols;
+mod tokens;
 
 pub use entry::{Candidate, Choice, Doubt, Likeness, choose_entry};
-pub use file::SourceFile;
+pub use file::{DataFile, SourceFile};
 pub use handed_in::Source;
+pub use included::Included;
 pub use part::is_auxiliary;
 pub use placement::PlacedFile;
-pub use plan::{BuildPlan, Commands};
+pub use plan::BuildPlan;
+pub use project::Commands;

@@ -25,6 +25,23 @@ pub struct PlacedFile {
     pub is_unit: bool,
     /// Whether it only lies at hand, in case it is needed after all.
     pub is_spare: bool,
+    /// Whether the problem added it, as it does a driver.
+    pub is_the_problems: bool,
+}
+
+impl PlacedFile {
+    pub fn as_it_is(file: &SourceFile, name: String) -> PlacedFile {
+        let mut text = file.text.clone();
+        declare_utf8(&mut text);
+        PlacedFile {
+            name,
+            text,
+            original_name: file.name.clone(),
+            is_unit: false,
+            is_spare: false,
+            is_the_problems: false,
+        }
+    }
 }
 
 /// The entry comes first, and the spare files last. Of two that need the same name, the first is kept.
@@ -43,14 +60,10 @@ pub fn place(language: &Language, members: &Members) -> Vec<PlacedFile> {
         if !taken.insert(name.clone()) {
             continue;
         }
-        let mut text = file.text.clone();
-        declare_utf8(&mut text);
         placed.push(PlacedFile {
-            name,
-            text,
-            original_name: file.name.clone(),
             is_unit: index == 0 || (language.is_source(&file.name) && !is_included(file)),
             is_spare,
+            ..PlacedFile::as_it_is(file, name)
         });
     }
     placed

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::file::SourceFile;
+use super::file::{DataFile, SourceFile};
 use super::java;
 use super::members::Members;
 use super::placement::{PlacedFile, is_java, place};
@@ -19,9 +19,9 @@ pub struct BuildPlan {
     #[serde(skip)]
     pub language: Arc<Language>,
     pub files: Vec<PlacedFile>,
-    /// Text files that are not code, such as a word list. They lie in the working folder of the
-    /// compiler and of each run.
-    pub data: Vec<SourceFile>,
+    /// Files that are not code, such as a word list. They lie in the working folder of the compiler
+    /// and of each run.
+    pub data: Vec<DataFile>,
     /// The files for the compiler's command line.
     pub units: Vec<String>,
     /// Other such lists, for when that one does not compile.
@@ -35,13 +35,8 @@ pub struct BuildPlan {
     pub extra_flags: Vec<String>,
     /// Leaves out the flags from `flag_choices`.
     pub without_choice: bool,
-}
-
-/// A problem's own commands. Where one is empty, the language's is used.
-#[derive(Clone, Debug, Default)]
-pub struct Commands {
-    pub build: Vec<String>,
-    pub run: Vec<String>,
+    /// Whether its commands are a problem's own. All that was built then lies in the working folder.
+    pub is_project: bool,
 }
 
 /// Where a program starts.
@@ -81,6 +76,7 @@ impl BuildPlan {
             run_command: language.run.clone(),
             extra_flags: Vec::new(),
             without_choice: false,
+            is_project: false,
         }
     }
 

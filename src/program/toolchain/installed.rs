@@ -56,11 +56,15 @@ impl Toolchain {
         self.tool.rsplit_once('/').map_or("", |(folder, _)| folder)
     }
 
+    pub fn search_path(&self) -> String {
+        format!("{}:/usr/local/bin:/usr/bin:/bin", self.bin())
+    }
+
     /// All of a program's environment.
     pub fn environment(&self, work_folder: &Path) -> Vec<String> {
         let work = work_folder.display();
         let fixed = [
-            format!("PATH={}:/usr/local/bin:/usr/bin:/bin", self.bin()),
+            format!("PATH={}", self.search_path()),
             format!("HOME={work}"),
             format!("TMPDIR={work}"),
             "LANG=C.UTF-8".into(),

@@ -13,6 +13,7 @@ use super::memory_file::memory_file;
 use super::protocol::Partner;
 use super::sandbox::Sandbox;
 use crate::sandbox::request::Request;
+use crate::sandbox::transcript::{Speaker, Transcript};
 use crate::sandbox::usage::Usage;
 
 /// One of the two, before it starts.
@@ -34,10 +35,11 @@ pub struct PairEnd<T> {
 pub fn run_pair<T: Send>(
     program: PairSide,
     interactor: PairSide,
+    transcript: Option<&Transcript>,
     assess: impl FnOnce(Usage) -> Result<T> + Send,
     lets_program_finish: impl FnOnce(&T) -> bool + Send,
 ) -> Result<PairEnd<T>> {
-    let pipes = Pipes::start(&program, &interactor)?;
+    let pipes = Pipes::start(&program, &interactor, transcript)?;
     let await_interactor = || {
         let usage = interactor.sandbox.wait();
         let saw_backlog = is_backed_up(&pipes.queries);
@@ -87,9 +89,19 @@ struct Pipes {
 }
 
 impl Pipes {
-    fn start(program: &PairSide, interactor: &PairSide) -> Result<Pipes> {
-        let (replies, reply_writer) = io::pipe()?;
-        let (queries, query_writer) = io::pipe()?;
+    fn start(
+        program: &PairSide,
+        interactor: &PairSide,
+        transcript: Option<&Transcript>,
+    ) -> Result<Pipes> {
+        let (replies, mut reply_writer) = io::pipe()?;
+        let (queries, mut query_writer) = io::pipe()?;
+        if let Some(transcript) = transcript {
+            // A run that is repeated starts its conversation again.
+            transcript.take();
+            reply_writer = transcript.tap(Speaker::Interactor, reply_writer)?;
+            query_writer = transcript.tap(Speaker::Program, query_writer)?;
+        }
         let clock = memory_file()?;
         interactor.start(
             Partner::First,
