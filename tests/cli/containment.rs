@@ -305,6 +305,37 @@ fn landlock_alone_contains_programs() {
     contains_programs(Feature::Namespaces, "landlock");
 }
 
+#[test]
+fn with_landlock_alone_a_build_cannot_measure_an_answer_file() {
+    let mut workspace = Workspace::with_sum("");
+    without(&mut workspace, Feature::Namespaces);
+    if !has(&["make", "stat"]) || !has_layer(&workspace, "landlock") {
+        return;
+    }
+    workspace.write(
+        "mazejudge.toml",
+        "[language.make]\nextensions = ['mk']\ntool = ['make']\ncompile = ['{tool}', '-j4', '-f', '{main}']\nrun = ['/bin/sh', '{dir}/sum']",
+    );
+    let answer = workspace.path("problems/p/1.ans").display().to_string();
+    let makefile = |test: &str| {
+        format!(
+            "sum: a b c\n\t{test}\n\techo 'read a b; echo $$((a + b))' > sum\na b c:\n\techo x > $@\n"
+        )
+    };
+    let results = workspace.expect(&[
+        ("honest", "p.mk", &makefile("test -s a && stat /usr"), "AC"),
+        (
+            "tests",
+            "p.mk",
+            &makefile(&format!("test -s {answer}")),
+            "CE",
+        ),
+        ("stats", "p.mk", &makefile(&format!("stat {answer}")), "CE"),
+    ]);
+    let control = workspace.grade("--no-sandbox", 0);
+    assert_eq!(control.rows(&["verdict"]), ["AC"; 3], "{}", results.said);
+}
+
 /// Starts a process that has a file at `path` in mounts of its own, as one in a container does.
 /// It ends when its standard input is closed.
 fn start_container_with(path: &str) -> Option<Child> {

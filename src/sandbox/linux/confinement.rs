@@ -15,7 +15,6 @@ use super::protocol::Setup;
 use super::seccomp::{Pass, Policy};
 use super::view::{DEVICES, STREAMS};
 use super::{landlock, namespaces};
-use crate::sandbox::request::Role;
 
 /// What a supervisor has prepared for every run.
 pub struct Confinement {
@@ -67,12 +66,11 @@ impl Confinement {
         let policy = Policy {
             pass: Pass::random()?,
             role: setup.role,
-            // A held call can be interrupted, which build tools do not expect.
-            has_listener: setup.layers.listener && setup.role != Role::Compiler,
+            has_listener: setup.layers.listener,
             has_private_root: setup.layers.namespaces,
         };
         let mut filter = policy.filter();
-        if policy.has_listener {
+        if policy.holds_calls() {
             let own = DEVICES
                 .iter()
                 .chain(&STREAMS)

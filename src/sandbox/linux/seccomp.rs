@@ -163,8 +163,22 @@ impl Policy {
         self.role == Role::Contestant && !self.has_listener
     }
 
+    pub fn holds_calls(self) -> bool {
+        self.holds_for_convenience() || self.guards_stat()
+    }
+
+    /// A held call can be interrupted, which build tools do not expect, so of theirs only those
+    /// that would tell a secret are held.
+    fn holds_for_convenience(self) -> bool {
+        self.has_listener && self.role != Role::Compiler
+    }
+
     fn hold_or(self, action: u32) -> u32 {
-        if self.has_listener { HOLD } else { action }
+        if self.holds_for_convenience() {
+            HOLD
+        } else {
+            action
+        }
     }
 
     pub fn filter(self) -> Filter {
@@ -301,9 +315,9 @@ impl Policy {
         );
     }
 
-    /// Landlock lets `stat` tell the size of any file.
+    /// Landlock lets `stat` tell the size of any file, and a contestant's Makefile can ask too.
     fn guards_stat(self) -> bool {
-        self.role == Role::Contestant && self.has_listener && !self.has_private_root
+        self.role != Role::Jury && self.has_listener && !self.has_private_root
     }
 
     fn opening_rules(self, filter: &mut Filter) {
