@@ -37,6 +37,8 @@ pub struct Language {
     pub flag_choices: Vec<Vec<String>>,
     pub retries: Vec<Retry>,
     pub precompile: Option<String>,
+    /// With the milliseconds that each takes to compile, roughly.
+    pub standard_headers: BTreeMap<String, u32>,
     pub entry: Pattern,
     pub imports: Pattern,
     pub comments: Pattern,
@@ -92,6 +94,7 @@ impl Default for Language {
             flag_choices: vec![Vec::new()],
             retries: Vec::new(),
             precompile: None,
+            standard_headers: BTreeMap::new(),
             entry: Pattern::default(),
             imports: Pattern::default(),
             comments: Pattern::default(),

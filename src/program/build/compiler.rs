@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
+use super::header::SET_HEADER;
 use super::output::{Certainty, Output};
 use super::prepare::prepared_folder;
 use super::tool::{LIMITS, Tools};
@@ -25,7 +26,7 @@ pub struct Attempt<'a> {
     pub units: &'a [String],
     /// The plan's own follow these.
     pub flags: &'a [String],
-    /// A folder to search for headers first.
+    /// The folder of a precompiled set of headers, which is included first.
     pub precompiled: Option<PathBuf>,
 }
 
@@ -94,7 +95,10 @@ fn command(tools: Tools, plan: &BuildPlan, attempt: &Attempt, prepared: &Path) -
         flags.retain(|flag| !choices.contains(flag));
     }
     if let Some(folder) = &attempt.precompiled {
-        flags.push(format!("-I{}", folder.display()));
+        flags.extend([
+            "-include".to_owned(),
+            folder.join(SET_HEADER).display().to_string(),
+        ]);
     }
     tools
         .toolchain

@@ -2,6 +2,8 @@
 
 mod compiler;
 mod header;
+mod header_sets;
+mod includes;
 mod output;
 mod prepare;
 mod retry;

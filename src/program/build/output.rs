@@ -46,6 +46,10 @@ impl Output {
         self.files.is_empty() && self.certainty == Certainty::Certain
     }
 
+    pub(super) fn has_failed(&self) -> bool {
+        self.files.is_empty()
+    }
+
     /// Whether a later try that ends so takes the place of the first failure.
     pub(super) fn ends_retries(&self) -> bool {
         !self.files.is_empty() || self.certainty == Certainty::Suspect

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::compiler::{Attempt, compile};
-use super::header::PrecompiledHeaders;
+use super::header::{PrecompiledHeaders, SET_HEADER};
 use super::output::Output;
 use super::tool::Tools;
 use crate::program::language::Retry;
@@ -32,17 +32,35 @@ fn compile_units(
     plan: &BuildPlan,
     units: &[String],
 ) -> Result<Output> {
-    let attempt = Attempt {
-        units,
-        flags: &tools.toolchain.flags,
-        precompiled: headers.folder_for(tools, plan, units),
-    };
-    let first = compile(tools, plan, &attempt)?;
+    let first = compile_with_usual_flags(tools, headers, plan, units)?;
     if !first.is_certain_failure() {
         return Ok(first);
     }
     let retried = retry_with_other_flags(tools, plan, units, first.log.clone())?;
     Ok(retried.unwrap_or(first))
+}
+
+/// An outcome that precompiled headers may have left their mark on is not kept.
+fn compile_with_usual_flags(
+    tools: Tools,
+    headers: &PrecompiledHeaders,
+    plan: &BuildPlan,
+    units: &[String],
+) -> Result<Output> {
+    let attempt = |precompiled| Attempt {
+        units,
+        flags: &tools.toolchain.flags,
+        precompiled,
+    };
+    if let Some(precompiled) = headers.for_units(tools, plan, units) {
+        let output = compile(tools, plan, &attempt(Some(precompiled.folder)))?;
+        let is_marked =
+            output.log.contains(SET_HEADER) || (precompiled.reorders && output.has_failed());
+        if !is_marked {
+            return Ok(output);
+        }
+    }
+    compile(tools, plan, &attempt(None))
 }
 
 /// Each retry that the latest log calls for adds its flags to those of the last, once at most.
