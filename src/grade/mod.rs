@@ -18,6 +18,7 @@ mod leniency;
 mod merge;
 mod mistakes;
 mod output;
+mod pace;
 mod pinned;
 mod prepared;
 mod recipes;

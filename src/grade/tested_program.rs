@@ -12,6 +12,7 @@ use super::causes::signs::Signs;
 use super::details::keep_output;
 use super::interact::interact;
 use super::output::{Pass, judge_output};
+use super::pace::Pace;
 use super::prepared::PreparedProblem;
 use super::record::{CaseRecord, Cost};
 use super::run::{Launch, Run, RunEnd, run_batch};
@@ -22,7 +23,7 @@ use crate::cache::{Journal, Key};
 use crate::check::NEXT_PASS;
 use crate::memo::Memo;
 use crate::outcome::Verdict;
-use crate::program::{Built, Invocation, Program, Source};
+use crate::program::{Built, Invocation, Program, Runner, Source};
 use crate::sandbox::{Role, Stop, host};
 
 /// A student's program or one of the author's solutions, on one problem.
@@ -31,8 +32,10 @@ pub struct TestedProgram<'a> {
     source: Cow<'a, Source>,
     timing: Timing,
     journal: Journal<'a>,
+    build_key: Key,
     rules: Key,
     built: Memo<Built>,
+    pace: Pace,
 }
 
 pub enum Tested {
@@ -48,14 +51,16 @@ impl<'a> TestedProgram<'a> {
         timing: Timing,
     ) -> Result<Self> {
         let runner = &prepared.judge.runner;
-        let program = runner.toolchain(&source.language)?.build_key(&source);
+        let program = build_key(runner, &source)?;
         Ok(TestedProgram {
             prepared,
             source,
             timing,
             journal: runner.cache.journal(Key::of(&("runs", program))),
+            build_key: program,
             rules: Key::of(&(prepared.key()?, host::tight_limits())),
             built: Memo::default(),
+            pace: Pace::default(),
         })
     }
 
@@ -96,6 +101,16 @@ impl<'a> TestedProgram<'a> {
             }
         };
         let known: Vec<Option<CaseRecord>> = (0..cases.len()).map(recall).collect();
+        for (case, record) in cases.iter().zip(&known) {
+            if let Some(record) = record
+                .as_ref()
+                .filter(|record| record.ruling.verdict != Verdict::Tle)
+            {
+                let limit = Duration::from_secs_f64(self.time_limit(case));
+                self.pace
+                    .note_end(Duration::from_micros(record.cost.cpu_us), limit);
+            }
+        }
         // Compile before the cases are shared out, so that no second worker waits for the compiler.
         if known.iter().any(Option::is_none) && matches!(self.built()?, Built::Failed { .. }) {
             return Ok(Tested::DoesNotCompile);
@@ -177,6 +192,7 @@ impl<'a> TestedProgram<'a> {
                 feedback,
             } = self.run_with_retry(case, &pass, allowance)?;
             cost = cost.with_pass(&measured);
+            self.pace.note(&measured.usage, allowance.time);
             is_doubtful |=
                 allowance.is_doubtful(&measured) || measured.usage.stop == Some(Stop::Idle);
             let mut record = match end {
@@ -246,6 +262,7 @@ impl<'a> TestedProgram<'a> {
         let allowance = Allowance {
             time: usual.time * 3 + Duration::from_secs(2),
             memory: usual.memory * 2 + (512 << 20),
+            is_endless: false,
             ..usual
         };
         let run = program.run_with_retry(case, &Pass::default(), allowance)?;
@@ -258,7 +275,20 @@ impl<'a> TestedProgram<'a> {
             time: Duration::from_secs_f64(self.time_limit(case)),
             memory: limits.memory_mib << 20,
             output: (limits.output_mib << 20).max(2 * answer_bytes as u64),
+            is_endless: self.pace.is_endless() && !self.is_the_authors(),
         }
+    }
+
+    /// `verify` says by how much the author's solutions miss the limit, so they keep the whole margin.
+    fn is_the_authors(&self) -> bool {
+        let runner = &self.prepared.judge.runner;
+        let is_same = |solution| {
+            let source = self.prepared.source_of(solution);
+            source.is_ok_and(|source| {
+                build_key(runner, &source).is_ok_and(|key| key == self.build_key)
+            })
+        };
+        self.prepared.problem.solutions.iter().any(is_same)
     }
 
     /// A run that only just failed gets a second one with the machine to itself.
@@ -311,4 +341,8 @@ impl<'a> TestedProgram<'a> {
             Ok(first)
         }
     }
+}
+
+fn build_key(runner: &Runner, source: &Source) -> Result<Key> {
+    Ok(runner.toolchain(&source.language)?.build_key(source))
 }

@@ -65,6 +65,8 @@ pub struct Allowance {
     pub time: Duration,
     pub memory: u64,
     pub output: u64,
+    /// Whether the program has shown that a run which passes the limit will not end.
+    pub is_endless: bool,
 }
 
 impl Allowance {
@@ -72,12 +74,13 @@ impl Allowance {
         2 * time + Duration::from_secs(1)
     }
 
-    /// A run may go somewhat past its time, to tell a near miss from an endless loop.
+    /// A run may go somewhat past its time, to tell a near miss from an endless loop. Once that is
+    /// known, only a crowded machine earns it more than a little.
     pub fn limits(&self) -> Limits {
-        let cpu =
-            self.time + (self.time / 2).min(Duration::from_secs(2)) + Duration::from_millis(10);
+        let with_margin = |margin: Duration| self.time + margin.min(Duration::from_secs(2));
         Limits {
-            cpu,
+            cpu: with_margin(self.time / 2) + Duration::from_millis(10),
+            uncrowded_cpu: self.is_endless.then(|| with_margin(self.time / 20)),
             idle: Allowance::idle(self.time),
             memory: self.memory,
             output: self.output,
@@ -210,6 +213,7 @@ mod tests {
         time: SECOND,
         memory: 64 << 20,
         output: 8 << 20,
+        is_endless: false,
     };
 
     fn measured(exit: Exit, stop: Option<Stop>, cpu: Duration) -> Measured {

@@ -28,6 +28,8 @@ pub struct Request {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Limits {
     pub cpu: Duration,
+    /// Takes the place of `cpu` for a run that has hardly had to wait for a core.
+    pub uncrowded_cpu: Option<Duration>,
     pub idle: Duration,
     /// Resident bytes.
     pub memory: u64,

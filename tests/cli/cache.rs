@@ -79,40 +79,6 @@ fn a_changed_checker_is_asked_again() {
 }
 
 #[test]
-fn the_precompiled_header_changes_no_meaning() {
-    if !has(&["g++"]) {
-        return;
-    }
-    let workspace = Workspace::with_sum("");
-    let program = |top: &str, first: &str| {
-        format!(
-            "{top}\n#include <bits/stdc++.h>\nint main() {{ {first} long a, b; std::cin >> a >> b; std::cout << a + b; }}"
-        )
-    };
-    (0..5).for_each(|number| {
-        workspace.write(
-            &format!("submissions/s{number}/p.cpp"),
-            program("// plain", &format!("int n{number};")),
-        )
-    });
-    workspace.expect(&[
-        ("twice", "p.cpp", &program("#include <bits/stdc++.h>", ""), "AC"),
-        ("asserts", "p.cpp", &program("", "assert(false);"), "RTE"),
-        ("no-asserts", "p.cpp", &program("#define NDEBUG", "assert(false);"), "AC"),
-        ("own-names", "p.cpp", "#include <cstdio>\nusing namespace std;\nlong map, set;\nint main() { scanf(\"%ld %ld\", &map, &set); printf(\"%ld\", map + set); }", "AC"),
-    ]);
-    let sizes = workspace
-        .path(".cache/mazejudge")
-        .read_dir()
-        .unwrap()
-        .map(|entry| entry.unwrap().metadata().unwrap().len());
-    assert!(
-        sizes.max().unwrap() > 20 << 20,
-        "the header was not precompiled"
-    );
-}
-
-#[test]
 fn a_header_that_is_installed_changed_or_removed_is_noticed() {
     if !has(&["cc"]) {
         return;

@@ -12,6 +12,7 @@ use crate::sandbox::{Lease, Limits, Request, Role, Sandbox, SandboxPool, Usage};
 
 pub const LIMITS: Limits = Limits {
     cpu: Duration::from_secs(30),
+    uncrowded_cpu: None,
     idle: Duration::from_secs(30),
     memory: 2 << 30,
     output: 256 << 20,

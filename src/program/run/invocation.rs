@@ -18,6 +18,7 @@ impl Invocation<'_> {
     pub fn jury(cpu: Duration) -> Self {
         let limits = Limits {
             cpu,
+            uncrowded_cpu: None,
             idle: Duration::from_secs(5),
             memory: 2 << 30,
             output: 1 << 30,

@@ -116,7 +116,15 @@ impl Seen {
     /// How long a partner may have waited for this run without idling. Waiting for a core is
     /// always excused, and work up to a point: a flood must end.
     pub fn excused_wait(&self, most_work: Duration) -> Duration {
-        let wait_for_core = self.busy.saturating_sub(self.cpu);
-        wait_for_core + self.disk_wait + self.cpu.min(most_work)
+        self.wait_for_core() + self.disk_wait + self.cpu.min(most_work)
+    }
+
+    /// Whether other work has been taking turns with it.
+    pub fn is_crowded(&self) -> bool {
+        self.wait_for_core() > self.cpu / 8
+    }
+
+    fn wait_for_core(&self) -> Duration {
+        self.busy.saturating_sub(self.cpu)
     }
 }

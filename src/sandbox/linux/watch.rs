@@ -139,7 +139,7 @@ impl Watch<'_> {
         let seen = &self.seen;
         if seen.memory > limits.memory {
             Some(Stop::Memory)
-        } else if seen.cpu > limits.cpu + seen.paging_grace(tree) {
+        } else if seen.cpu > self.cpu_limit() + seen.paging_grace(tree) {
             Some(Stop::Cpu)
         } else if seen.hidden > HIDDEN_GRACE {
             Some(Stop::Hidden)
@@ -153,6 +153,14 @@ impl Watch<'_> {
             Some(Stop::Scratch)
         } else {
             None
+        }
+    }
+
+    fn cpu_limit(&self) -> Duration {
+        let limits = self.request.limits;
+        match limits.uncrowded_cpu {
+            Some(sooner) if !self.seen.is_crowded() => sooner,
+            _ => limits.cpu,
         }
     }
 
