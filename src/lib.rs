@@ -11,6 +11,7 @@ mod explain;
 mod files;
 mod grade;
 mod intake;
+mod marking;
 mod maze;
 mod memo;
 mod message;
@@ -21,6 +22,7 @@ mod program;
 mod report;
 #[allow(unsafe_code)]
 mod sandbox;
+mod sheet;
 mod text;
 
 pub use cli::main;

@@ -2,6 +2,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
+use super::marking::Marking;
 use super::reports::{Checks, Reports, Run};
 use super::settings::Settings;
 use super::status::Status;
@@ -10,8 +11,9 @@ use crate::explain::counterexamples_for;
 use crate::files;
 use crate::grade::{Batch, Shard, grade, plan};
 use crate::intake::Layout;
+use crate::marking::{Adjustments, Gradable, Worth};
 use crate::outcome::{Finding, SubmissionResult};
-use crate::problem::{Discovery, discover};
+use crate::problem::{Discovery, LoadedProblem, Location, discover};
 use crate::report::Coverage;
 use crate::report::audience::Reveal;
 use crate::report::baseline::Changes;
@@ -46,6 +48,8 @@ pub struct Arguments {
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     #[command(flatten)]
+    marking: Marking,
+    #[command(flatten)]
     checks: Checks,
     #[command(flatten)]
     reports: Reports,
@@ -72,6 +76,12 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
     let baseline = arguments.checks.baseline()?;
     let mut inputs = vec![problems.clone(), submissions.clone()];
     inputs.extend(files::child(&arguments.dir, "mazejudge.toml"));
+    inputs.extend(arguments.marking.adjustments.clone());
+    let adjustments = arguments.marking.read_adjustments(settings)?;
+    let pins = adjustments
+        .as_ref()
+        .map(Adjustments::pins)
+        .unwrap_or_default();
     let coverage = Coverage {
         is_shard: arguments.shard.is_some(),
         omits_contestants: !arguments.contestant.is_empty(),
@@ -90,7 +100,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
         .chain(files::children(&submissions)?);
     let mut judge = settings.judge(&arguments.dir, private)?;
     judge.stops_early = arguments.fail_fast;
-    judge.keeps_sources = arguments.reports.html.is_some() || arguments.shard.is_some();
+    judge.keeps_sources = arguments.reports.wants_sources() || arguments.shard.is_some();
     // A shard cannot know which reports `merge` will be asked for.
     judge.explains = arguments.reports.wants_explanations() || arguments.shard.is_some();
     judge.reveals_cases = arguments.reports.reveal == Reveal::Cases;
@@ -98,7 +108,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
         locations: &locations,
         submissions: &submissions,
         layout: arguments.layout,
-        pins: &[],
+        pins: &pins,
         problems: &arguments.problem,
         contestants: &arguments.contestant,
     };
@@ -110,6 +120,10 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
             .map(|planned| planned.student.name.as_str())
             .collect::<Vec<_>>(),
     )?;
+    let everyone: Vec<&str> = plan.everyone.iter().map(String::as_str).collect();
+    let adjustments = adjustments
+        .map(|adjustments| adjustments.resolve(&everyone, &gradable(&locations, &problems)))
+        .transpose()?;
     if arguments.dry_run {
         console::say(&dry_run::render(&plan, &problems, &warnings))?;
         return Ok(Status::Done);
@@ -125,6 +139,8 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
         .findings
         .extend(warnings.into_iter().map(Finding::warning_of_run));
     drop(judge);
+    publisher.add_standing_to(&mut report);
+    arguments.marking.apply(adjustments.as_ref(), &mut report)?;
     let is_in_shard = |old: &SubmissionResult| {
         arguments.shard.is_none()
             || report
@@ -143,4 +159,17 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
         changes,
         !arguments.contestant.is_empty(),
     )))
+}
+
+fn gradable<'a>(locations: &'a [Location], graded: &[LoadedProblem]) -> Vec<Gradable<'a>> {
+    let gradable = |location: &'a Location| {
+        let loaded = graded.iter().find(|loaded| loaded.name == location.name);
+        Gradable {
+            name: &location.name,
+            graded: loaded.map(|loaded| Worth {
+                maximum: loaded.max_score(),
+            }),
+        }
+    };
+    locations.iter().map(gradable).collect()
 }

@@ -5,6 +5,7 @@ mod doctor;
 mod dry_run;
 mod generate;
 mod grade;
+mod marking;
 mod merge;
 mod new;
 mod reports;
@@ -12,6 +13,7 @@ mod settings;
 mod solve;
 mod status;
 mod stress;
+mod test;
 mod verify;
 
 use std::process::ExitCode;
@@ -42,6 +44,11 @@ enum Command {
         after_help = "Example:\n  mazejudge grade --submissions class.zip --csv grades.csv --html report --feedback notes"
     )]
     Grade(Box<grade::Arguments>),
+    /// Try one program on a problem, or on any folder of inputs and answers
+    #[command(
+        after_help = "Example:\n  mazejudge test problems/maze-shortest maze.py --case sample"
+    )]
+    Test(test::Arguments),
     /// Check problems: their inputs, stored answers and the author's solutions
     #[command(after_help = "Example:\n  mazejudge verify --strict problems/maze-shortest")]
     Verify(verify::Arguments),
@@ -82,6 +89,7 @@ pub fn main() -> ExitCode {
     let Cli { command, settings } = Cli::parse();
     let status = settings.start_workers().and_then(|()| match command {
         Command::Grade(arguments) => grade::run(&arguments, &settings),
+        Command::Test(arguments) => test::run(&arguments, &settings),
         Command::Verify(arguments) => verify::run(&arguments, &settings),
         Command::Solve(arguments) => solve::run(&arguments, &settings),
         Command::Gen(arguments) => generate::run(&arguments, &settings),

@@ -16,7 +16,9 @@ use crate::report::baseline::Changes;
 use crate::report::folder::Folder;
 use crate::report::gradebook::{self, Gradebook, OldGrades};
 use crate::report::overwrite::{self, Recogniser, Shape, Target};
-use crate::report::{Coverage, csv, feedback, github, gradescope, html, json, junit, terminal};
+use crate::report::{
+    Coverage, csv, feedback, github, gradescope, html, json, junit, sources, terminal, upload,
+};
 use crate::text::visible;
 
 #[derive(clap::Args)]
@@ -43,9 +45,12 @@ pub struct Reports {
     /// A report to open in a browser; it shows secret cases
     #[arg(long, value_name = "DIR")]
     pub html: Option<PathBuf>,
-    /// One note a student: what to do next, a small failing input, and verdicts
-    #[arg(long, value_name = "DIR")]
+    /// One note a student: what to do next, a small failing input, and verdicts; a zip is named for Moodle's or Canvas's bulk upload
+    #[arg(long, value_name = "DIR|FILE.zip")]
     feedback: Option<PathBuf>,
+    /// The graded sources as DIR/problem/student/file, for a similarity tool
+    #[arg(long, value_name = "DIR")]
+    sources: Option<PathBuf>,
     /// Gradescope's results.json, as secret as --feedback
     #[arg(long, value_name = "FILE")]
     gradescope: Option<PathBuf>,
@@ -57,7 +62,7 @@ pub struct Reports {
     locale: Locale,
 }
 
-fn locale(name: &str) -> Result<Locale, String> {
+pub fn locale(name: &str) -> Result<Locale, String> {
     Locale::named(name).ok_or_else(|| format!("expected one of {}", Locale::names().join(", ")))
 }
 
@@ -95,6 +100,18 @@ impl Reports {
         self.feedback.is_some() || self.html.is_some() || self.gradescope.is_some()
     }
 
+    pub fn wants_sources(&self) -> bool {
+        self.html.is_some() || self.sources.is_some()
+    }
+
+    fn feedback_zip(&self) -> Option<&PathBuf> {
+        let is_zip = |path: &&PathBuf| {
+            path.extension()
+                .is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
+        };
+        self.feedback.as_ref().filter(is_zip)
+    }
+
     /// Call before the work, so that a wrong path or sheet costs no time.
     pub fn prepare(&self, run: &Run, settings: &Settings) -> Result<Publisher<'_>> {
         let mut gradebook = None;
@@ -120,9 +137,11 @@ impl Reports {
             notes: self
                 .feedback
                 .as_ref()
+                .filter(|_| self.feedback_zip().is_none())
                 .map(|path| Folder::new(path, &feedback::NOTES, run.coverage)),
         };
         publisher.check_paths(run)?;
+        self.sources.as_deref().map(sources::check).transpose()?;
         publisher.check_class(&[])?;
         Ok(publisher)
     }
@@ -136,6 +155,13 @@ impl Publisher<'_> {
             .iter()
             .chain(&self.notes)
             .try_for_each(|folder| folder.check(contestants))
+    }
+
+    /// Adds what the gradebook knows: who was late, and who handed nothing in.
+    pub fn add_standing_to(&self, report: &mut Report) {
+        if let Some(gradebook) = &self.gradebook {
+            gradebook.add_standing_to(report, self.coverage);
+        }
     }
 
     fn check_paths(&self, run: &Run) -> Result<()> {
@@ -163,14 +189,28 @@ impl Publisher<'_> {
                     .is_some_and(|book| book.is_copied_in(start))
         };
         let targets = [
-            file_target("--json", &self.flags.json, Box::new(json::is_ours)),
-            file_target("--csv", &self.flags.csv, Box::new(is_earlier_csv)),
-            file_target("--junit", &self.flags.junit, Box::new(junit::is_ours)),
+            file_target("--json", self.flags.json.as_ref(), Box::new(json::is_ours)),
+            file_target("--csv", self.flags.csv.as_ref(), Box::new(is_earlier_csv)),
+            file_target(
+                "--junit",
+                self.flags.junit.as_ref(),
+                Box::new(junit::is_ours),
+            ),
             file_target(
                 "--gradescope",
-                &self.flags.gradescope,
+                self.flags.gradescope.as_ref(),
                 Box::new(gradescope::is_ours),
             ),
+            file_target(
+                "--feedback",
+                self.flags.feedback_zip(),
+                Box::new(upload::is_ours),
+            ),
+            self.flags.sources.as_ref().map(|path| Target {
+                flag: "--sources",
+                path,
+                shape: Shape::Tree,
+            }),
             folder_target("--html", &self.pages),
             folder_target("--feedback", &self.notes),
         ];
@@ -202,6 +242,17 @@ impl Publisher<'_> {
                 .as_ref()
                 .map(|folder| feedback::write(&report, audience, folder)),
         );
+        if let Some(path) = self.flags.feedback_zip() {
+            let unplaced = upload::write(&report, audience, path);
+            written.push(unplaced.map(|remarks| {
+                remarks
+                    .iter()
+                    .for_each(|remark| complain("warning", remark))
+            }));
+        }
+        if let Some(folder) = &self.flags.sources {
+            written.push(sources::write(&report, self.coverage, folder));
+        }
         written.extend(
             self.flags
                 .gradescope
@@ -257,7 +308,11 @@ impl Publisher<'_> {
         } else {
             OldGrades::Keep
         };
-        let filled = gradebook::fill(gradebook, report, self.coverage, old_grades);
+        let options = gradebook::Options {
+            old_grades,
+            locale: self.flags.locale,
+        };
+        let filled = gradebook::fill(gradebook, report, self.coverage, options);
         remarks.extend(filled.remarks);
         files::replace(path, filled.file)
     }
@@ -277,12 +332,12 @@ impl Publisher<'_> {
 
 fn file_target<'a>(
     flag: &'static str,
-    path: &'a Option<PathBuf>,
+    path: Option<&'a PathBuf>,
     is_ours: Recogniser<'a>,
 ) -> Option<Target<'a>> {
     Some(Target {
         flag,
-        path: path.as_ref()?,
+        path: path?,
         shape: Shape::File(is_ours),
     })
 }

@@ -3,7 +3,7 @@
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result};
 
 use super::console::{Bar, complain};
 use crate::cache::Cache;
@@ -89,29 +89,25 @@ impl Settings {
         ))
     }
 
-    /// The one problem at `path`, or by that name in `problems/`.
     pub fn problem(&self, path: &Path) -> Result<Problem> {
-        let by_name = || {
-            discover(Path::new("problems"))
-                .ok()?
-                .locations
-                .into_iter()
-                .find(|location| path == Path::new(&location.name))
-        };
-        let location = if path.exists() {
-            Some(Location::at(path))
-        } else {
-            by_name()
-        };
-        let Some(location) = location else {
-            bail!("there is no problem at {}", path.display())
-        };
-        Ok(LoadedProblem::load(&location, self.encoding).problem?)
+        Ok(LoadedProblem::load(&locate_problem(path)?, self.encoding).problem?)
     }
 
     pub fn judge_for(&self, problem: &Problem) -> Result<Judge> {
         self.judge(&workspace_of(&problem.folder), [problem.folder.clone()])
     }
+}
+
+/// The one problem at `path`, or by that name in `problems/`.
+pub fn locate_problem(path: &Path) -> Result<Location> {
+    if path.exists() {
+        return Ok(Location::at(path));
+    }
+    let all = discover(Path::new("problems")).map(|found| found.locations);
+    all.into_iter()
+        .flatten()
+        .find(|location| path == Path::new(&location.name))
+        .with_context(|| format!("there is no problem at {}", path.display()))
 }
 
 /// The folder above the `problems` that holds `path`, or else the current one.

@@ -238,7 +238,7 @@ fn tally(prepared: &PreparedProblem, records: Vec<CaseRecord>) -> SubmissionResu
     result
 }
 
-fn case_result(prepared: &PreparedProblem, index: usize, record: CaseRecord) -> CaseResult {
+pub fn case_result(prepared: &PreparedProblem, index: usize, record: CaseRecord) -> CaseResult {
     let (record, score) = match score::of_case(prepared.cases[index].case, &record.ruling) {
         Ok(score) => (record, score),
         Err(error) => (CaseRecord::judge_error(error), 0.0),

@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use rayon::prelude::*;
 
 use super::archive::{Spill, is_archive};
+use super::called::Directory;
 use super::content::{Content, Entry};
 use super::course::Course;
 use super::layout::{Arrangement, Claim, Layout, exported_from};
@@ -146,9 +147,17 @@ impl Class {
         pins: &[Pin],
         is_wanted: impl Fn(&str) -> bool,
     ) -> Result<Plan> {
-        let everyone = self.files.keys().cloned().collect();
+        let everyone: Vec<String> = self.files.keys().cloned().collect();
+        let directory = Directory::new(everyone.iter().map(String::as_str));
+        let mut pins_of = BTreeMap::<&str, Vec<&Pin>>::new();
+        for pin in pins {
+            if let [name] = directory.find(&pin.student) {
+                pins_of.entry(name).or_default().push(pin);
+            }
+        }
         self.files.retain(|name, _| is_wanted(name));
         let planned = self.files.into_par_iter().map(|(name, files)| {
+            let pins = pins_of.get(name.as_str()).map_or(&[][..], Vec::as_slice);
             let student = Student::gather(name, files, self.layout, &self.spill, course)?;
             plan::for_student(student, course, pins)
         });

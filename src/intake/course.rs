@@ -4,7 +4,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::case_names::CaseNames;
 use super::names::{ProblemId, ProblemNames};
-use crate::problem::{Assembler, LoadedProblem};
+use crate::problem::{Assembler, LoadedProblem, Location};
 use crate::program::Languages;
 use crate::text::Encoding;
 
@@ -55,7 +55,21 @@ fn assembler_of<'a>(
     problem.sources.assembler(languages, encoding)
 }
 
-impl Course<'_> {
+impl<'a> Course<'a> {
+    pub fn of_one(
+        location: &Location,
+        loaded: &'a LoadedProblem,
+        languages: &'a Languages,
+        encoding: &'static Encoding,
+    ) -> Self {
+        Course {
+            names: ProblemNames::new(std::slice::from_ref(location)),
+            graded: vec![GradedProblem::new(0, loaded, languages, encoding)],
+            languages,
+            encoding,
+        }
+    }
+
     pub(super) fn grades(&self, id: ProblemId) -> bool {
         self.graded.iter().any(|graded| graded.id == id)
     }

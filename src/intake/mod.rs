@@ -6,6 +6,7 @@
 
 mod answers;
 mod archive;
+mod called;
 mod case_names;
 mod class;
 mod content;
@@ -22,12 +23,13 @@ mod sources;
 mod student;
 mod submission;
 
+pub use called::{Directory, is_called};
 pub use class::Class;
 pub use content::Content;
 pub use course::{Course, GradedProblem};
 pub use layout::Layout;
 pub use names::ProblemNames;
-pub use pin::{Pin, is_called};
+pub use pin::Pin;
 pub use reason::When;
 pub use student::Student;
 pub use submission::{Plan, StudentPlan, Submission, Work};

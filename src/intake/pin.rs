@@ -2,6 +2,7 @@
 
 use anyhow::{Result, bail};
 
+use super::called::is_called;
 use super::course::Course;
 use super::matching::Placed;
 use crate::text::some_of;
@@ -13,17 +14,6 @@ pub struct Pin {
     pub file: String,
     /// Where it is written, for errors.
     pub origin: String,
-}
-
-/// `Student One (101)` also answers to `student one` and to `101`.
-pub fn is_called(name: &str, wanted: &str) -> bool {
-    let (plain, id) = name
-        .strip_suffix(')')
-        .and_then(|name| name.rsplit_once(" ("))
-        .unwrap_or((name, name));
-    [name, plain, id]
-        .iter()
-        .any(|known| known.to_lowercase() == wanted.trim_end_matches('/').to_lowercase())
 }
 
 impl Pin {
@@ -46,16 +36,20 @@ impl Pin {
         Ok(())
     }
 
-    /// By its whole path, or else by the end of it in any letter case.
+    /// Whether `chosen` is the end of the path, in any letter case.
+    pub fn fits(chosen: &str, path: &str) -> bool {
+        let ending = format!("/{}", chosen.replace('\\', "/").to_lowercase());
+        format!("/{}", path.to_lowercase()).ends_with(&ending)
+    }
+
+    /// By its whole path, or else by the end of it.
     fn place_among(&self, files: &[Placed], course: &Course) -> Result<usize> {
         let path = |place: usize| files[place].file.path.as_str();
         let is_a_program = |&place: &usize| {
             files[place].file.refusal().is_none() && course.languages.is_program(path(place))
         };
         let programs: Vec<usize> = (0..files.len()).filter(is_a_program).collect();
-        let ending = format!("/{}", self.file.replace('\\', "/").to_lowercase());
-        let ends_alike =
-            |&place: &usize| format!("/{}", path(place).to_lowercase()).ends_with(&ending);
+        let ends_alike = |&place: &usize| Pin::fits(&self.file, path(place));
         let alike: Vec<usize> = programs.iter().copied().filter(ends_alike).collect();
         let listed =
             |places: &[usize]| some_of(&Vec::from_iter(places.iter().map(|&place| path(place))));

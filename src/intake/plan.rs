@@ -4,7 +4,7 @@ use super::answers::{self, Answers};
 use super::case_names::has_answer_extension;
 use super::course::{Course, GradedProblem};
 use super::matching::{self, Placed};
-use super::pin::{Pin, is_called};
+use super::pin::Pin;
 use super::program::{self, Chosen};
 use super::reason::{FileChoice, Reason, Review, When};
 use super::student::Student;
@@ -21,12 +21,13 @@ const COMPANIONS: [&str; 28] = [
     "in", "json", "xml", "toml", "yml", "lock", "iml", "class", "o", "exe", "log", "makefile",
 ];
 
-pub fn for_student(student: Student, course: &Course, pins: &[Pin]) -> anyhow::Result<StudentPlan> {
+pub fn for_student(
+    student: Student,
+    course: &Course,
+    pins: &[&Pin],
+) -> anyhow::Result<StudentPlan> {
     let mut files = matching::place(&student.files, course);
-    for pin in pins
-        .iter()
-        .filter(|pin| is_called(&student.name, &pin.student))
-    {
+    for pin in pins {
         pin.apply(&mut files, course)?;
     }
     let unused = files

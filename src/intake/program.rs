@@ -44,8 +44,19 @@ pub fn choose(
         });
     };
     let is_own = |name: &str| sources.is_own(name);
-    let gathered = Source::gather(course.languages, choice.entry, &sources.decoded, is_own)
-        .map(|source| assembler.complete(source, || sources.own_code(), data));
+    let is_pinned = sources
+        .place_of(&choice.entry.name)
+        .is_some_and(|place| files[place].is_pinned);
+    let complete = |source: Source| {
+        let whole = assembler.complete(source.clone(), || sources.own_code(), data);
+        // A driver may prefer a file of the name that it asks for, but the teacher's choice stands.
+        if is_pinned && whole.files[0].name != choice.entry.name {
+            return assembler.complete(source, Vec::new, Vec::new());
+        }
+        whole
+    };
+    let gathered =
+        Source::gather(course.languages, choice.entry, &sources.decoded, is_own).map(complete);
     let mut fates = Fates::of(&choice, gathered.as_ref().ok());
     if is_project {
         fates.used.append(&mut fates.spare);

@@ -120,6 +120,19 @@ file-with-reason = { $file } ({ $reason })
 
 ## The frame of a student's note.
 
+scored-by-hand = Scored by hand: { $score }.
+points-added = Points added: { $points }.
+points-taken = Points taken off: { $points }.
+late-penalty = Points taken off for lateness ({ $percent }%): { $points }.
+lateness-excused = The lateness is excused.
+file-chosen = The teacher chose the file that counts.
+teachers-comment = Comment: { $comment }
+from-your-teacher = From your teacher
+group-line = Group { $group }: { $score }
+group-lost = { $line }, as case { $case } failed
+in-brief = { $problem }: { $score }, { $verdict }.
+conversation-title = The conversation (> is what your program printed):
+usage-line = It used { $milliseconds } ms of CPU time and { $mib } MiB of memory.
 late-name = { $name } (late)
 total = Total: { $score }
 total-unknown = Total: not known yet

@@ -31,6 +31,8 @@ pub enum Remark {
         values: Vec<String>,
     },
 
+    NobodyIsLate,
+
     // Of folders.
     InNoProblem {
         file: PathBuf,
@@ -203,6 +205,10 @@ impl fmt::Display for Remark {
                 out,
                 "the hosts differed in their {topic}: {}",
                 values.join("; ")
+            ),
+            Self::NobodyIsLate => write!(
+                out,
+                "--late-penalty changes nothing, as nobody is known to be late; Canvas's download, an English Moodle worksheet or the column `late` of --adjustments can say who is"
             ),
             Self::InNoProblem { file } => write!(
                 out,

@@ -119,6 +119,19 @@ file-with-reason = { $file }（{ $reason }）
 
 ## The frame of a student's note.
 
+scored-by-hand = 人工评分：{ $score }。
+points-added = 加分：{ $points }。
+points-taken = 扣分：{ $points }。
+late-penalty = 迟交扣分（{ $percent }%）：{ $points }。
+lateness-excused = 迟交已获豁免。
+file-chosen = 评测的文件由老师指定。
+teachers-comment = 评语：{ $comment }
+from-your-teacher = 老师的说明
+group-line = 子任务 { $group }：{ $score }
+group-lost = { $line }，因为测试点 { $case } 未通过
+in-brief = { $problem }：{ $score }，{ $verdict }。
+conversation-title = 交互过程（> 表示你的程序的输出）：
+usage-line = 用时 { $milliseconds } 毫秒（CPU），内存 { $mib } MiB。
 late-name = { $name } (迟交)
 total = 总分：{ $score }
 total-unknown = 总分：尚未确定

@@ -1,5 +1,6 @@
 //! Verdicts and results: what `--json` stores and every report is made from.
 
+mod adjustment;
 mod case;
 mod finding;
 mod problem;
@@ -8,6 +9,7 @@ mod score;
 mod submission;
 mod verdict;
 
+pub use adjustment::Adjustment;
 pub use case::{CaseResult, Detail};
 pub use finding::{Finding, Severity};
 pub use problem::{Listing, ProblemSummary, Sample};

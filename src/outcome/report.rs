@@ -100,6 +100,11 @@ impl Report {
         self.results.chunk_by(|a, b| a.contestant == b.contestant)
     }
 
+    pub fn by_contestant_mut(&mut self) -> impl Iterator<Item = &mut [SubmissionResult]> {
+        self.results
+            .chunk_by_mut(|a, b| a.contestant == b.contestant)
+    }
+
     /// Puts each contestant's results side by side. Solutions of several problems may share a name.
     pub fn gather_by_contestant(&mut self) {
         let mut first_places = FxHashMap::default();

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::adjustment::Adjustment;
 use super::case::CaseResult;
 use super::problem::Listing;
 use super::score::{Score, whole_or_decimal};
@@ -21,6 +22,15 @@ pub struct SubmissionResult {
     /// Whether the problem's scores have no known maximum. `max_score` is then 0.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_unbounded: bool,
+    /// `score` already includes it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub adjustment: Option<Box<Adjustment>>,
+    /// Of the contestant's total over several problems. Each of their results holds it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub total_adjustment: Option<Box<Adjustment>>,
+    /// From `--rank`: the contestant's place by total, counted from 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub place: Option<usize>,
     /// Never holds anything from a case, so students may see it.
     #[serde(default, with = "as_words")]
     pub message: Message,
@@ -144,7 +154,30 @@ impl SubmissionResult {
     /// The score, unless a judge error leaves it unknown or a review could raise it.
     pub fn grade(&self) -> Option<Score> {
         let could_rise = self.review.is_some() && self.verdict != Verdict::Ac;
-        (!self.has_judge_error() && !could_rise).then(|| Score::new(self.score, self.max_score))
+        let is_known = self.is_scored_by_hand() || (!self.has_judge_error() && !could_rise);
+        is_known.then(|| Score::new(self.score, self.max_score))
+    }
+
+    pub fn is_scored_by_hand(&self) -> bool {
+        self.adjustment
+            .as_ref()
+            .is_some_and(|adjustment| adjustment.score.is_some())
+    }
+
+    /// What the teacher changed about this result.
+    pub fn adjustment_notes(&self) -> Vec<Message> {
+        self.adjustment
+            .iter()
+            .flat_map(|adjustment| adjustment.notes())
+            .collect()
+    }
+
+    /// What the teacher changed about the contestant's total.
+    pub fn total_adjustment_notes(&self) -> Vec<Message> {
+        self.total_adjustment
+            .iter()
+            .flat_map(|adjustment| adjustment.notes())
+            .collect()
     }
 
     pub fn failures(&self) -> impl Iterator<Item = &CaseResult> {
@@ -178,23 +211,22 @@ impl SubmissionResult {
     }
 
     pub fn is_handed_in(&self) -> bool {
-        self.was_graded() || self.review.is_some()
+        self.was_graded() || self.review.is_some() || self.is_scored_by_hand()
     }
 }
 
 /// The sum of grades, unless one is unknown. It is out of 0 if a problem has no maximum.
 pub fn total(results: &[SubmissionResult]) -> Option<Score> {
-    let mut total = Score {
-        earned: 0.0,
-        out_of: 0.0,
-    };
-    for result in results {
-        let grade = result.grade()?;
-        total.earned += grade.earned;
-        total.out_of += grade.out_of;
-    }
-    if results.iter().any(|result| result.is_unbounded) {
-        total.out_of = 0.0;
-    }
-    Some(total)
+    let adjustment = results
+        .first()
+        .and_then(|first| first.total_adjustment.as_ref());
+    let grades = results.iter().map(|result| Some(result.grade()?.earned));
+    let by_hand = adjustment.and_then(|adjustment| adjustment.score);
+    let earned = by_hand.or_else(|| grades.sum())?;
+    let maximum: Option<f64> = results.iter().map(SubmissionResult::maximum).sum();
+    // A sum of nothing is -0.
+    Some(Score::new(
+        adjustment.map_or(earned + 0.0, |adjustment| adjustment.applied_to(earned)),
+        maximum.unwrap_or(0.0),
+    ))
 }

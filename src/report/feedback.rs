@@ -9,7 +9,7 @@ use regex::Regex;
 
 use super::audience::{Audience, Reveal};
 use super::folder::{Folder, Kind, Subject};
-use super::parts::{evidence, indented, out_of, score_of};
+use super::parts::{evidence, group_lines, in_one_line, indented, out_of, score_of};
 use super::wording::Wording;
 use crate::message::Message;
 use crate::outcome::{CaseResult, Report, Sample, SubmissionResult, Ungraded, Verdict, total};
@@ -36,11 +36,22 @@ pub fn write(report: &Report, audience: Audience, folder: &Folder) -> Result<()>
     let class: Vec<&[SubmissionResult]> = report.by_contestant().collect();
     class.par_iter().try_for_each(|results| {
         let name = &results[0].contestant;
-        let note =
-            || letter(report, results, audience.reveal) + &list_of_ungraded(ungraded.of(name));
-        update.write(Subject::contestant(name), &audience.locale.speak(note))
+        update.write(
+            Subject::contestant(name),
+            &note(report, results, ungraded.of(name), audience),
+        )
     })?;
     update.finish()
+}
+
+pub(super) fn note(
+    report: &Report,
+    results: &[SubmissionResult],
+    ungraded: &[&Ungraded],
+    audience: Audience,
+) -> String {
+    let words = || letter(report, results, audience.reveal) + &list_of_ungraded(ungraded);
+    audience.locale.speak(words)
 }
 
 fn letter(report: &Report, results: &[SubmissionResult], reveal: Reveal) -> String {
@@ -49,17 +60,57 @@ fn letter(report: &Report, results: &[SubmissionResult], reveal: Reveal) -> Stri
         addressee(&results[0]),
         total_line(results).words()
     );
+    let from_teacher = as_lines(&results[0].total_adjustment_notes());
+    if !from_teacher.is_empty() {
+        text += &format!(
+            "\n== {} ==\n{from_teacher}",
+            Wording::FromYourTeacher.words()
+        );
+    }
     for result in results {
-        let title = report
-            .problem(&result.problem)
-            .map_or(&result.problem, |problem| &problem.title);
-        text += &format!("\n== {} ==\n{}", visible(title), summary(result));
-        if was_run(result) {
-            text += &example(result);
-            text += &cases(report, result, reveal);
-        }
+        text += &format!("\n{}", section(report, result, reveal));
     }
     text
+}
+
+/// All that a note says of one problem.
+pub fn section(report: &Report, result: &SubmissionResult, reveal: Reveal) -> String {
+    let title = report
+        .problem(&result.problem)
+        .map_or(&result.problem, |problem| &problem.title);
+    let mut text = format!("== {} ==\n{}", visible(title), summary(result));
+    if was_run(result) {
+        text += &example(result);
+        text += &cases(report, result, reveal);
+    }
+    text
+}
+
+/// One line, for the comment beside a grade. It holds nothing that a student wrote.
+pub(super) fn in_brief(results: &[SubmissionResult]) -> String {
+    let mut sentences = Vec::new();
+    for result in results {
+        let brief = Wording::InBrief {
+            problem: result.problem.clone(),
+            score: score_of(result),
+            verdict: result.verdict.meaning(),
+        };
+        sentences.push(if result.is_scored_by_hand() {
+            Message::verbatim(format!("{}:", result.problem))
+        } else {
+            brief.into()
+        });
+        sentences.extend(result.adjustment_notes());
+    }
+    sentences.extend(results[0].total_adjustment_notes());
+    in_one_line(&sentences)
+}
+
+pub(super) fn as_lines(messages: &[Message]) -> String {
+    messages
+        .iter()
+        .map(|line| indented(&line.to_string(), 0))
+        .collect()
 }
 
 /// What to do next, where no mistake has advice of its own.
@@ -168,6 +219,9 @@ fn was_run(result: &SubmissionResult) -> bool {
 
 fn opening(result: &SubmissionResult) -> Vec<Wording> {
     let score = score_of(result);
+    if result.is_scored_by_hand() && (!result.was_graded() || result.has_judge_error()) {
+        return vec![Wording::ScoreLine { score }];
+    }
     if result.awaits_grading() {
         return vec![Wording::ScoreLine { score }, Wording::TeacherWillGrade];
     }
@@ -187,6 +241,8 @@ fn opening(result: &SubmissionResult) -> Vec<Wording> {
 
 pub(super) fn summary(result: &SubmissionResult) -> String {
     let mut lines: Vec<Message> = opening(result).into_iter().map(Message::from).collect();
+    lines.extend(result.adjustment_notes());
+    lines.extend(group_lines(result));
     if let Some(review) = &result.review {
         lines.push(
             Wording::WhyReviewed {
@@ -217,10 +273,7 @@ pub(super) fn summary(result: &SubmissionResult) -> String {
         lines.push(Wording::CompilerSaid.into());
         lines.push(Message::verbatim(indented(&result.compile_log, 4)));
     }
-    lines
-        .iter()
-        .map(|line| indented(&line.to_string(), 0))
-        .collect()
+    as_lines(&lines)
 }
 
 /// Of a secret case there is at most its author's hint, unless more is revealed.
@@ -287,7 +340,7 @@ fn reason(case: &CaseResult) -> String {
 }
 
 /// Nothing, where there is no text.
-fn titled(title: &str, text: &str) -> String {
+pub(super) fn titled(title: &str, text: &str) -> String {
     if text.trim().is_empty() {
         return String::new();
     }
@@ -315,7 +368,7 @@ fn of_sample(sample: &Sample, case: &CaseResult) -> String {
         + &indented(&evidence(case), 0)
 }
 
-pub(super) fn list_of_ungraded(files: &[&Ungraded]) -> String {
+pub fn list_of_ungraded(files: &[&Ungraded]) -> String {
     let lines: String = files
         .iter()
         .map(|file| format!("  {}: {}\n", visible(&file.file), file.reason))

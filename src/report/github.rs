@@ -1,7 +1,7 @@
 //! Annotations and a step summary for GitHub Actions.
 
 use super::baseline::Changes;
-use super::parts::{grade, verdict_name};
+use super::parts::{grade, group_scores, in_one_line, verdict_name};
 use super::terminal::{defused, reason};
 use crate::outcome::{Finding, Report, Severity, SubmissionResult, Verdict};
 use crate::text::{Place, head, visible};
@@ -153,6 +153,21 @@ fn literal(text: &str) -> String {
         .collect()
 }
 
+fn remarks(result: &SubmissionResult) -> String {
+    let adjustments = [result.adjustment_notes(), result.total_adjustment_notes()].concat();
+    let parts = [
+        explanation(result),
+        group_scores(result),
+        in_one_line(&adjustments),
+    ];
+    let lines: Vec<String> = parts
+        .iter()
+        .filter(|part| !part.is_empty())
+        .map(|part| literal(part))
+        .collect();
+    lines.join("<br>")
+}
+
 pub fn summary(report: &Report) -> String {
     let mut text = String::from("## mazejudge\n\n");
     let findings = report.findings.iter().map(|finding| {
@@ -173,7 +188,7 @@ pub fn summary(report: &Report) -> String {
             literal(&result.contestant),
             literal(&result.problem),
             verdict_name(result),
-            literal(&explanation(result))
+            remarks(result)
         )
     });
     for line in findings.chain(header).chain(rows) {

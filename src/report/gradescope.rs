@@ -72,11 +72,12 @@ fn results(report: &Report, reveal: Reveal) -> Value {
         tests.push(summary);
     }
     let output = if is_for_one {
-        feedback::list_of_ungraded(
-            report
-                .ungraded_by_contestant()
-                .of(&report.results[0].contestant),
-        )
+        feedback::as_lines(&report.results[0].total_adjustment_notes())
+            + &feedback::list_of_ungraded(
+                report
+                    .ungraded_by_contestant()
+                    .of(&report.results[0].contestant),
+            )
     } else {
         String::new()
     };

@@ -7,7 +7,7 @@ use anyhow::Result;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 use rustc_hash::FxHashSet;
 
-use super::parts::{REVIEW, digest, evidence};
+use super::parts::{REVIEW, digest, evidence, grade, group_scores, in_one_line};
 use crate::files::write_atomically;
 use crate::message::Message;
 use crate::outcome::{CaseResult, Finding, Report, Severity, SubmissionResult, Verdict};
@@ -34,6 +34,18 @@ pub fn write(report: &Report, strict: bool, path: &Path) -> Result<()> {
 fn submission_suite(result: &SubmissionResult, names: &mut TestNames) -> TestSuite {
     let title = format!("{} / {}", result.contestant, result.problem);
     let mut suite = TestSuite::new(visible(&title));
+    let adjustments = [result.adjustment_notes(), result.total_adjustment_notes()].concat();
+    for (name, value) in [
+        ("groups", group_scores(result)),
+        ("adjustments", in_one_line(&adjustments)),
+    ] {
+        if !value.is_empty() {
+            suite.add_property((name, value.as_str()));
+        }
+    }
+    if result.adjustment.is_some() {
+        suite.add_property(("score", grade(result.grade()).as_str()));
+    }
     let class = [result.contestant.as_str(), result.problem.as_str()];
     if let Some(review) = &result.review {
         suite.add_test_case(names.new_test(class, "review", to_review(result, review)));

@@ -15,8 +15,11 @@ pub mod json;
 pub mod junit;
 pub mod overwrite;
 mod parts;
+pub mod single_run;
+pub mod sources;
 mod table;
 pub mod terminal;
+pub mod upload;
 pub mod verification;
 mod wording;
 

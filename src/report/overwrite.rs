@@ -26,6 +26,8 @@ pub type Recogniser<'a> = Box<dyn Fn(&[u8]) -> bool + 'a>;
 pub enum Shape<'a> {
     File(Recogniser<'a>),
     Folder(&'a Folder),
+    /// A folder that is all the report's own.
+    Tree,
 }
 
 impl std::fmt::Display for Target<'_> {
@@ -78,12 +80,15 @@ impl Target<'_> {
 
     /// Whether this is a folder, and `path` could be one of its own files.
     fn could_write_inside(&self, path: &Path) -> bool {
-        let Shape::Folder(folder) = self.shape else {
+        let path = resolve(path);
+        let Ok(inner) = path.strip_prefix(resolve(self.path)) else {
             return false;
         };
-        let path = resolve(path);
-        path.strip_prefix(resolve(self.path))
-            .is_ok_and(|inner| folder.kind().could_write(&inner.to_string_lossy()))
+        match self.shape {
+            Shape::File(_) => false,
+            Shape::Folder(folder) => folder.kind().could_write(&inner.to_string_lossy()),
+            Shape::Tree => true,
+        }
     }
 
     fn ensure_spares_report(&self, other: &Target) -> Result<()> {
@@ -92,7 +97,7 @@ impl Target<'_> {
                 is_same_file(self.path, other.path)
                     || resolve(other.path).starts_with(resolve(self.path))
             }
-            Shape::Folder(_) => self.could_write_inside(other.path),
+            Shape::Folder(_) | Shape::Tree => self.could_write_inside(other.path),
         };
         ensure!(
             !is_in_the_way,
@@ -115,7 +120,7 @@ pub fn ensure_apart(targets: &[Target]) -> Result<()> {
         .filter(|target| !target.is_stream())
         .collect();
     for target in &targets {
-        if matches!(target.shape, Shape::Folder(_)) {
+        if !matches!(target.shape, Shape::File(_)) {
             ensure!(
                 !resolve(target.path).is_file(),
                 "{target} needs a folder, and that is a file"

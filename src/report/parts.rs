@@ -2,8 +2,8 @@
 
 use super::wording::Wording;
 use crate::message::Message;
-use crate::outcome::{CaseResult, Score, SubmissionResult, points};
-use crate::text::visible_lines;
+use crate::outcome::{CaseResult, GroupResult, Score, SubmissionResult, Verdict, points};
+use crate::text::{visible, visible_lines};
 
 pub fn digest(name: &str) -> String {
     crate::cache::Key::of_bytes(name.as_bytes()).hex()[..10].to_owned()
@@ -46,6 +46,73 @@ pub fn out_of(score: Option<Score>, maximum: Option<f64>) -> Message {
 
 pub fn score_of(result: &SubmissionResult) -> Message {
     out_of(result.grade(), result.maximum())
+}
+
+/// What each group earned, and which case lost it. Nothing if the cases were not judged.
+pub fn group_lines(result: &SubmissionResult) -> Vec<Message> {
+    if !result.was_graded() || result.verdict == Verdict::Ce || result.has_judge_error() {
+        return Vec::new();
+    }
+    let line = |group: &GroupResult| {
+        let maximum = (group.max_score > 0.0).then_some(group.max_score);
+        let line = Message::from(Wording::GroupLine {
+            group: visible(&group.name),
+            score: out_of(Some(Score::new(group.score, group.max_score)), maximum),
+        });
+        match &group.lost_on {
+            Some(case) if group.score < group.max_score => Wording::GroupLost {
+                line,
+                case: visible(case),
+            }
+            .into(),
+            _ => line,
+        }
+    };
+    scoring_groups(result).map(line).collect()
+}
+
+/// Without those that are worth nothing, such as the samples.
+pub fn scoring_groups(result: &SubmissionResult) -> impl Iterator<Item = &GroupResult> {
+    result
+        .groups
+        .iter()
+        .filter(|group| group.max_score > 0.0 || group.score != 0.0)
+}
+
+/// Such as `small 30/30, large 0/70`.
+pub fn group_scores(result: &SubmissionResult) -> String {
+    if group_lines(result).is_empty() {
+        return String::new();
+    }
+    let score = |group: &GroupResult| {
+        format!(
+            "{} {}/{}",
+            visible(&group.name),
+            Score::new(group.score, group.max_score),
+            points(group.max_score)
+        )
+    };
+    Vec::from_iter(scoring_groups(result).map(score)).join(", ")
+}
+
+pub fn in_one_line(sentences: &[Message]) -> String {
+    let words: Vec<String> = sentences
+        .iter()
+        .map(|sentence| sentence.to_string().replace('\n', " "))
+        .collect();
+    visible(&words.join(" "))
+}
+
+/// What the teacher changed for one contestant, a line for each problem and one for the total.
+pub fn adjustment_lines(results: &[SubmissionResult]) -> Vec<String> {
+    let of_problems = results
+        .iter()
+        .map(|result| (result.problem.as_str(), result.adjustment_notes()));
+    of_problems
+        .chain([("total", results[0].total_adjustment_notes())])
+        .filter(|(_, notes)| !notes.is_empty())
+        .map(|(subject, notes)| format!("{}: {}", visible(subject), in_one_line(&notes)))
+        .collect()
 }
 
 /// The picture or diff of a failed case, and what the program said, as plain text.

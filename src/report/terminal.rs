@@ -1,8 +1,12 @@
 //! The results of `grade`, for a terminal or a log. Colours are stripped where they are not wanted.
 
-use super::parts::{evidence, grade, indented, score_of, verdict_name};
+use super::parts::{
+    adjustment_lines, evidence, grade, group_scores, indented, score_of, verdict_name,
+};
 use super::table::{self, BOLD, DIM, painted, shortened, style_of};
-use crate::outcome::{CaseResult, Finding, Report, Severity, SubmissionResult, Verdict, total};
+use crate::outcome::{
+    CaseResult, Copies, Finding, Report, Severity, SubmissionResult, Verdict, total,
+};
 use crate::text::{plural, some_of, visible};
 
 const MARKS_PER_LINE: usize = 50;
@@ -32,7 +36,7 @@ pub fn defused(text: &str) -> String {
 }
 
 /// Why a submission failed, in one line.
-pub(super) fn reason(result: &SubmissionResult) -> String {
+pub fn reason(result: &SubmissionResult) -> String {
     let case = result
         .cases
         .iter()
@@ -106,6 +110,8 @@ pub fn render(report: &Report, in_full: bool, width: usize) -> String {
         }
     }
     text += &ungraded(report, in_full);
+    text += &adjustments(report);
+    text += &copies(report);
     text += &reviews(report);
     if !report.findings.is_empty() {
         text += &format!(
@@ -153,15 +159,44 @@ fn reviews(report: &Report) -> String {
             2,
         );
     }
+    section("To review", lines)
+}
+
+fn adjustments(report: &Report) -> String {
+    let mut lines = String::new();
+    for results in report.by_contestant() {
+        for line in adjustment_lines(results) {
+            lines += &format!("  {} / {line}\n", visible(&results[0].contestant));
+        }
+    }
+    section("Adjusted", lines)
+}
+
+fn copies(report: &Report) -> String {
+    let line = |set: &Copies| {
+        format!(
+            "  {}: {}\n",
+            visible(&set.problem),
+            visible(&set.contestants.join(", "))
+        )
+    };
+    section(
+        "The same program, apart from spacing and comments",
+        report.copies.iter().map(line).collect(),
+    )
+}
+
+/// Nothing, where there are no lines.
+fn section(title: &str, lines: String) -> String {
     if lines.is_empty() {
         lines
     } else {
-        format!("\n{}\n{lines}", painted(BOLD, "To review"))
+        format!("\n{}\n{lines}", painted(BOLD, title))
     }
 }
 
 fn cell(result: &SubmissionResult) -> String {
-    if !result.is_handed_in() {
+    if !result.is_handed_in() && result.score == 0.0 {
         return painted(DIM, "  -");
     }
     let score = result
@@ -172,6 +207,8 @@ fn cell(result: &SubmissionResult) -> String {
         "{score:>3} {}",
         if has_marks {
             marks(result)
+        } else if result.is_scored_by_hand() {
+            "by hand".to_owned()
         } else {
             verdict_name(result)
         }
@@ -180,6 +217,7 @@ fn cell(result: &SubmissionResult) -> String {
 
 fn scoreboard(report: &Report, width: usize) -> String {
     let problems = report.problem_names();
+    let place_width = report.by_contestant().count().to_string().len();
     let mut rows = vec![
         ["contestant", "total"]
             .iter()
@@ -188,7 +226,11 @@ fn scoreboard(report: &Report, width: usize) -> String {
             .collect(),
     ];
     for results in report.by_contestant() {
-        let name = shortened(&visible(&results[0].contestant), NAME_WIDTH)
+        let place = results[0]
+            .place
+            .map(|place| format!("{place:>place_width$}. "));
+        let name = place.unwrap_or_default()
+            + &shortened(&visible(&results[0].contestant), NAME_WIDTH)
             + if results[0].late { " (late)" } else { "" };
         let cells = problems.iter().map(|problem| {
             results
@@ -240,6 +282,7 @@ fn first_failure(result: &SubmissionResult, illustrated: bool) -> String {
             .filter(|line| *line != reason)
             .map(|line| indented(line, 4)),
     );
+    text += &indented(&group_scores(result), 4);
     text += &advice(result);
     if illustrated && let Some(case) = result.failures().next() {
         text += &indented(&evidence(case), 4);
@@ -260,6 +303,7 @@ fn every_case(result: &SubmissionResult) -> String {
         score_of(result)
     );
     text += &(indented(&result.message.to_string(), 4)
+        + &indented(&group_scores(result), 4)
         + &advice(result)
         + &indented(&result.compile_log, 4));
     let room = result
@@ -314,15 +358,7 @@ fn ungraded(report: &Report, in_full: bool) -> String {
             2,
         )
     });
-    if report.ungraded.is_empty() {
-        String::new()
-    } else {
-        format!(
-            "\n{}\n{}",
-            painted(BOLD, "Not graded"),
-            lines.collect::<String>()
-        )
-    }
+    section("Not graded", lines.collect())
 }
 
 pub fn finding(finding: &Finding) -> String {

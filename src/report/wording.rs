@@ -73,6 +73,25 @@ pub enum Wording {
     OutputTitle,
     StandardErrorTitle,
     UngradedTitle,
+    FromYourTeacher,
+    GroupLine {
+        group: String,
+        score: Message,
+    },
+    GroupLost {
+        line: Message,
+        case: String,
+    },
+    InBrief {
+        problem: String,
+        score: Message,
+        verdict: Message,
+    },
+    ConversationTitle,
+    UsageLine {
+        milliseconds: u64,
+        mib: u32,
+    },
 }
 
 impl Topic for Wording {}

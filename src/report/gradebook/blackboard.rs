@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 use anyhow::{Context, Result, bail, ensure};
 use regex::Regex;
 
-use super::number;
 use super::roster::{Assignment, Roster, Student, Table, cells_of, full_names};
-use super::sheet::Row;
 use crate::outcome::Platform;
+use crate::sheet::Row;
+use crate::sheet::number;
 use crate::text::pattern;
 
 /// The words in the brackets may be translated.
@@ -44,6 +44,7 @@ pub fn read(table: Table, wanted: Option<&str>) -> Result<Roster> {
             names: full_names(cell(columns.given_name), cell(columns.family_name)),
             logins: cells_of(row, &login_columns),
             groups: Vec::new(),
+            is_late: false,
             maximum,
         }
     };
@@ -56,6 +57,7 @@ pub fn read(table: Table, wanted: Option<&str>) -> Result<Roster> {
     Ok(Roster {
         platform: Platform::Blackboard,
         grade_column,
+        comment_column: None,
         students,
         has_groups: false,
         assumption: None,

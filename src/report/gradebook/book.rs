@@ -6,8 +6,8 @@ use anyhow::{Context, Result};
 
 use super::recognise::recognise;
 use super::roster::Roster;
-use super::sheet::Sheet;
 use crate::files;
+use crate::sheet::Sheet;
 use crate::text::Encoding;
 
 pub struct Gradebook {

@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 use anyhow::{Context, Result, bail, ensure};
 use regex::Regex;
 
-use super::number;
 use super::roster::{Roster, Student, Table, assignments, cells_of, full_names};
-use super::sheet::Row;
 use crate::outcome::Platform;
+use crate::sheet::Row;
+use crate::sheet::number;
 use crate::text::pattern;
 
 static COLUMN: LazyLock<Regex> = LazyLock::new(|| {
@@ -43,6 +43,7 @@ pub fn read(table: Table, wanted: Option<&str>) -> Result<Roster> {
             names: full_names(cell(given_name), cell(family_name)),
             logins,
             groups: Vec::new(),
+            is_late: false,
             maximum,
         })
     };
@@ -50,6 +51,7 @@ pub fn read(table: Table, wanted: Option<&str>) -> Result<Roster> {
     Ok(Roster {
         platform: Platform::Brightspace,
         grade_column,
+        comment_column: None,
         students,
         has_groups: false,
         assumption: None,

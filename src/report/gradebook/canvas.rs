@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 use anyhow::{Context, Result, ensure};
 use regex::Regex;
 
-use super::number;
 use super::roster::{Roster, Student, Table, assignments, cells_of, full_names};
-use super::sheet::Row;
 use crate::outcome::Platform;
+use crate::sheet::Row;
+use crate::sheet::number;
 use crate::text::pattern;
 
 static ASSIGNMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?s)^(?<title>.*) \([0-9]+\)$"));
@@ -32,6 +32,7 @@ pub fn read(table: Table, wanted: Option<&str>) -> Result<Roster> {
         names: names(row.cell(name_column)),
         logins: cells_of(row, &login_columns),
         groups: Vec::new(),
+        is_late: false,
         maximum,
     };
     let students = table
@@ -43,6 +44,7 @@ pub fn read(table: Table, wanted: Option<&str>) -> Result<Roster> {
     Ok(Roster {
         platform: Platform::Canvas,
         grade_column,
+        comment_column: None,
         students,
         has_groups: false,
         assumption: None,

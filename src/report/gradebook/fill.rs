@@ -1,22 +1,34 @@
 //! Deciding what goes in each grade cell, and what the teacher must be told.
 
 use super::book::Gradebook;
-use super::matching::{Match, match_all};
-use super::number;
+use super::matching::{Match, match_class};
 use super::roster::Student;
-use super::sheet::Edit;
+use crate::message::Locale;
 use crate::outcome::{Platform, Report, SubmissionResult, total};
 use crate::report::Coverage;
+use crate::report::feedback;
+use crate::sheet::Edit;
+use crate::sheet::number;
 use crate::text::some_of;
 
 /// What platforms put in a cell that has no grade yet.
 const PLACEHOLDERS: [&str; 4] = ["", "-", "needs grading", "in progress"];
+
+/// Opens each comment of ours, which a later run may replace.
+const SIGNATURE: &str = "[mazejudge] ";
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum OldGrades {
     #[default]
     Keep,
     Replace,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Options {
+    pub old_grades: OldGrades,
+    /// Of the comments.
+    pub locale: Locale,
 }
 
 pub struct Filled {
@@ -26,20 +38,12 @@ pub struct Filled {
 }
 
 /// A copy of the sheet with each total scaled to its maximum.
-pub fn fill(
-    book: &Gradebook,
-    report: &Report,
-    coverage: Coverage,
-    old_grades: OldGrades,
-) -> Filled {
+pub fn fill(book: &Gradebook, report: &Report, coverage: Coverage, options: Options) -> Filled {
     let class: Vec<&[SubmissionResult]> = report.by_contestant().collect();
-    let matches = match_all(
-        &book.roster,
-        &class.iter().map(|results| &results[0]).collect::<Vec<_>>(),
-    );
+    let matches = match_class(&book.roster, report);
     let mut filling = Filling {
         book,
-        old_grades,
+        options,
         decimal_mark: decimal_mark(book),
         edits: Vec::new(),
         remarks: Vec::from_iter(book.roster.assumption.clone()),
@@ -66,14 +70,14 @@ pub fn fill(
         filling.remarks.extend(absences(book, &matches));
     }
     Filled {
-        file: book.sheet.edited(book.roster.grade_column, filling.edits),
+        file: book.sheet.edited(filling.edits),
         remarks: filling.remarks,
     }
 }
 
 struct Filling<'a> {
     book: &'a Gradebook,
-    old_grades: OldGrades,
+    options: Options,
     decimal_mark: &'a str,
     edits: Vec<Edit<'a>>,
     remarks: Vec<String>,
@@ -116,27 +120,46 @@ impl Filling<'_> {
             // A maximum with three decimals may have been rounded up.
             grade = grade.min(student.maximum);
         }
-        self.enter_grade(student, grade);
+        if self.enter_grade(student, grade) {
+            self.enter_comment(student, results);
+        }
     }
 
-    fn enter_grade(&mut self, student: &Student, grade: f64) {
+    fn enter_comment(&mut self, student: &Student, results: &[SubmissionResult]) {
         let row = &self.book.sheet.rows[student.row];
-        let old = row.cell(self.book.roster.grade_column);
+        let is_free = |column: &usize| {
+            row.cell(*column).is_empty() || row.cell(*column).starts_with(SIGNATURE)
+        };
+        if let Some(column) = self.book.roster.comment_column.filter(is_free) {
+            let summary = self.options.locale.speak(|| feedback::in_brief(results));
+            // Moodle shows a comment as HTML.
+            let text = SIGNATURE.to_owned() + &summary.replace('&', "&amp;").replace('<', "&lt;");
+            self.edits.push(Edit { row, column, text });
+        }
+    }
+
+    /// Returns whether the row now has this grade.
+    fn enter_grade(&mut self, student: &Student, grade: f64) -> bool {
+        let column = self.book.roster.grade_column;
+        let row = &self.book.sheet.rows[student.row];
+        let old = row.cell(column);
         if number::parse(old) == Some(grade) {
-            return;
+            return true;
         }
         let text = grade.to_string().replace('.', self.decimal_mark);
         let has_grade = !PLACEHOLDERS.contains(&old.to_lowercase().as_str());
         if old.eq_ignore_ascii_case("EX") {
             self.leave(student, "is excused");
-        } else if has_grade && self.old_grades == OldGrades::Keep {
+        } else if has_grade && self.options.old_grades == OldGrades::Keep {
             self.leave(
                 student,
                 &format!("already has {old}, which --replace-grades would make {text}"),
             );
         } else {
-            self.edits.push(Edit { row, text });
+            self.edits.push(Edit { row, column, text });
+            return true;
         }
+        false
     }
 
     fn leave(&mut self, student: &Student, cause: &str) {
@@ -177,19 +200,7 @@ fn doubt(book: &Gradebook, contestant: &str, found: &Match) -> Option<String> {
     }
 }
 
-/// The students to whom no work could belong.
 fn absences(book: &Gradebook, matches: &[Match]) -> Vec<String> {
-    let mut is_absent = vec![true; book.roster.students.len()];
-    for found in matches {
-        let students = if let Match::Ambiguous(candidates) = found {
-            candidates
-        } else {
-            found.students()
-        };
-        for &student in students {
-            is_absent[student] = false;
-        }
-    }
     let may_be_in_group = book.roster.platform == Platform::Canvas
         && matches
             .iter()
@@ -199,14 +210,8 @@ fn absences(book: &Gradebook, matches: &[Match]) -> Vec<String> {
     } else {
         "no submission"
     };
-    let absent = book
-        .roster
-        .students
-        .iter()
-        .zip(is_absent)
-        .filter(|(_, is_absent)| *is_absent);
-    absent
-        .map(|(student, _)| {
+    book.absent(matches)
+        .map(|student| {
             format!(
                 "{} is in the gradebook but has {lack}; the row is unchanged",
                 student.label()

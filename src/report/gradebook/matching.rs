@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::roster::{Roster, Student};
-use crate::outcome::{Platform, SubmissionResult};
+use crate::outcome::{Platform, Report, SubmissionResult};
 
 /// Students are given by their place in the roster.
 #[derive(Debug, PartialEq)]
@@ -39,12 +39,12 @@ impl Match {
     }
 }
 
-/// One match for each contestant, who is given by any of their results.
-pub fn match_all(roster: &Roster, contestants: &[&SubmissionResult]) -> Vec<Match> {
+/// One match for each contestant.
+pub fn match_class(roster: &Roster, report: &Report) -> Vec<Match> {
     let directory = Directory::new(roster);
-    let mut matches: Vec<Match> = contestants
-        .iter()
-        .map(|contestant| directory.find(contestant))
+    let mut matches: Vec<Match> = report
+        .by_contestant()
+        .map(|results| directory.find(&results[0]))
         .collect();
     // Moodle numbers groups and participants separately, so in group work an id alone proves nothing.
     if roster.has_groups || matches.iter().any(|found| matches!(found, Match::Group(_))) {

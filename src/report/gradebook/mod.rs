@@ -1,6 +1,6 @@
 //! Filling in the sheet that a teacher downloaded from a course platform.
 //!
-//! `sheet` reads the file, `recognise` has the right platform's module make a `roster` of it,
+//! `recognise` has the right platform's module make a `roster` of the sheet,
 //! `matching` finds each contestant there, and `fill` decides what each grade cell gets.
 
 mod blackboard;
@@ -10,12 +10,11 @@ mod canvas;
 mod fill;
 mod matching;
 mod moodle;
-mod number;
 mod recognise;
 mod roster;
-mod sheet;
+mod standing;
 #[cfg(test)]
 mod tests;
 
 pub use book::Gradebook;
-pub use fill::{OldGrades, fill};
+pub use fill::{OldGrades, Options, fill};

@@ -6,16 +6,18 @@ use std::sync::LazyLock;
 use anyhow::{Context, Result, bail, ensure};
 use regex::Regex;
 
-use super::number;
 use super::roster::{Roster, Student, Table, cells_of};
-use super::sheet::Row;
 use crate::outcome::Platform;
+use crate::sheet::Row;
+use crate::sheet::number;
 use crate::text::pattern;
 
 /// `Participant 7`, `Teilnehmer/in7` or `参与者7`, but not a login such as `s7`.
 static PARTICIPANT: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(?:[^0-9]{5,}|[^0-9]*[^\x00-\x7f] ?)[0-9]+$"));
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"[0-9]+$"));
+/// `Submitted for grading - 2 days 3 hours late`
+static LATE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)[0-9] [a-z]+ late( |$)"));
 const NAMES: [&str; 3] = ["Full name", "Name", "Student"];
 const LOGINS: [&str; 5] = ["Email address", "Email", "Username", "Login", "ID number"];
 
@@ -58,6 +60,7 @@ pub fn read(table: Table, wanted: Option<&str>) -> Result<Roster> {
     Ok(Roster {
         platform: Platform::Moodle,
         grade_column,
+        comment_column: table.header.find("Feedback comments"),
         students,
         has_groups,
         assumption,
@@ -69,6 +72,7 @@ struct Columns {
     names: Vec<usize>,
     logins: Vec<usize>,
     groups: Vec<usize>,
+    status: Option<usize>,
     maximum: usize,
     is_translated: bool,
 }
@@ -81,6 +85,7 @@ impl Columns {
             names: header.find_all(&NAMES),
             logins: header.find_all(&LOGINS),
             groups: header.find_all(&["Group"]),
+            status: header.find("Status"),
             maximum,
             is_translated: false,
         };
@@ -105,6 +110,7 @@ impl Columns {
             names: details.iter().copied().take(1).collect(),
             logins: details.iter().copied().skip(1).collect(),
             groups: details.iter().copied().skip(1).collect(),
+            status: None,
             maximum: grade + 1,
             is_translated: true,
         })
@@ -143,6 +149,9 @@ impl Columns {
             names: cells_of(row, &self.names),
             logins,
             groups: cells_of(row, &self.groups),
+            is_late: self
+                .status
+                .is_some_and(|column| LATE.is_match(row.cell(column))),
             maximum: number::maximum(maximum).with_context(|| format!("row {}", row.number))?,
         })
     }

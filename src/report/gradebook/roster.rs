@@ -3,13 +3,15 @@
 use anyhow::{Result, bail, ensure};
 use regex::Regex;
 
-use super::sheet::Row;
 use crate::outcome::Platform;
+use crate::sheet::Row;
 use crate::text::some_of;
 
 pub struct Roster {
     pub platform: Platform,
     pub grade_column: usize,
+    /// For what students read beside their grade.
+    pub comment_column: Option<usize>,
     pub students: Vec<Student>,
     /// Whether a column that is known to name groups does name some.
     pub has_groups: bool,
@@ -32,6 +34,7 @@ pub struct Student {
     /// The cells that may name the student's group.
     pub groups: Vec<String>,
     pub maximum: f64,
+    pub is_late: bool,
 }
 
 impl Student {

@@ -55,7 +55,15 @@ impl Trial {
             results: results.to_vec(),
             ..Report::new()
         };
-        let filled = fill(&book, &report, Coverage::default(), self.old_grades);
+        let filled = fill(
+            &book,
+            &report,
+            Coverage::default(),
+            Options {
+                old_grades: self.old_grades,
+                ..Options::default()
+            },
+        );
         assert_eq!(
             String::from_utf8(filled.file).unwrap(),
             change.replace_all(sheet, "$2")

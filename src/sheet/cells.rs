@@ -7,12 +7,14 @@ use encoding_rs::{UTF_16BE, UTF_16LE};
 
 use crate::text::{self, Encoding};
 
-pub const SEPARATORS: [u8; 3] = [b'\t', b';', b','];
+const SEPARATORS: [u8; 3] = [b'\t', b';', b','];
 
 pub struct Sheet {
     pub rows: Vec<Row>,
     file: Vec<u8>,
     unit: CodeUnit,
+    /// Of a file whose code unit is a byte.
+    encoding: &'static Encoding,
     separator: u8,
 }
 
@@ -43,17 +45,55 @@ impl Row {
     }
 }
 
-/// New text, all ASCII, for one row's cell.
+/// New text for one cell.
 pub struct Edit<'a> {
     pub row: &'a Row,
+    pub column: usize,
     pub text: String,
 }
 
 impl Sheet {
+    /// The sheet, and the place of its header. The right separator is the one that splits a header
+    /// into the most columns. `None` if no row is one.
+    pub fn with_header(
+        file: &[u8],
+        encoding: &'static Encoding,
+        is_header: impl Fn(&Row) -> bool,
+    ) -> Result<Option<(Sheet, usize)>> {
+        let mut candidates = Vec::new();
+        let mut failure = None;
+        for separator in SEPARATORS {
+            match Sheet::parse(file, encoding, separator) {
+                Ok(sheet) => {
+                    let header = sheet.rows.iter().position(&is_header);
+                    candidates.extend(header.map(|header| (sheet, header)));
+                }
+                Err(error) => failure = Some(error),
+            }
+        }
+        let widest = candidates
+            .into_iter()
+            .max_by_key(|(sheet, header)| sheet.rows[*header].cells.len());
+        match (widest, failure) {
+            (None, Some(failure)) => Err(failure),
+            (widest, _) => Ok(widest),
+        }
+    }
+
     /// The file is split twice: decoded, for what the cells say, and as it is, for where they lie.
     /// The two agree because no encoding uses the code of a separator, quote or line end for anything else.
-    pub fn parse(file: &[u8], encoding: &'static Encoding, separator: u8) -> Result<Sheet> {
-        let text = text::decode(file.to_vec(), encoding).text;
+    fn parse(file: &[u8], encoding: &'static Encoding, separator: u8) -> Result<Sheet> {
+        ensure!(!file.trim_ascii().is_empty(), "it is empty");
+        ensure!(
+            !file.starts_with(b"PK\x03\x04"),
+            "it is a workbook or a zip; save it as CSV"
+        );
+        let text::Decoded { text, guess } = text::decode(file.to_vec(), encoding);
+        let encoding = match guess {
+            Some(guess) => guess.encoding,
+            None if str::from_utf8(file).is_ok() => text::UTF_8,
+            None => encoding,
+        };
         let unit = CodeUnit::of(file);
         let mark_length = Encoding::for_bom(file).map_or(0, |(_, length)| length);
         let in_text = split(text.as_bytes(), 0, separator)?;
@@ -78,43 +118,48 @@ impl Sheet {
             rows,
             file: file.to_vec(),
             unit,
+            encoding,
             separator,
         })
     }
 
-    /// The file with these cells of `column` changed, and every other byte as it was.
-    pub fn edited(&self, column: usize, mut edits: Vec<Edit>) -> Vec<u8> {
-        edits.sort_by_key(|edit| edit.row.number);
+    /// The file with these cells changed, and every other byte as it was.
+    pub fn edited(&self, mut edits: Vec<Edit>) -> Vec<u8> {
+        edits.sort_by_key(|edit| (edit.row.number, edit.column));
         let mut copy = Vec::with_capacity(self.file.len());
         let mut copied_to = 0;
-        for edit in edits {
-            let splice = self.splice(column, &edit);
-            copy.extend(&self.file[copied_to..splice.range.start * self.unit.width()]);
-            copy.extend(self.unit.widen(&splice.text));
-            copied_to = splice.range.end * self.unit.width();
+        for of_row in edits.chunk_by(|a, b| a.row.number == b.row.number) {
+            let mut cell_count = of_row[0].row.spans.len();
+            for edit in of_row {
+                let splice = self.splice(edit, cell_count);
+                cell_count = cell_count.max(edit.column + 1);
+                copy.extend(&self.file[copied_to..splice.range.start * self.unit.width()]);
+                copy.extend(self.unit.encode(&splice.text, self.encoding));
+                copied_to = splice.range.end * self.unit.width();
+            }
         }
         copy.extend(&self.file[copied_to..]);
         copy
     }
 
-    fn splice(&self, column: usize, edit: &Edit) -> Splice {
+    /// A row of `cell_count` cells may end before the one that is edited.
+    fn splice(&self, edit: &Edit, cell_count: usize) -> Splice {
         let spans = &edit.row.spans;
         let separator = char::from(self.separator);
-        let was_quoted = spans.get(column).is_some_and(|span| span.is_quoted);
-        let needs_quotes = was_quoted || edit.text.contains(separator);
-        let text = if needs_quotes {
-            format!("\"{}\"", edit.text)
+        let was_quoted = spans.get(edit.column).is_some_and(|span| span.is_quoted);
+        let text = if was_quoted || edit.text.contains([separator, '"', '\n']) {
+            format!("\"{}\"", edit.text.replace('"', "\"\""))
         } else {
             edit.text.clone()
         };
-        if let Some(span) = spans.get(column) {
+        if let Some(span) = spans.get(edit.column) {
             return Splice {
                 range: span.range.clone(),
                 text,
             };
         }
         let row_end = spans.last().expect("a row has a cell").range.end;
-        let missing_cells = separator.to_string().repeat(column + 1 - spans.len());
+        let missing_cells = separator.to_string().repeat(edit.column + 1 - cell_count);
         Splice {
             range: row_end..row_end,
             text: missing_cells + &text,
@@ -173,11 +218,11 @@ impl CodeUnit {
             .collect()
     }
 
-    fn widen(self, ascii: &str) -> Vec<u8> {
+    fn encode(self, text: &str, encoding: &'static Encoding) -> Vec<u8> {
         match self {
-            CodeUnit::Byte => ascii.into(),
-            CodeUnit::LittleEndian => ascii.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            CodeUnit::BigEndian => ascii.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            CodeUnit::Byte => encoding.encode(text).0.into_owned(),
+            CodeUnit::LittleEndian => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            CodeUnit::BigEndian => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         }
     }
 }
@@ -246,13 +291,11 @@ mod tests {
 
     fn with_third_cell(file: &[u8], separator: u8, text: &str) -> Vec<u8> {
         let sheet = Sheet::parse(file, UTF_8, separator).unwrap();
-        sheet.edited(
-            2,
-            vec![Edit {
-                row: &sheet.rows[1],
-                text: text.to_owned(),
-            }],
-        )
+        sheet.edited(vec![Edit {
+            column: 2,
+            row: &sheet.rows[1],
+            text: text.to_owned(),
+        }])
     }
 
     #[test]
@@ -299,8 +342,8 @@ mod tests {
             |text| encoding_rs::GBK.encode(text).0.into_owned(),
         ];
         for save in forms {
-            let edited = with_third_cell(&save("\"姓名\"\r\n丢三\t上\t\t好\r\n"), b'\t', "7.5");
-            assert_eq!(edited, save("\"姓名\"\r\n丢三\t上\t7.5\t好\r\n"));
+            let edited = with_third_cell(&save("\"姓名\"\r\n丢三\t上\t\t好\r\n"), b'\t', "分");
+            assert_eq!(edited, save("\"姓名\"\r\n丢三\t上\t分\t好\r\n"));
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use regex::Regex;
 
 use crate::text::pattern;
@@ -38,6 +38,19 @@ pub fn maximum(cell: &str) -> Result<f64> {
         "the maximum grade is {cell}, and must be more than zero"
     );
     Ok(maximum)
+}
+
+/// A number that a person typed.
+pub fn typed(cell: &str) -> Result<f64> {
+    let plain = cell
+        .trim_start_matches('\'')
+        .replace('−', "-")
+        .replace(' ', "");
+    ensure!(
+        !AMBIGUOUS.is_match(plain.trim_start_matches(['+', '-'])),
+        "`{cell}` can be read in two ways; write it without a thousands mark or a third decimal"
+    );
+    parse(&plain).with_context(|| format!("`{cell}` is not a number of points"))
 }
 
 /// As [`maximum`], for a platform that groups thousands.
