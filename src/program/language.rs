@@ -39,6 +39,7 @@ pub struct Language {
     pub precompile: Option<String>,
     /// With the milliseconds that each takes to compile, roughly.
     pub standard_headers: BTreeMap<String, u32>,
+    pub shortcuts: Shortcuts,
     pub entry: Pattern,
     pub imports: Pattern,
     pub comments: Pattern,
@@ -53,6 +54,15 @@ pub struct Language {
     pub uncaught: Pattern,
     pub symptoms: Symptoms,
     pub self_test: Option<String>,
+}
+
+/// Ways to save time that rest on a built-in language's own commands.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Shortcuts {
+    None,
+    /// Programs are forked from an interpreter that has already started.
+    Python,
 }
 
 /// Flags for another try at a source whose compiler's log matches `on`.
@@ -95,6 +105,7 @@ impl Default for Language {
             retries: Vec::new(),
             precompile: None,
             standard_headers: BTreeMap::new(),
+            shortcuts: Shortcuts::None,
             entry: Pattern::default(),
             imports: Pattern::default(),
             comments: Pattern::default(),
@@ -193,7 +204,12 @@ impl Languages {
             // Read once in its final shape, for errors that know their line.
             text::parse_toml::<File<Language>>(path, &source)?;
             for (name, table) in text::parse_toml::<File<toml::Table>>(path, &source)?.language {
-                let base = built_in.remove(&name);
+                let mut base = built_in.remove(&name);
+                if let Some(base) = &mut base
+                    && (table.contains_key("compile") || table.contains_key("run"))
+                {
+                    base.remove("shortcuts");
+                }
                 let list = if base.is_some() {
                     &mut changed
                 } else {

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use super::build::{Certainty, Output, PrecompiledHeaders, Tools, compile_with_retries};
 use super::built::{Built, Program};
 use super::language::{Language, Languages};
-use super::run::{Finished, Invocation, Prepared};
+use super::run::{Finished, Invocation, Prepared, run_forked};
 use super::self_test::{prove, self_test};
 use super::source::{BuildPlan, Source};
 use super::toolchain::{Toolchain, locate};
@@ -136,7 +136,10 @@ impl Runner {
         invocation: &Invocation,
         stdin: &[u8],
     ) -> Result<Finished<'a>> {
-        self.prepare(program, invocation)?.run(stdin)
+        match run_forked(self.sandboxes()?, program, invocation, stdin)? {
+            Some(finished) => Ok(finished),
+            None => self.prepare(program, invocation)?.run(stdin),
+        }
     }
 
     /// The sandbox layers and toolchain versions that have been used so far.

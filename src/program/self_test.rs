@@ -7,20 +7,24 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::build::{Tools, compile_once};
-use super::built::Built;
-use super::language::Language;
-use super::run::{Finished, Invocation, Prepared, describe_exit};
+use super::built::{Built, Program};
+use super::language::{Language, Shortcuts};
+use super::run::{Finished, Invocation, Prepared, describe_exit, uncounted_memory};
 use super::source::{BuildPlan, SourceFile};
 use super::toolchain::Toolchain;
 use crate::cache::{Cache, Key};
 use crate::sandbox::SandboxPool;
 use crate::text::head;
 
+const TIME: Duration = Duration::from_secs(20);
+const INPUT: &[u8] = b"21\n";
+
 /// The first choice of flags that passes the self-test, and what the test showed.
 #[derive(Default, Serialize, Deserialize)]
 struct Proof {
     flag_choice: Vec<String>,
     idle_memory: u64,
+    uncounted_when_forked: Option<u64>,
 }
 
 /// The toolchain with flags that work, and with its idle memory measured.
@@ -36,6 +40,7 @@ pub fn prove(found: &Toolchain, sandboxes: &SandboxPool, cache: &Cache) -> Resul
     };
     Ok(Toolchain {
         idle_memory: proof.idle_memory,
+        uncounted_when_forked: proof.uncounted_when_forked,
         ..found.with_flags(&proof.flag_choice)
     })
 }
@@ -51,6 +56,7 @@ fn choose_flags(found: &Toolchain, sandboxes: &SandboxPool, cache: &Cache) -> Re
         outcome = self_test(tools).map(|idle_memory| Proof {
             flag_choice: choice.clone(),
             idle_memory,
+            uncounted_when_forked: try_forking(tools),
         });
         if outcome.is_ok() {
             break;
@@ -63,21 +69,36 @@ fn choose_flags(found: &Toolchain, sandboxes: &SandboxPool, cache: &Cache) -> Re
 
 /// Returns the memory that programs in this language are not charged.
 pub fn self_test(tools: Tools) -> Result<u64> {
-    let language = &tools.toolchain.language;
-    let Some(plan) = test_plan(language).map(Arc::new) else {
+    let Some(program) = test_program(tools)? else {
         return Ok(0);
     };
-    let program = match compile_once(tools, &plan)?.into_built(tools.toolchain, &plan) {
-        Built::Ready(program) => program,
-        Built::Failed { log } => bail!("{}", head(log.trim().as_bytes(), 400)),
-    };
-    let invocation = Invocation::jury(Duration::from_secs(20));
-    let finished = Prepared::new(tools.sandboxes, &program, &invocation)?.run(b"21\n")?;
+    let finished = Prepared::new(tools.sandboxes, &program, &Invocation::jury(TIME))?.run(INPUT)?;
     ensure_doubled(&finished)?;
-    if language.idle_memory {
+    if tools.toolchain.language.idle_memory {
         Ok(finished.measured.usage.memory)
     } else {
         Ok(0)
+    }
+}
+
+/// `None` if programs are not to be forked.
+fn try_forking(tools: Tools) -> Option<u64> {
+    if tools.toolchain.language.shortcuts != Shortcuts::Python
+        || !tools.sandboxes.layers.allows_fork_servers()
+    {
+        return None;
+    }
+    let program = test_program(tools).ok()??;
+    uncounted_memory(tools.sandboxes, &program, &Invocation::jury(TIME), INPUT).ok()
+}
+
+fn test_program(tools: Tools) -> Result<Option<Program>> {
+    let Some(plan) = test_plan(&tools.toolchain.language).map(Arc::new) else {
+        return Ok(None);
+    };
+    match compile_once(tools, &plan)?.into_built(tools.toolchain, &plan) {
+        Built::Ready(program) => Ok(Some(program)),
+        Built::Failed { log } => bail!("{}", head(log.trim().as_bytes(), 400)),
     }
 }
 

@@ -37,6 +37,11 @@ impl Layers {
         role == Role::Contestant && self.seccomp && !self.listener
     }
 
+    /// A fork server starts processes, and only the listener can tell its own from a program's.
+    pub fn allows_fork_servers(self) -> bool {
+        self.seccomp && self.listener
+    }
+
     /// What these layers do worse than those of a usual host.
     pub fn shortcomings(self) -> Vec<&'static str> {
         let mut found = Vec::new();

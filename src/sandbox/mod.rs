@@ -12,6 +12,6 @@ mod usage;
 pub use layers::Layers;
 pub use linux::{PairSide, Sandbox, host, run_pair, serve_if_asked};
 pub use pool::{Lease, SandboxPool};
-pub use request::{Limits, MAX_TASKS, Request, Role};
+pub use request::{ForkServerSetup, Limits, MAX_TASKS, Request, Role, Start};
 pub use transcript::{Speaker, Transcript};
 pub use usage::{Captured, Exit, Refusal, Stop, Usage};

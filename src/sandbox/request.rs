@@ -23,6 +23,24 @@ pub struct Request {
     pub limits: Limits,
     /// Sends standard output the way of standard error.
     pub merge_output: bool,
+    pub start: Start,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Start {
+    Fresh,
+    /// By the sandbox's fork server, or afresh if that has gone.
+    Forked {
+        /// Bytes that a fresh process would have resident and a forked one has not.
+        uncounted_memory: u64,
+    },
+}
+
+/// How to start a fork server, whose every child runs the request's command.
+pub struct ForkServerSetup {
+    pub request: Request,
+    /// A name and its content, which lie in the working folder while the server starts.
+    pub file: (&'static str, &'static [u8]),
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

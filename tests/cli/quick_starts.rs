@@ -2,6 +2,7 @@
 
 mod endless;
 mod headers;
+mod python;
 
 use serde_json::Value;
 

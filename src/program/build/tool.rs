@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use crate::cache::Cache;
 use crate::program::toolchain::Toolchain;
-use crate::sandbox::{Lease, Limits, Request, Role, Sandbox, SandboxPool, Usage};
+use crate::sandbox::{Lease, Limits, Request, Role, Sandbox, SandboxPool, Start, Usage};
 
 pub const LIMITS: Limits = Limits {
     cpu: Duration::from_secs(30),
@@ -46,6 +46,7 @@ impl<'a> Tools<'a> {
             environment: self.toolchain.environment(&sandbox.work_folder),
             limits,
             merge_output: true,
+            start: Start::Fresh,
         };
         Ok(sandbox.run(request, b"")?.usage)
     }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use crate::sandbox::{Limits, Role};
 
+#[derive(Clone)]
 pub struct Invocation<'a> {
     pub role: Role,
     /// `memory` is what the program itself may use; its runtime's needs are added.

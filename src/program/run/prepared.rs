@@ -4,9 +4,10 @@ use anyhow::Result;
 
 use super::invocation::Invocation;
 use super::measure::{Circumstances, Measured};
+use super::python;
 use crate::program::built::{EXECUTABLE, Program};
 use crate::sandbox::{
-    Captured, Lease, Limits, PairSide, Request, Role, Sandbox, SandboxPool, Usage,
+    Captured, Lease, Limits, PairSide, Request, Role, Sandbox, SandboxPool, Start, Usage,
 };
 
 /// A program in its sandbox, with its files.
@@ -31,10 +32,18 @@ impl<'a> Prepared<'a> {
         program: &'a Program,
         invocation: &Invocation,
     ) -> Result<Prepared<'a>> {
+        Prepared::starting(Start::Fresh, sandboxes, program, invocation)
+    }
+
+    pub(super) fn starting(
+        start: Start,
+        sandboxes: &'a SandboxPool,
+        program: &'a Program,
+        invocation: &Invocation,
+    ) -> Result<Prepared<'a>> {
         let toolchain = &program.toolchain;
         let role = invocation.role;
         let mut sandbox = sandboxes.lease(role, &toolchain.trees, Some(program.key))?;
-        put_files(&mut sandbox, program, invocation)?;
         let mut environment = toolchain.environment(&sandbox.work_folder);
         if sandboxes.layers.refuses_processes(role) {
             // LeakSanitizer needs a process of its own, and aborts without one.
@@ -45,7 +54,13 @@ impl<'a> Prepared<'a> {
             environment,
             limits: limits_with_overheads(program, invocation),
             merge_output: false,
+            start,
         };
+        if matches!(start, Start::Forked { .. }) {
+            let server = python::fork_server(&program.plan, &request, &sandbox);
+            sandbox.offer_fork_server(server)?;
+        }
+        put_files(&mut sandbox, program, invocation)?;
         Ok(Prepared {
             sandbox,
             sandboxes,
@@ -139,7 +154,7 @@ fn command(program: &Program, invocation: &Invocation, sandbox: &Sandbox) -> Vec
 }
 
 /// A program is not charged for its runtime, nor for the files that it is given.
-fn limits_with_overheads(program: &Program, invocation: &Invocation) -> Limits {
+pub(super) fn limits_with_overheads(program: &Program, invocation: &Invocation) -> Limits {
     let toolchain = &program.toolchain;
     let mut limits = invocation.limits;
     limits.memory += toolchain.idle_memory + toolchain.language.headroom(limits.memory);

@@ -22,6 +22,9 @@ pub struct Toolchain {
     pub flags: Vec<String>,
     /// Bytes that the runtime needs for an almost empty program.
     pub idle_memory: u64,
+    /// If its programs can be forked from a started interpreter: the bytes of resident memory that
+    /// they then lack.
+    pub uncounted_when_forked: Option<u64>,
     /// The sandbox in which the language's `prepare` command has run.
     pub prepared: Arc<Memo<Sandbox>>,
 }

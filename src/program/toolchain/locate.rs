@@ -61,6 +61,7 @@ pub fn locate(language: &Arc<Language>, hidden: &[PathBuf], layers: Layers) -> R
         trees,
         flags: Vec::new(),
         idle_memory: 0,
+        uncounted_when_forked: None,
         prepared: Arc::default(),
     })
 }

@@ -137,6 +137,17 @@ impl Filter {
             .for_each(|step| step.k = new);
     }
 
+    /// The instructions as the kernel reads them.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        for step in &self.0 {
+            bytes.extend(step.code.to_ne_bytes());
+            bytes.extend([step.jt, step.jf]);
+            bytes.extend(step.k.to_ne_bytes());
+        }
+        bytes
+    }
+
     /// Allocates nothing, so a `vfork` child may call it.
     pub fn load(&mut self, flags: c_ulong) -> io::Result<c_int> {
         let program = sock_fprog {

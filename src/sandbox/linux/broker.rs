@@ -3,10 +3,12 @@
 //! It starts before the filter is loaded, and so is not bound by it. A run that makes no such call
 //! never wakes it.
 
+use std::sync::atomic::{AtomicI32, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, mpsc};
 
 use anyhow::{Context, Result};
 use rustix::io::Errno;
+use rustix::process::Pid;
 
 use super::file_calls::{FileCall, Files};
 use super::listener::{HeldCall, Listener, Response};
@@ -39,6 +41,8 @@ pub struct Broker {
     tally: Mutex<Tally>,
     /// Locked while a call is answered, so that no answer reaches into the next run.
     answering: Mutex<()>,
+    /// Its process, or 0. It runs no program's code, so its calls are the supervisor's own.
+    fork_server: AtomicI32,
 }
 
 impl Broker {
@@ -68,6 +72,16 @@ impl Broker {
         *self.lock_tally()
     }
 
+    pub fn fork_server(&self) -> Option<i32> {
+        Some(self.fork_server.load(Ordering::SeqCst)).filter(|&process| process != 0)
+    }
+
+    /// Unset it before the process is reaped, when its number is free for another.
+    pub fn set_fork_server(&self, process: Option<Pid>) {
+        self.fork_server
+            .store(Pid::as_raw(process), Ordering::SeqCst);
+    }
+
     /// For when all of a run's processes are gone.
     pub fn end_run(&self) -> Tally {
         let _answering = self.answering.lock().expect("no panic while locked");
@@ -82,7 +96,11 @@ impl Broker {
         let supervisor = std::process::id() as i32;
         loop {
             match listener.receive() {
-                Ok(call) if call.thread == supervisor => call.respond(Response::Proceed),
+                Ok(call)
+                    if call.thread == supervisor || Some(call.thread) == self.fork_server() =>
+                {
+                    call.respond(Response::Proceed)
+                }
                 Ok(call) => {
                     let _answering = self.answering.lock().expect("no panic while locked");
                     if call.is_waiting()
@@ -154,7 +172,7 @@ impl Broker {
     fn count_task(&self) {
         let known = self.tally().tasks;
         let tasks = if known >= MAX_TASKS {
-            Tree::look(true).tasks
+            Tree::look(true, self.fork_server()).tasks
         } else {
             known
         };

@@ -98,6 +98,17 @@ impl Rules {
             None => RunRules::Own(ruleset(self.grants.iter())?),
         })
     }
+
+    /// A child can only narrow its parent's rules, so these leave room for its entries in /proc.
+    pub fn for_fork_server(&self) -> Result<RunRules<'_>> {
+        if self.shared.is_some() {
+            return self.for_run();
+        }
+        let processes = Grant::on(Path::new("/proc"), AccessFs::from_read(WANTED));
+        Ok(RunRules::Own(ruleset(
+            self.grants.iter().chain(&processes),
+        )?))
+    }
 }
 
 impl Grant {
@@ -128,20 +139,33 @@ fn ruleset(grants: impl Iterator<Item = impl std::borrow::Borrow<Grant>>) -> Res
 }
 
 impl RunRules<'_> {
+    pub fn ruleset(&self) -> BorrowedFd<'_> {
+        match self {
+            RunRules::Shared(ruleset) => *ruleset,
+            RunRules::Own(ruleset) => ruleset.as_fd(),
+        }
+    }
+
+    /// For a process that will restrict itself with [`Self::ruleset`].
+    pub fn grant_entries_of(&self, process: i32, pass: Pass) -> io::Result<()> {
+        self.grant_entries_in(&folder_of(process), pass)
+    }
+
+    fn grant_entries_in(&self, folder: &CStr, pass: Pass) -> io::Result<()> {
+        match self {
+            RunRules::Shared(_) => Ok(()),
+            RunRules::Own(ruleset) => grant_process(ruleset.as_fd(), folder, pass),
+        }
+    }
+
     /// Allocates nothing, so a `vfork` child may call it.
     pub fn restrict_self(&self, pass: Pass) -> io::Result<()> {
-        let ruleset = match self {
-            RunRules::Shared(ruleset) => *ruleset,
-            RunRules::Own(ruleset) => {
-                grant_own_process(ruleset.as_fd(), pass)?;
-                ruleset.as_fd()
-            }
-        };
+        self.grant_entries_in(c"/proc/self", pass)?;
         // SAFETY: the call takes only numbers.
         check(unsafe {
             libc::syscall(
                 libc::SYS_landlock_restrict_self,
-                ruleset.as_raw_fd(),
+                self.ruleset().as_raw_fd(),
                 0usize,
             )
         })
@@ -153,8 +177,7 @@ impl RunRules<'_> {
         let RunRules::Own(_) = self else {
             return Vec::new();
         };
-        let path = CString::new(format!("/proc/{process}")).expect("it holds no NUL");
-        let Ok(folder) = open_in(rustix::fs::CWD, &path, pass) else {
+        let Ok(folder) = open_in(rustix::fs::CWD, &folder_of(process), pass) else {
             return Vec::new();
         };
         OWN_PROCESS
@@ -162,6 +185,10 @@ impl RunRules<'_> {
             .filter_map(|&name| open_in(folder.as_fd(), name, pass).ok())
             .collect()
     }
+}
+
+fn folder_of(process: i32) -> CString {
+    CString::new(format!("/proc/{process}")).expect("it holds no NUL")
 }
 
 /// Until its `exec` a child is undumpable, and may name entries that it may not read.
@@ -183,14 +210,14 @@ fn open_in(folder: BorrowedFd, name: &CStr, pass: Pass) -> io::Result<OwnedFd> {
     Ok(unsafe { OwnedFd::from_raw_fd(opened as i32) })
 }
 
-fn grant_own_process(ruleset: BorrowedFd, pass: Pass) -> io::Result<()> {
+fn grant_process(ruleset: BorrowedFd, folder: &CStr, pass: Pass) -> io::Result<()> {
     #[repr(C, packed)]
     struct PathBeneathAttribute {
         access: u64,
         parent: i32,
     }
     const PATH_BENEATH: usize = 1;
-    let folder = open_in(rustix::fs::CWD, c"/proc/self", pass)?;
+    let folder = open_in(rustix::fs::CWD, folder, pass)?;
     for name in OWN_PROCESS {
         let Ok(entry) = open_in(folder.as_fd(), name, pass) else {
             continue;

@@ -1,7 +1,7 @@
 //! The sandbox on Linux.
 //!
 //! A sandbox is a folder and a small long-lived supervisor process, confined once. Each run then
-//! costs one `vfork` and one `exec`.
+//! costs one `vfork` and one `exec`, or one fork of an interpreter that has already started.
 
 mod bpf;
 mod broker;
@@ -9,12 +9,14 @@ mod clone;
 mod confinement;
 mod file_calls;
 mod folder;
+mod fork_server;
 pub mod host;
 mod landlock;
 mod listener;
 mod memory_file;
 mod namespaces;
 mod pair;
+mod privileged;
 pub mod probe;
 mod protocol;
 mod sandbox;

@@ -8,13 +8,14 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use rustix::io::retry_on_intr;
 use rustix::net::{
-    self, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
-    SendAncillaryMessage, SendFlags,
+    self, AddressFamily, RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags, SocketFlags, SocketType,
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::sandbox::layers::Layers;
 use crate::sandbox::request::{Request, Role};
+use crate::sandbox::usage::Usage;
 
 /// The name by which a process knows that it is to be a supervisor.
 pub const PROCESS_NAME: &str = "mj-supervisor";
@@ -34,7 +35,16 @@ pub enum Order {
         request: Request,
         partner: Option<Partner>,
     },
+    /// Comes with standard input and output. The answer is whether the server has started.
+    StartForkServer(Request),
     Stop,
+}
+
+/// The answer to [`Order::Run`].
+#[derive(Serialize, Deserialize)]
+pub struct RunReport {
+    pub usage: Usage,
+    pub has_fork_server: bool,
 }
 
 /// One of two programs that talk to each other. Waiting while the other works is not idling.
@@ -46,6 +56,15 @@ pub enum Partner {
 
 /// A supervisor's own failure travels as text.
 pub type Reply<T> = std::result::Result<T, String>;
+
+pub fn socket_pair() -> Result<(OwnedFd, OwnedFd)> {
+    Ok(net::socketpair(
+        AddressFamily::UNIX,
+        SocketType::SEQPACKET,
+        SocketFlags::CLOEXEC,
+        None,
+    )?)
+}
 
 pub fn send(socket: impl AsFd, message: &impl Serialize, files: &[BorrowedFd]) -> Result<()> {
     let bytes = postcard::to_stdvec(message)?;

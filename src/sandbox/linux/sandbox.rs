@@ -8,19 +8,21 @@ use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use rustix::net::{AddressFamily, Shutdown, SocketFlags, SocketType};
+use rustix::net::Shutdown;
 use serde::de::DeserializeOwned;
 
 use super::folder::{PROGRAM, WORK, empty};
 use super::memory_file::{memory_file, read_output, sealed_file};
-use super::protocol::{Order, PROCESS_NAME, Partner, Reply, Setup, receive, send};
+use super::protocol::{
+    Order, PROCESS_NAME, Partner, Reply, RunReport, Setup, receive, send, socket_pair,
+};
 use super::{host, view};
 use crate::cache::Key;
 use crate::sandbox::layers::Layers;
-use crate::sandbox::request::{Request, Role};
+use crate::sandbox::request::{ForkServerSetup, Limits, Request, Role};
 use crate::sandbox::usage::{Captured, Usage};
 
 /// A confined place in which one program runs at a time.
@@ -34,6 +36,14 @@ pub struct Sandbox {
     /// What the program folder holds.
     holds: Option<Key>,
     running: AtomicBool,
+    /// What the latest fork server was to run.
+    fork_server: Option<TriedServer>,
+}
+
+struct TriedServer {
+    key: Key,
+    has_started: bool,
+    is_gone: AtomicBool,
 }
 
 impl Sandbox {
@@ -49,12 +59,7 @@ impl Sandbox {
             readable: view::readable(trees, hidden),
             role,
         };
-        let (socket, theirs) = rustix::net::socketpair(
-            AddressFamily::UNIX,
-            SocketType::SEQPACKET,
-            SocketFlags::CLOEXEC,
-            None,
-        )?;
+        let (socket, theirs) = socket_pair()?;
         // A fresh image, not a fork: a program's peak memory starts from that of its parent.
         let keeper = Command::new("/proc/self/exe")
             .arg0(PROCESS_NAME)
@@ -72,6 +77,7 @@ impl Sandbox {
             work_folder: PathBuf::new(),
             holds: None,
             running: false.into(),
+            fork_server: None,
         };
         send(&sandbox.socket, &setup, &[])?;
         let folder = sandbox.reply::<PathBuf>()?;
@@ -88,6 +94,49 @@ impl Sandbox {
 
     pub(in crate::sandbox) fn loaded_program(&self) -> Option<Key> {
         self.holds
+    }
+
+    /// Starts a fork server, unless one like it is running or has failed to start. Call it before
+    /// placing any file.
+    pub fn offer_fork_server(&mut self, setup: ForkServerSetup) -> Result<()> {
+        let ForkServerSetup {
+            mut request,
+            file: (name, content),
+        } = setup;
+        // Of the limits, only this one is settled by `exec`.
+        let stack = host::stack_size(request.limits.memory);
+        let key = Key::of(&(&request.command, &request.environment, stack));
+        let is_settled = |tried: &TriedServer| {
+            tried.key == key && !(tried.has_started && tried.is_gone.load(Ordering::Relaxed))
+        };
+        if self.fork_server.as_ref().is_some_and(is_settled) {
+            return Ok(());
+        }
+        // An interpreter that does not become a server must find no program to run.
+        self.holds = None;
+        empty(&self.program_folder)?;
+        self.put(name, content)?;
+        // Each child gets its own limits, which can only be lower.
+        request.limits = Limits {
+            cpu: Duration::from_secs(u32::MAX.into()),
+            output: i64::MAX as u64 - 1,
+            ..request.limits
+        };
+        let (stdin, stdout) = (sealed_file(b"")?, memory_file()?);
+        let order = Order::StartForkServer(request);
+        send(&self.socket, &order, &[stdin.as_fd(), stdout.as_fd()])?;
+        let has_started: bool = self.reply()?;
+        self.fork_server = Some(TriedServer {
+            key,
+            has_started,
+            is_gone: (!has_started).into(),
+        });
+        self.clean()
+    }
+
+    pub fn has_fork_server(&self) -> bool {
+        let tried = self.fork_server.as_ref();
+        tried.is_some_and(|tried| !tried.is_gone.load(Ordering::Relaxed))
     }
 
     /// Fills the program folder, unless it already holds the files that `key` stands for.
@@ -174,9 +223,14 @@ impl Sandbox {
     }
 
     pub(super) fn wait(&self) -> Result<Usage> {
-        let usage = self.reply()?;
+        let report: RunReport = self.reply()?;
         self.running.store(false, Ordering::Relaxed);
-        Ok(usage)
+        if let Some(tried) = &self.fork_server {
+            tried
+                .is_gone
+                .store(!report.has_fork_server, Ordering::Relaxed);
+        }
+        Ok(report.usage)
     }
 
     /// A clean folder is dated 1970, so one `stat` tells whether a run has touched it.

@@ -22,7 +22,7 @@ const ARCHITECTURE: u32 = 0xc000_00b7;
 /// library does without them when told that they do not exist.
 const FIRST_UNKNOWN_CALL: u32 = 452;
 
-/// Where the pass travels: unused by `setpgid` and `openat`, and by `prctl` and `kcmp` for the options in question.
+/// Where the pass travels. Most of the calls have fewer arguments, and `kcmp` ignores it when it compares memory.
 const PASS_ARGUMENT: u32 = 4;
 /// The same for `clone`, whose fourth argument is a pointer that no flag of ours asks for.
 const CLONE_PASS_ARGUMENT: u32 = 3;
@@ -199,7 +199,15 @@ impl Policy {
 
     fn supervisor_rules(self, filter: &mut Filter) {
         let Pass(pass) = self.pass;
-        for call in [SYS_clone, SYS_setpgid, SYS_prctl, SYS_kcmp, SYS_openat] {
+        for call in [
+            SYS_clone,
+            SYS_setpgid,
+            SYS_kcmp,
+            SYS_openat,
+            SYS_pidfd_open,
+            SYS_prlimit64,
+            SYS_sendmsg,
+        ] {
             let index = if call == SYS_clone {
                 CLONE_PASS_ARGUMENT
             } else {
@@ -280,6 +288,13 @@ impl Policy {
                 HOLD,
             );
         }
+        // A run asks to die with its supervisor, and may not take that back.
+        let asks_to_die = [
+            call_is(SYS_prctl),
+            argument_is(0, PR_SET_PDEATHSIG),
+            argument_is(1, SIGKILL),
+        ];
+        filter.rule(&asks_to_die, ALLOW);
         filter.arguments(
             SYS_prctl,
             0,
@@ -430,6 +445,13 @@ impl SignalFilter {
         self.0
             .replace_value(Self::PLACEHOLDER as u32, process as u32);
         self.0.load(0).map(drop)
+    }
+
+    /// For `process` to load by itself.
+    pub fn bytes_for(mut self, process: c_int) -> Vec<u8> {
+        self.0
+            .replace_value(Self::PLACEHOLDER as u32, process as u32);
+        self.0.to_bytes()
     }
 }
 

@@ -7,12 +7,12 @@ use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit, setrlimit};
+use rustix::process::{Pid, Resource, Rlimit, Signal, getrlimit};
 
 use super::confinement::Confinement;
-use super::landlock::{Rules, RunRules};
-use super::seccomp::{Pass, SignalFilter};
-use super::{clone, host};
+use super::landlock::RunRules;
+use super::seccomp::SignalFilter;
+use super::{clone, host, privileged};
 use crate::sandbox::request::{Limits, Request};
 use crate::sandbox::usage::Exit;
 
@@ -22,7 +22,16 @@ pub struct Leader {
     /// Readable once the leader has ended.
     pub ended: OwnedFd,
     /// Its entries in /proc, held for Landlock's sake.
-    _pinned: Vec<OwnedFd>,
+    pinned: Vec<OwnedFd>,
+    /// False if it was forked, and so never had the supervisor's memory.
+    was_spawned: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Run,
+    /// Its children confine themselves further.
+    ForkServer,
 }
 
 #[derive(Default)]
@@ -51,6 +60,7 @@ pub fn spawn(
     confinement: &Confinement,
     request: &Request,
     streams: [BorrowedFd; 3],
+    purpose: Purpose,
 ) -> Result<Leader> {
     let arguments = c_strings(&request.command)?;
     let environment = c_strings(&request.environment)?;
@@ -66,9 +76,13 @@ pub fn spawn(
             landlock: confinement
                 .landlock
                 .as_ref()
-                .map(Rules::for_run)
+                .map(|rules| match purpose {
+                    Purpose::Run => rules.for_run(),
+                    Purpose::ForkServer => rules.for_fork_server(),
+                })
                 .transpose()?,
-            signals: confinement.filters_signals.then(SignalFilter::new),
+            signals: (confinement.filters_signals && purpose == Purpose::Run)
+                .then(SignalFilter::new),
             is_own_build: confinement
                 .runnable_folder
                 .as_ref()
@@ -146,7 +160,8 @@ fn vfork(launch: &mut Launch) -> Result<Leader> {
         pid: Pid::from_raw(pid).expect("it is positive"),
         // SAFETY: `CLONE_PIDFD` stored a new descriptor, which nothing else owns.
         ended: unsafe { OwnedFd::from_raw_fd(pidfd) },
-        _pinned: launch
+        was_spawned: true,
+        pinned: launch
             .landlock
             .as_ref()
             .map(|rules| rules.pin_entries_of(pid, pass))
@@ -157,7 +172,8 @@ fn vfork(launch: &mut Launch) -> Result<Leader> {
 /// Runs in the `vfork` child, so nothing from here on may allocate. Returns only if `exec` fails.
 fn become_program(launch: &mut Launch) -> io::Result<()> {
     let pass = launch.confinement.pass();
-    lead_group_and_die_with_supervisor(pass)?;
+    privileged::make_group_leader(0, pass)?;
+    rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
     for (number, stream) in (0..).zip(launch.streams) {
         // SAFETY: the call takes only numbers.
         check(unsafe { libc::dup2(stream.as_raw_fd(), number) }.into())?;
@@ -165,7 +181,9 @@ fn become_program(launch: &mut Launch) -> io::Result<()> {
     if let Some(rules) = &launch.landlock {
         rules.restrict_self(pass)?;
     }
-    set_resource_limits(launch.limits)?;
+    for (resource, limit) in resource_limits(launch.limits) {
+        privileged::set_limit(0, resource, limit, pass)?;
+    }
     if let Some(signals) = &mut launch.signals {
         signals.load_for(rustix::process::getpid().as_raw_nonzero().get())?;
     }
@@ -180,30 +198,9 @@ fn check(result: libc::c_long) -> io::Result<()> {
     }
 }
 
-fn lead_group_and_die_with_supervisor(Pass(pass): Pass) -> io::Result<()> {
-    // SAFETY: these calls take only numbers.
-    unsafe {
-        check(libc::syscall(
-            libc::SYS_setpgid,
-            0usize,
-            0usize,
-            0usize,
-            0usize,
-            pass,
-        ))?;
-        check(libc::syscall(
-            libc::SYS_prctl,
-            libc::PR_SET_PDEATHSIG,
-            libc::SIGKILL as usize,
-            0usize,
-            0usize,
-            pass,
-        ))
-    }
-}
-
-fn set_resource_limits(limits: Limits) -> io::Result<()> {
-    for (resource, wanted) in [
+/// Allocates nothing, so a `vfork` child may call it.
+pub fn resource_limits(limits: Limits) -> [(Resource, Rlimit); 7] {
+    let wanted = [
         (Resource::Stack, host::stack_size(limits.memory)),
         // Only for the case that the supervisor is killed.
         (Resource::Cpu, limits.cpu.as_secs() * 2 + 10),
@@ -213,7 +210,8 @@ fn set_resource_limits(limits: Limits) -> io::Result<()> {
         (Resource::Data, u64::MAX),
         // Unlike 0, this also keeps a core dump from being piped to a crash reporter.
         (Resource::Core, 1),
-    ] {
+    ];
+    wanted.map(|(resource, wanted)| {
         let ceiling = getrlimit(resource).maximum;
         let current = Some(wanted.min(ceiling.unwrap_or(u64::MAX)));
         // Programs that recurse often ask for a larger stack, and fail if that is refused.
@@ -222,9 +220,8 @@ fn set_resource_limits(limits: Limits) -> io::Result<()> {
         } else {
             current
         };
-        setrlimit(resource, Rlimit { current, maximum })?;
-    }
-    Ok(())
+        (resource, Rlimit { current, maximum })
+    })
 }
 
 fn exec(launch: &Launch) -> io::Result<()> {
@@ -278,13 +275,40 @@ fn peak_memory(usage: &libc::rusage) -> u64 {
 }
 
 impl Leader {
+    /// Takes charge of a child that a fork server has made for the supervisor.
+    pub fn adopt(pid: Pid, confinement: &Confinement) -> Result<Leader> {
+        let number = pid.as_raw_nonzero().get();
+        let ended = privileged::watch_process(number, confinement.pass())?;
+        privileged::make_group_leader(number, confinement.pass())?;
+        Ok(Leader {
+            pid,
+            ended,
+            pinned: Vec::new(),
+            was_spawned: false,
+        })
+    }
+
+    pub fn pid(&self) -> Pid {
+        self.pid
+    }
+
+    pub fn pin(&mut self, entries: Vec<OwnedFd>) {
+        self.pinned.extend(entries);
+    }
+
     /// The leader is not reaped yet, so its number cannot have gone to another group.
     pub fn kill_and_reap(self, confinement: &Confinement) -> Reaped {
         rustix::process::kill_process_group(self.pid, Signal::KILL).ok();
         let mut reaped = Reaped::default();
+        // Without the filter a process can leave the group. With it, a fork server may be outside.
+        let may_have_left = confinement.policy.is_none();
+        let whom = if may_have_left {
+            -1
+        } else {
+            -self.pid.as_raw_nonzero().get()
+        };
         loop {
-            if confinement.policy.is_none() {
-                // Without the filter a process can leave the group.
+            if may_have_left {
                 super::tree::kill_own_children();
             }
             let mut status = 0;
@@ -292,7 +316,7 @@ impl Leader {
             // SAFETY: both pointers are to memory of the right types, and zeros are a valid `rusage`.
             let (pid, usage) = unsafe {
                 (
-                    libc::wait4(-1, &mut status, libc::__WALL, usage.as_mut_ptr()),
+                    libc::wait4(whom, &mut status, libc::__WALL, usage.as_mut_ptr()),
                     usage.assume_init(),
                 )
             };
@@ -302,7 +326,12 @@ impl Leader {
             let duration =
                 |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
             reaped.cpu += duration(usage.ru_utime) + duration(usage.ru_stime);
-            reaped.memory = reaped.memory.max(peak_memory(&usage));
+            let peak = if self.was_spawned {
+                peak_memory(&usage)
+            } else {
+                usage.ru_maxrss as u64 * 1024
+            };
+            reaped.memory = reaped.memory.max(peak);
             reaped.waits += usage.ru_nvcsw as u64;
             if pid == self.pid.as_raw_nonzero().get() {
                 reaped.exit = Some(if libc::WIFEXITED(status) {

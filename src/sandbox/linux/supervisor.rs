@@ -10,7 +10,8 @@ use rustix::thread;
 
 use super::confinement::Confinement;
 use super::folder::{PROGRAM, WORK, empty};
-use super::protocol::{Order, PROCESS_NAME, Reply, Setup, receive, send};
+use super::fork_server::ForkServer;
+use super::protocol::{Order, PROCESS_NAME, Packet, Reply, RunReport, Setup, receive, send};
 use super::{host, namespaces, tree, watch};
 
 /// Never returns if this process was started as a supervisor. Call it before anything else.
@@ -88,10 +89,30 @@ fn forget_inheritance() -> Result<()> {
 fn supervise(judge: BorrowedFd, setup: &Setup, folder: &Path) -> Result<()> {
     let confinement = Confinement::enter(setup, folder)?;
     send(judge, &Reply::Ok(folder), &[])?;
-    while let Ok(packet) = receive(judge) {
-        if let Order::Run { request, partner } = packet.message {
-            let usage = watch::run(&confinement, judge, &request, partner, &packet.files)?;
-            send(judge, &Reply::Ok(usage), &[])?;
+    let mut fork_server = None;
+    while let Ok(Packet { message, files }) = receive(judge) {
+        match message {
+            Order::Run { request, partner } => {
+                let usage = watch::run(
+                    &confinement,
+                    &mut fork_server,
+                    judge,
+                    &request,
+                    partner,
+                    &files,
+                )?;
+                let report = RunReport {
+                    usage,
+                    has_fork_server: fork_server.is_some(),
+                };
+                send(judge, &Reply::Ok(report), &[])?;
+            }
+            Order::StartForkServer(request) => {
+                drop(fork_server.take());
+                fork_server = ForkServer::start(&confinement, &request, &files).ok();
+                send(judge, &Reply::Ok(fork_server.is_some()), &[])?;
+            }
+            Order::Stop => {}
         }
     }
     Ok(())

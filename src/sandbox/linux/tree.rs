@@ -172,12 +172,13 @@ impl Stat {
 }
 
 impl Tree {
-    /// Everything below the supervisor, which adopts orphans. Parents come before their children,
-    /// so a child that is reaped meanwhile is missed, never counted twice.
+    /// Everything below the supervisor, which adopts orphans, but for its fork server. Parents come
+    /// before their children, so a child that is reaped meanwhile is missed, never counted twice.
     /// Unless it `may_have_forked`, one busy thread tells all that the others would.
-    pub fn look(may_have_forked: bool) -> Tree {
+    pub fn look(may_have_forked: bool, fork_server: Option<i32>) -> Tree {
         let mut tree = Tree::default();
         let mut waiting = own_children();
+        waiting.retain(|&child| Some(child) != fork_server);
         let mut is_in_disk_wait = false;
         while tree.tasks <= MAX_TASKS
             && let Some(pid) = waiting.pop()

@@ -11,13 +11,14 @@ use rustix::time::{ClockId, clock_gettime};
 
 use super::broker::{Broker, Tally};
 use super::confinement::Confinement;
+use super::fork_server::ForkServer;
 use super::protocol::Partner;
 use super::seccomp::Policy;
 use super::seen::Seen;
-use super::spawn::{Leader, spawn};
+use super::spawn::{Leader, Purpose, spawn};
 use super::stderr::StderrLog;
 use super::tree::Tree;
-use crate::sandbox::request::{MAX_TASKS, Request};
+use crate::sandbox::request::{Limits, MAX_TASKS, Request, Start};
 use crate::sandbox::usage::{Exit, Stop, Usage};
 
 const INTERVAL: Duration = Duration::from_millis(10);
@@ -29,6 +30,7 @@ const HIDDEN_GRACE: Duration = Duration::from_millis(250);
 
 pub fn run(
     confinement: &Confinement,
+    fork_server: &mut Option<ForkServer>,
     judge: BorrowedFd,
     request: &Request,
     partner: Option<Partner>,
@@ -46,14 +48,17 @@ pub fn run(
     };
     let clock = clock.first().zip(partner);
     let began = Instant::now();
-    let leader = spawn(
-        confinement,
-        request,
-        [stdin, output, &stderr].map(AsFd::as_fd),
-    )?;
+    let streams = [stdin, output, &stderr].map(AsFd::as_fd);
+    let (leader, spared) = match fork(fork_server, request, streams) {
+        Some(forked) => forked,
+        None => (
+            spawn(confinement, request, streams, Purpose::Run)?,
+            Spared::default(),
+        ),
+    };
     let mut watch = Watch {
         confinement,
-        request,
+        limits: spared.taken_from(request.limits),
         stdout,
         clock: clock.map(|(file, partner)| PairClock { file, partner }),
         errors,
@@ -61,7 +66,7 @@ pub fn run(
         seen: Seen::default(),
     };
     match watch.until_end(judge, &leader) {
-        Ok(stop) => watch.finish(leader, stop, began),
+        Ok(stop) => Ok(spared.added_to(watch.finish(leader, stop, began)?)),
         Err(failure) => {
             leader.kill_and_reap(confinement);
             Err(failure)
@@ -69,9 +74,55 @@ pub fn run(
     }
 }
 
+/// `None` if the run must start afresh. A server that fails is dropped.
+fn fork(
+    server: &mut Option<ForkServer>,
+    request: &Request,
+    streams: [BorrowedFd; 3],
+) -> Option<(Leader, Spared)> {
+    let Start::Forked { uncounted_memory } = request.start else {
+        return None;
+    };
+    let working = server.take()?;
+    let leader = working.fork(request.limits, streams).ok()?;
+    let spared = Spared {
+        cpu: working.starting_cpu,
+        memory: uncounted_memory,
+    };
+    *server = Some(working);
+    Some((leader, spared))
+}
+
+/// What forking has spared a run, and what it is charged all the same.
+#[derive(Clone, Copy, Default)]
+struct Spared {
+    cpu: Duration,
+    memory: u64,
+}
+
+impl Spared {
+    fn taken_from(self, limits: Limits) -> Limits {
+        Limits {
+            cpu: limits.cpu.saturating_sub(self.cpu),
+            uncrowded_cpu: limits.uncrowded_cpu.map(|cpu| cpu.saturating_sub(self.cpu)),
+            memory: limits.memory.saturating_sub(self.memory),
+            ..limits
+        }
+    }
+
+    fn added_to(self, usage: Usage) -> Usage {
+        Usage {
+            cpu: usage.cpu + self.cpu,
+            wall: usage.wall + self.cpu,
+            memory: usage.memory + self.memory,
+            ..usage
+        }
+    }
+}
+
 struct Watch<'a> {
     confinement: &'a Confinement,
-    request: &'a Request,
+    limits: Limits,
     stdout: &'a OwnedFd,
     clock: Option<PairClock<'a>>,
     errors: OwnedFd,
@@ -121,9 +172,10 @@ impl Watch<'_> {
     }
 
     fn look(&mut self, interval: Duration) -> Option<Stop> {
-        let limits = self.request.limits;
+        let limits = self.limits;
         let may_have_forked = !self.confinement.counts_tasks() || self.tally().has_forked;
-        let tree = Tree::look(may_have_forked);
+        let broker = self.confinement.broker.as_deref();
+        let tree = Tree::look(may_have_forked, broker.and_then(Broker::fork_server));
         self.seen.add_cpu(&tree);
         self.seen
             .add_memory(&tree, limits.memory, self.confinement.pass());
@@ -135,7 +187,7 @@ impl Watch<'_> {
     }
 
     fn exceeded_limit(&self, tree: &Tree) -> Option<Stop> {
-        let limits = self.request.limits;
+        let limits = self.limits;
         let seen = &self.seen;
         if seen.memory > limits.memory {
             Some(Stop::Memory)
@@ -157,7 +209,7 @@ impl Watch<'_> {
     }
 
     fn cpu_limit(&self) -> Duration {
-        let limits = self.request.limits;
+        let limits = self.limits;
         match limits.uncrowded_cpu {
             Some(sooner) if !self.seen.is_crowded() => sooner,
             _ => limits.cpu,
@@ -210,15 +262,14 @@ impl Watch<'_> {
     }
 
     fn scratch_is_full(&self, tree: &Tree) -> bool {
-        let limits = self.request.limits;
+        let limits = self.limits;
         tree.scratch_bytes(limits.output)
             .is_none_or(|bytes| bytes > limits.scratch)
     }
 
     /// Some runtimes ignore SIGXFSZ and carry on.
     fn output_is_full(&self) -> bool {
-        rustix::fs::fstat(self.stdout)
-            .is_ok_and(|found| found.st_size as u64 > self.request.limits.output)
+        rustix::fs::fstat(self.stdout).is_ok_and(|found| found.st_size as u64 > self.limits.output)
     }
 }
 
