@@ -51,7 +51,7 @@ class Bench:
             for _ in range(self.repeats)
         ]
         median = {name: statistics.median(row[name][0] for row in rounds) for name in commands}
-        against = "; ".join(f"{name} {median[name]:.3g} s, {median[name] / median['']:.1f}x" for name in peers or {})
+        against = "; ".join(f"{name} {median[name]:.3g} s, {median[name] / median['']:.2f}x" for name in peers or {})
         print(f"| {work} | {median['']:.3g} s | {max(row[''][1] for row in rounds):.0f} | {against} |", flush=True)
 
     def peer(self, package: str) -> Path:
@@ -110,9 +110,31 @@ def rerun(bench: Bench) -> None:
 
 
 def spacing(bench: Bench) -> None:
-    folder = make.respaced_answer(bench.root / "spacing")
     diff = {"`diff -w`": "diff -w problems/p/1.ans submissions/a/p/1.out"}
+    folder = make.respaced_answer(bench.root / "spacing", "  ", " \n", 1_060_000)
     bench.compare("a 50 MB answer that differs only in spacing", folder, COLD, diff)
+
+
+def large_answer(bench: Bench) -> None:
+    diff = {"`diff -w`": "diff -w problems/p/1.ans submissions/a/p/1.out"}
+    for megabytes in (5, 49):
+        folder = make.respaced_answer(bench.root / f"answer{megabytes}", " ", " \r\n", megabytes * 20_300)
+        bench.compare(f"a {megabytes} MB answer with CRLF and trailing spaces", folder, COLD, diff)
+
+
+def ordinary_cpp(bench: Bench) -> None:
+    folder = make.programs(bench.root / "ordinary", make.ordinary_cpp, "cpp", 40, 20)
+    bench.compare("40 C++ programs x 20 cases, each with 4 to 7 headers, empty cache", folder, COLD, CPP_LOOP)
+
+
+def endless_loops(bench: Bench) -> None:
+    students, cases, jobs = 2, 10, 2
+    folder = make.programs(bench.root / "endless", make.endless_c, "c", students, cases)
+    make.write(folder / "problems/p0/problem.toml", "time_limit = 1\n")
+    grade = f"rm -rf .cache; {JUDGE} grade --json out.json"
+    limits = {"the time limits alone": f"sleep {students * cases / jobs}"}
+    bench.compare(f"{students} endless loops x {cases} cases of 1 s, empty cache", folder, grade, limits)
+    bench.run(f"test $(grep -o TLE out.json | wc -l) -ge {students * cases}", folder)
 
 
 def java_class(bench: Bench) -> None:
@@ -124,6 +146,7 @@ def java_class(bench: Bench) -> None:
 def python_class(bench: Bench) -> None:
     folder = make.programs(bench.root / "python", make.python, "py", 40, 50)
     # The real interpreter, since a shim such as pyenv's would flatter us.
+    make.write(folder / "mazejudge.toml", f"[language.python]\ntool = ['{sys.executable}']\n")
     loop = bare_loop("", f"{sys.executable} $0/p0.py")
     bench.compare("40 Python programs x 50 cases, empty cache", folder, COLD, {"bare loop": loop})
 
@@ -222,8 +245,8 @@ def authoring(bench: Bench) -> None:
 
 
 BENCHMARKS: list[Callable[[Bench], None]] = [
-    cpp_class, tiny_cases, rerun, spacing, java_class, python_class, scale, answers, layouts, solver, families,
-    counterexamples, count, authoring,
+    cpp_class, tiny_cases, rerun, spacing, python_class, java_class, ordinary_cpp, endless_loops, large_answer, scale,
+    answers, layouts, solver, families, counterexamples, count, authoring,
 ]  # fmt: skip
 
 

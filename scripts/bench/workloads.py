@@ -33,18 +33,83 @@ int main(void) {{ long a{number}, b; if (scanf("%ld %ld", &a{number}, &b) == 2) 
 """
 
 
+HEADER_USES = {
+    "vector": "vector<long> v{a, b}; a = v[0];",
+    "string": 'string s = "x"; s += s; a += s.size() - 2;',
+    "algorithm": "if (max(a, b) == a) swap(a, b);",
+    "queue": "queue<long> q; q.push(a); a = q.front();",
+    "map": "map<int, long> m; m[0] = a; a = m[0];",
+    "cstdio": "fflush(stdout);",
+    "cstring": "long c; memcpy(&c, &a, sizeof c); a = c;",
+    "cmath": "a = lround(fabs(a));",
+    "set": "set<long> t{a}; a = *t.begin();",
+    "stack": "stack<long> k; k.push(a); a = k.top();",
+    "climits": "if (a == LONG_MAX) return 1;",
+    "iomanip": "cout << setw(1);",
+}
+
+
+def ordinary_cpp(number: int) -> str:
+    """`iostream` and 3 to 6 of twelve other headers, drawn evenly and shuffled. It uses them all."""
+    rng = random.Random(number)
+    others = rng.sample(sorted(HEADER_USES), rng.randint(3, 6))
+    headers = rng.sample(["iostream", *others], len(others) + 1)
+    includes = "".join(f"#include <{header}>\n" for header in headers)
+    uses = "".join(f"    {HEADER_USES[header]}\n" for header in others)
+    return f"""{includes}using namespace std;
+int main() {{
+    long a, b, zero{number} = 0;
+    cin >> a >> b;
+{uses}    cout << a + b + zero{number} << endl;
+}}
+"""
+
+
+def endless_c(number: int) -> str:
+    return f"int main(void) {{ for (volatile int n{number} = 0;; n{number} = 1); }}\n"
+
+
+JAVA_STYLES = [
+    "Scanner in = new Scanner(System.in); System.out.println(in.nextLong() + in.nextLong());",
+    """StringTokenizer words = new StringTokenizer(new BufferedReader(new InputStreamReader(System.in)).readLine());
+        Queue<Long> queue = new ArrayDeque<>();
+        while (words.hasMoreTokens()) queue.add(Long.parseLong(words.nextToken()));
+        System.out.println(queue.poll() + queue.poll());""",
+    """Scanner in = new Scanner(System.in);
+        List<Integer> numbers = new ArrayList<>();
+        while (in.hasNextInt()) numbers.add(in.nextInt());
+        numbers.sort((a, b) -> a - b);
+        System.out.printf("%d%n", numbers.get(0) + numbers.get(1));""",
+    """String[] words = new Scanner(System.in).nextLine().split(" ");
+        System.out.print((Long.parseLong(words[0]) + Long.parseLong(words[1])) + "\\n");""",
+]
+
+
 def java(number: int) -> str:
-    return f"""public class Main {{
-    public static void main(String[] args) {{
-        java.util.Scanner in{number} = new java.util.Scanner(System.in);
-        System.out.println(in{number}.nextLong() + in{number}.nextLong());
+    return f"""import java.io.*;
+import java.util.*;
+
+public class Main {{
+    static int student = {number};
+
+    public static void main(String[] args) throws IOException {{
+        {JAVA_STYLES[number % len(JAVA_STYLES)]}
     }}
 }}
 """
 
 
+PYTHON_STYLES = [
+    "a, b = map(int, input().split())\nprint(a + b)",
+    "import sys\n\ndef main():\n    print(sum(int(word) for word in sys.stdin.read().split()))\n\nmain()",
+    "from collections import deque\n\nqueue = deque(map(int, input().split()))\nprint(queue.popleft() + queue.pop())",
+    "import heapq\nimport sys\n\nheap = sorted(map(int, sys.stdin.readline().split()))\n"
+    "print(heapq.heappop(heap) + heapq.heappop(heap))",
+]
+
+
 def python(number: int) -> str:
-    return f"a{number}, b = map(int, input().split())\nprint(a{number} + b)\n"
+    return f"{PYTHON_STYLES[number % len(PYTHON_STYLES)]}\nstudent = {number}\n"
 
 
 def write(path: Path, text: str) -> None:
@@ -104,12 +169,12 @@ def zip_submissions(root: Path) -> None:
             archive.write(path, path.relative_to(root / "submissions"))
 
 
-def respaced_answer(root: Path) -> Path:
+def respaced_answer(root: Path, separator: str, line_end: str, lines: int) -> Path:
     rng = random.Random(1)
-    lines = [[str(rng.randrange(10 ** rng.randint(1, 9))) for _ in range(8)] for _ in range(1_060_000)]
+    rows = [[str(rng.randrange(10 ** rng.randint(1, 9))) for _ in range(8)] for _ in range(lines)]
     write(root / "problems/p/1.in", "")
-    write(root / "problems/p/1.ans", "".join(" ".join(line) + "\n" for line in lines))
-    write(root / "submissions/a/p/1.out", "".join("  ".join(line) + " \n" for line in lines))
+    write(root / "problems/p/1.ans", "".join(" ".join(row) + "\n" for row in rows))
+    write(root / "submissions/a/p/1.out", "".join(separator.join(row) + line_end for row in rows))
     return root
 
 
