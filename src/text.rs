@@ -1,7 +1,7 @@
 //! Bytes into text, and untrusted text into something safe to show.
 
 use std::borrow::Cow;
-use std::fmt::{self, Write};
+use std::fmt;
 use std::path::Path;
 
 use anyhow::Result;
@@ -132,28 +132,83 @@ pub fn line_at(bytes: &[u8], offset: usize) -> usize {
     memchr::memchr_iter(b'\n', &bytes[..offset.min(bytes.len())]).count() + 1
 }
 
-/// One line in which every character that moves the cursor or cannot be seen is spelled out.
+/// One line in which every character that moves the cursor or cannot be seen is spelled out, apart
+/// from the spaces and joiners that names are written with.
 pub fn visible(text: &str) -> String {
+    spell_out(text, is_part_of_a_name)
+}
+
+/// As [`visible`] with no exceptions, for outputs and sources, where an odd space may be the fault.
+pub fn spelled_out(text: &str) -> String {
+    spell_out(text, |_, _, _| false)
+}
+
+/// `is_spared` is given an unseen character, and the nearest that can be seen before and after it.
+fn spell_out(text: &str, is_spared: fn(char, char, Option<char>) -> bool) -> String {
+    if text.bytes().all(|byte| (b' '..=b'~').contains(&byte)) {
+        return text.to_owned();
+    }
     let mut shown = String::with_capacity(text.len());
-    for c in text.chars() {
-        let accent = ('\u{300}'..'\u{2000}').contains(&c) && c != '\u{61c}';
-        let unseen =
-            c.width().is_none_or(|width| width == 0 && !accent) || (c.is_whitespace() && c != ' ');
-        match c {
-            '\n' | '\r' | '\t' => shown.extend(c.escape_default()),
-            _ if unseen || matches!(c, '\u{fffe}' | '\u{ffff}') => {
-                write!(shown, "{}", c.escape_unicode()).expect("a string grows")
+    let mut rest = text;
+    while !rest.is_empty() {
+        let (seen, others) = rest.split_at(rest.find(is_unseen).unwrap_or(rest.len()));
+        let (unseen, others) = others.split_at(others.find(is_seen).unwrap_or(others.len()));
+        shown.push_str(seen);
+        let (before, after) = (seen.chars().next_back(), others.chars().next());
+        for c in unseen.chars() {
+            match c {
+                '\n' | '\r' | '\t' => shown.extend(c.escape_default()),
+                _ if before.is_some_and(|before| is_spared(c, before, after)) => shown.push(c),
+                _ => shown.extend(c.escape_unicode()),
             }
-            _ => shown.push(c),
         }
+        rest = others;
     }
     shown
 }
 
+fn is_unseen(c: char) -> bool {
+    let is_accent = (('\u{300}'..'\u{2000}').contains(&c) && c != '\u{61c}')
+        || matches!(c, '\u{3099}' | '\u{309a}');
+    c.width().is_none_or(|width| width == 0 && !is_accent)
+        || (c.is_whitespace() && c != ' ')
+        || matches!(c, '\u{fffe}' | '\u{ffff}')
+}
+
+fn is_seen(c: char) -> bool {
+    !is_unseen(c)
+}
+
+fn is_part_of_a_name(c: char, before: char, after: Option<char>) -> bool {
+    let is_wordlike = |c: char| c.is_alphabetic() || !c.is_ascii();
+    match c {
+        // The full-width space and the no-break spaces.
+        '\u{3000}' | '\u{a0}' | '\u{202f}' => {
+            after.is_some_and(|after| is_wordlike(before) || is_wordlike(after))
+        }
+        // The joiner and the non-joiner, which may also end a word in Indic scripts.
+        '\u{200c}' | '\u{200d}' => {
+            !before.is_ascii() || (is_wordlike(before) && after.is_some_and(is_wordlike))
+        }
+        // These choose a form of the ideograph or the emoji before them.
+        '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}' => !before.is_ascii(),
+        _ => false,
+    }
+}
+
 /// As [`visible`], but lines stay lines and tabs indent.
 pub fn visible_lines(text: &str) -> String {
+    line_by_line(text, visible)
+}
+
+/// As [`spelled_out`], but lines stay lines and tabs indent.
+pub fn spelled_out_lines(text: &str) -> String {
+    line_by_line(text, spelled_out)
+}
+
+fn line_by_line(text: &str, shown: fn(&str) -> String) -> String {
     text.lines()
-        .map(|line| visible(&line.replace('\t', "    ")))
+        .map(|line| shown(&line.replace('\t', "    ")))
         .collect::<Vec<_>>()
         .join("\n")
 }
@@ -170,7 +225,7 @@ pub fn head(bytes: &[u8], limit: usize) -> String {
 }
 
 pub fn quoted(bytes: &[u8]) -> String {
-    format!("\"{}\"", visible(&head(bytes, 40)))
+    format!("\"{}\"", spelled_out(&head(bytes, 40)))
 }
 
 /// For the patterns that are written in this crate.
@@ -325,6 +380,42 @@ mod tests {
             visible("a\x1b[1m\t\u{a0}\u{202e}\u{200b}迷 e\u{301}"),
             "a\\u{1b}[1m\\t\\u{a0}\\u{202e}\\u{200b}迷 e\u{301}"
         );
+    }
+
+    #[test]
+    fn names_show_as_they_are_written() {
+        for name in [
+            "李\u{3000}四",
+            "李\u{3000}\u{3000}四 (7)",
+            "2023001\u{3000}李四",
+            "Jean\u{a0}Pierre",
+            "Ann\u{200d}Lee",
+            "علی\u{200c}رضا",
+            "ශ්\u{200d}රී",
+            "അവന്\u{200d}",
+            "👩\u{200d}❤\u{fe0f}\u{200d}👨",
+            "葛\u{e0100}城 か\u{3099}",
+        ] {
+            assert_eq!(visible(name), name);
+            assert_eq!(visible_lines(name), name);
+        }
+    }
+
+    #[test]
+    fn odd_spaces_are_spelled_out_where_they_may_be_the_fault() {
+        assert_eq!(visible("1\u{3000}2"), "1\\u{3000}2");
+        assert_eq!(visible("\u{200d}=a\u{a0}"), "\\u{200d}=a\\u{a0}");
+        assert_eq!(quoted("无\u{3000}解".as_bytes()), "\"无\\u{3000}解\"");
+        assert_eq!(spelled_out_lines("int\u{a0}x;"), "int\\u{a0}x;");
+    }
+
+    #[test]
+    fn control_and_direction_characters_are_spelled_out_within_a_name_too() {
+        let directions = "\u{61c}\u{200e}\u{200f}\u{202a}\u{202b}\u{202c}\u{202d}\u{202e}\u{2066}\u{2067}\u{2068}\u{2069}";
+        let controls = ('\0'..='\u{9f}').filter(|c| c.is_control());
+        for c in controls.chain(directions.chars()).chain(['\u{2028}']) {
+            assert!(!visible(&format!("李\u{200d}{c}四")).contains(c), "{c:?}");
+        }
     }
 
     #[test]
