@@ -22,12 +22,72 @@ pub struct Picture {
     /// The row and column of the faulty step, counted within the picture.
     pub fault: Option<(usize, usize)>,
     /// The same cells as the problem writes them.
-    pub symbols: Vec<Vec<String>>,
+    pub symbols: Symbols,
     pub legend: Vec<LegendEntry>,
     /// The rows and columns of the whole maze.
     pub size: Option<(usize, usize)>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub layer: Option<i64>,
+    /// The steps that `theirs` hides, because the path left the same cell again.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub earlier_steps: Vec<Step>,
+    /// Absent if the whole maze is shown.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub surroundings: Option<Surroundings>,
+}
+
+/// A cell of a picture, and the arrow by which a path leaves it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Step {
+    pub row: usize,
+    pub col: usize,
+    pub mark: char,
+}
+
+/// Where a picture lies in its maze. Rows and columns are those of the whole maze, from 0.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Surroundings {
+    pub top: usize,
+    pub left: usize,
+    /// Evenly spaced cells of each whole path, with both of its ends.
+    pub theirs: Vec<(u32, u32)>,
+    pub right: Vec<(u32, u32)>,
+}
+
+/// A text for each cell. They share one string, because a class has thousands of pictures.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Vec<Vec<String>>", into = "Vec<Vec<String>>")]
+pub struct Symbols {
+    one_a_line: Box<str>,
+    width: usize,
+}
+
+impl Symbols {
+    fn all(&self) -> impl Iterator<Item = &str> {
+        self.one_a_line.split_terminator('\n')
+    }
+
+    fn rows(&self) -> Vec<Vec<&str>> {
+        let all: Vec<&str> = self.all().collect();
+        all.chunks(self.width.max(1)).map(<[_]>::to_vec).collect()
+    }
+}
+
+impl From<Vec<Vec<String>>> for Symbols {
+    fn from(rows: Vec<Vec<String>>) -> Symbols {
+        let cells = rows.iter().flatten();
+        Symbols {
+            one_a_line: cells.flat_map(|cell| [cell.as_str(), "\n"]).collect(),
+            width: rows.first().map_or(0, Vec::len),
+        }
+    }
+}
+
+impl From<Symbols> for Vec<Vec<String>> {
+    fn from(symbols: Symbols) -> Self {
+        let owned = |row: Vec<&str>| row.into_iter().map(str::to_owned).collect();
+        symbols.rows().into_iter().map(owned).collect()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -82,10 +142,20 @@ impl Picture {
         self.maze.first().map_or(0, String::len)
     }
 
-    /// A cell as the problem writes it. `plain` is the same cell of [`Picture::maze`].
-    pub fn symbol(&self, row: usize, col: usize, plain: char) -> String {
-        let own = self.symbols.get(row).and_then(|cells| cells.get(col));
-        own.cloned().unwrap_or_else(|| plain.to_string())
+    /// The cells as the problem writes them. An old results file has only those of `maze`.
+    pub fn symbols_by_row(&self) -> Vec<Vec<&str>> {
+        if self.symbols.width > 0 {
+            return self.symbols.rows();
+        }
+        let rows = self.maze.iter();
+        rows.map(|row| row.split_inclusive(|_| true).collect())
+            .collect()
+    }
+
+    /// Drops what only a drawing can show.
+    pub fn reduce_to_text(&mut self) {
+        self.earlier_steps = Vec::new();
+        self.surroundings = None;
     }
 
     /// Which part of the maze is shown.
@@ -109,17 +179,14 @@ impl Picture {
     }
 
     fn fault_mark(&self) -> &'static str {
-        let has_x = self.symbols.iter().flatten().any(|symbol| symbol == "X");
+        let has_x = self.symbols.all().any(|symbol| symbol == "X");
         if has_x { "!" } else { "X" }
     }
 
     /// One line for each row of `with_path`, which is `theirs` or `right`.
     fn lines(&self, with_path: &[String], fault: Option<(usize, usize)>) -> Vec<String> {
-        let widths = self
-            .symbols
-            .iter()
-            .flatten()
-            .map(|symbol| symbol.chars().count());
+        let symbols = self.symbols_by_row();
+        let widths = self.symbols.all().map(|symbol| symbol.chars().count());
         let cell_width = widths.max().unwrap_or(1);
         let shown = |row: usize, col: usize, mark: char| {
             let text = if fault == Some((row, col)) {
@@ -127,7 +194,8 @@ impl Picture {
             } else if mark == LEAP || ARROWS.iter().any(|(arrow, ..)| *arrow == mark) {
                 mark.to_string()
             } else {
-                self.symbol(row, col, mark)
+                let own = symbols.get(row).and_then(|cells| cells.get(col));
+                own.map_or_else(|| mark.to_string(), |symbol| symbol.to_string())
             };
             format!("{text:>cell_width$} ")
         };
@@ -216,11 +284,14 @@ mod tests {
             theirs: vec![">>#".into()],
             right: vec!["S.#".into()],
             fault: Some((0, 1)),
-            symbols: vec![vec!["7".into(), "12".into(), "X".into()]],
+            symbols: vec![vec!["7".into(), "12".into(), "X".into()]].into(),
             size: Some((9, 3)),
             ..Picture::default()
         };
         let expected = "      this path\n    4  >  !  X\n      rows 4 to 4 and columns 1 to 3 of 9 x 3; ! fault";
         assert_eq!(picture.to_string(), expected);
+        let stored = serde_json::to_value(&picture).unwrap();
+        assert_eq!(stored["symbols"], serde_json::json!([["7", "12", "X"]]));
+        assert_eq!(serde_json::from_value::<Picture>(stored).unwrap(), picture);
     }
 }

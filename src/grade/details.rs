@@ -3,13 +3,13 @@
 use super::case::PreparedCase;
 use super::prepared::PreparedProblem;
 use crate::check::Ruling;
-use crate::outcome::{CaseResult, Verdict};
+use crate::outcome::{CaseResult, Detail, Verdict};
 use crate::text::head;
 
 /// Of each text of a public case.
 pub const SHOWN_BYTES: usize = 64 << 10;
 const SECRET_OUTPUT_BYTES: usize = 2 << 10;
-/// How many failed secret cases keep their pictures and diffs. All keep their messages.
+/// How many failures of a submission have pictures and diffs in reports other than the HTML one.
 const DETAILED_FAILURES: usize = 5;
 
 /// Adds to a failure what the program printed.
@@ -34,8 +34,15 @@ pub fn drop_surplus_details(prepared: &PreparedProblem, results: &mut [CaseResul
         }
         let is_kept =
             case.rules.is_public || (has_failed && detailed_failures <= DETAILED_FAILURES);
-        if !is_kept {
-            result.detail = None;
+        if is_kept {
+            continue;
+        }
+        let surplus = result.detail.take();
+        if has_failed && surplus.is_some() && prepared.judge.keeps_sources {
+            result.detail = Some(Box::new(Detail {
+                surplus,
+                ..Detail::default()
+            }));
         }
     }
 }

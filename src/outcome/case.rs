@@ -44,4 +44,16 @@ pub struct Detail {
     pub team_message: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub picture: Option<Picture>,
+    /// A detail that only the HTML report shows. The other fields are then empty, so that no other
+    /// report depends on whether that one was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub surplus: Option<Box<Detail>>,
+}
+
+impl CaseResult {
+    /// Its detail, even if that is a surplus one.
+    pub fn full_detail(&self) -> Option<&Detail> {
+        let detail = self.detail.as_deref()?;
+        Some(detail.surplus.as_deref().unwrap_or(detail))
+    }
 }

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::picture::Picture;
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Listing {
     pub name: String,
@@ -23,12 +25,15 @@ pub struct ProblemSummary {
     /// The other cases, if students are to see them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub revealed: Vec<Sample>,
+    /// Public and secret, for the HTML report alone.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub all_cases: Vec<Sample>,
     /// By the name of the case, for students who fail it.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub hints: BTreeMap<String, String>,
 }
 
-/// A public case.
+/// What a report shows of a case.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Sample {
     pub name: String,
@@ -37,4 +42,10 @@ pub struct Sample {
     /// Titled texts that students see in place of the input and the answer.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shown_instead: Option<Vec<Listing>>,
+    /// The first few mazes of the input.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub mazes: Vec<Picture>,
+    /// The part of its only maze around the start, for failures that have no picture of their own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub close_up: Option<Picture>,
 }

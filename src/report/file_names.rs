@@ -40,6 +40,7 @@ fn plain(contestant: &str) -> String {
     }
 }
 
-fn suffixed(contestant: &str) -> String {
+/// A name that depends on no other.
+pub fn suffixed(contestant: &str) -> String {
     format!("{}.{}", plain(contestant), digest(contestant))
 }

@@ -9,12 +9,16 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::{Coverage, file_names};
 use crate::files;
+
+/// Where the files about cases lie.
+const CASES: &str = "cases/";
 
 /// The files of one sort of report.
 pub struct Kind {
@@ -22,7 +26,7 @@ pub struct Kind {
     /// A contestant's file is `prefix`, a name and `suffix`.
     pub prefix: &'static str,
     pub suffix: &'static str,
-    /// The file about the whole class.
+    /// The file about the whole class. A report that has one also has a file about each case.
     pub index: Option<&'static str>,
     /// What a text is about, if it has the form of this report.
     pub recognise: fn(&str) -> Option<Subject>,
@@ -31,11 +35,23 @@ pub struct Kind {
 impl Kind {
     /// Whether the report could use this path within its folder.
     pub fn could_write(&self, path: &str) -> bool {
-        self.index == Some(path) || self.stem_of(path).is_some()
+        self.index == Some(path)
+            || self
+                .folders()
+                .any(|prefix| self.stem_of(path, prefix).is_some())
     }
 
-    fn stem_of<'a>(&self, path: &'a str) -> Option<&'a str> {
-        path.strip_prefix(self.prefix)?
+    fn folders(&self) -> impl Iterator<Item = &str> {
+        [self.prefix].into_iter().chain(self.index.map(|_| CASES))
+    }
+
+    /// It depends on no other case, so that the links in kept files stay right.
+    fn path_of_case(&self, title: &str) -> String {
+        format!("{CASES}{}{}", file_names::suffixed(title), self.suffix)
+    }
+
+    fn stem_of<'a>(&self, path: &'a str, prefix: &str) -> Option<&'a str> {
+        path.strip_prefix(prefix)?
             .strip_suffix(self.suffix)
             .filter(|stem| !stem.contains('/'))
     }
@@ -46,6 +62,8 @@ impl Kind {
 pub enum Subject {
     Class,
     Contestant(String),
+    /// By a title that names its problem too.
+    Case(String),
 }
 
 impl Subject {
@@ -75,16 +93,7 @@ type Manifest = BTreeMap<String, Record>;
 pub struct Folder {
     root: PathBuf,
     kind: &'static Kind,
-    /// Whether the files of contestants who are not in this run stay.
-    keeps_others: bool,
-}
-
-/// The files of earlier runs that are still there.
-#[derive(Default)]
-struct Survey {
-    ours: Manifest,
-    /// Those of ours that someone has changed since.
-    edited: FxHashSet<String>,
+    coverage: Coverage,
 }
 
 /// What a run will do to the folder.
@@ -93,6 +102,42 @@ struct Plan {
     paths: BTreeMap<Subject, String>,
     kept: Manifest,
     outdated: Vec<String>,
+}
+
+/// A folder that no other run is writing, and that this run has not changed yet.
+pub struct Turn<'a> {
+    folder: &'a Folder,
+    lock: Option<File>,
+}
+
+impl<'a> Turn<'a> {
+    /// What the last run gave to [`Update::remember`].
+    pub fn recall(&self) -> Option<Vec<u8>> {
+        fs::read(self.folder.memory_path()).ok()
+    }
+
+    /// The files of earlier runs that are still there.
+    pub fn earlier_files(&self) -> Result<BTreeMap<Subject, PathBuf>> {
+        let ours = self.folder.survey()?.into_iter();
+        Ok(ours
+            .map(|(path, record)| (record.subject, self.folder.root.join(path)))
+            .collect())
+    }
+
+    /// Makes room for a report on these contestants and cases.
+    pub fn begin(self, contestants: &[&str], cases: &[String]) -> Result<Update<'a>> {
+        let Turn { folder, lock } = self;
+        let plan = folder.plan(contestants, cases)?;
+        let manifest = folder.clear(&plan)?;
+        // If this run is cut short, old digests must not make its files look edited.
+        folder.save(&manifest)?;
+        Ok(Update {
+            folder,
+            paths: plan.paths,
+            manifest: Mutex::new(manifest),
+            _turn: lock,
+        })
+    }
 }
 
 /// A folder that is being written.
@@ -107,6 +152,19 @@ impl Update<'_> {
     /// Within the folder.
     pub fn path_of(&self, subject: &Subject) -> &str {
         &self.paths[subject]
+    }
+
+    /// Those of this run, and those whose files are kept.
+    pub fn contestants(&self) -> impl Iterator<Item = &str> {
+        self.paths.keys().filter_map(|subject| match subject {
+            Subject::Contestant(name) => Some(name.as_str()),
+            _ => None,
+        })
+    }
+
+    /// Keeps a hidden file for the next run.
+    pub fn remember(&self, content: &[u8]) -> Result<()> {
+        files::replace(&self.folder.memory_path(), content)
     }
 
     pub fn write(&self, subject: Subject, text: &str) -> Result<()> {
@@ -131,7 +189,7 @@ impl Folder {
         Folder {
             root: root.to_owned(),
             kind,
-            keeps_others: coverage.is_shard || coverage.omits_contestants,
+            coverage,
         }
     }
 
@@ -143,26 +201,32 @@ impl Folder {
         self.kind
     }
 
+    pub fn coverage(&self) -> Coverage {
+        self.coverage
+    }
+
+    /// Whether the files of contestants who are not in this run stay.
+    pub fn keeps_others(&self) -> bool {
+        self.coverage.is_shard || self.coverage.omits_contestants
+    }
+
     /// Fails if a report on these contestants would cost a file that is not ours. Changes nothing.
     pub fn check(&self, contestants: &[&str]) -> Result<()> {
         let _turn = self.wait_for_turn();
-        self.plan(contestants).map(drop)
+        self.plan(contestants, &[]).map(drop)
     }
 
     /// Makes room for a report on these contestants.
     pub fn begin(&self, contestants: &[&str]) -> Result<Update<'_>> {
+        self.take_turn()?.begin(contestants, &[])
+    }
+
+    pub fn take_turn(&self) -> Result<Turn<'_>> {
         fs::create_dir_all(&self.root)
             .with_context(|| format!("cannot write {}", self.root.display()))?;
-        let turn = self.wait_for_turn();
-        let plan = self.plan(contestants)?;
-        let manifest = self.clear(&plan)?;
-        // If this run is cut short, old digests must not make its files look edited.
-        self.save(&manifest)?;
-        Ok(Update {
+        Ok(Turn {
             folder: self,
-            paths: plan.paths,
-            manifest: Mutex::new(manifest),
-            _turn: turn,
+            lock: self.wait_for_turn(),
         })
     }
 
@@ -173,29 +237,35 @@ impl Folder {
         Some(folder)
     }
 
-    fn plan(&self, contestants: &[&str]) -> Result<Plan> {
-        let survey = self.survey()?;
+    fn plan(&self, contestants: &[&str], cases: &[String]) -> Result<Plan> {
+        let ours = self.survey()?;
         let in_run: FxHashSet<&str> = contestants.iter().copied().collect();
         let (mut kept, mut outdated) = (Manifest::new(), Vec::new());
         let mut everyone = in_run.clone();
-        for (path, record) in &survey.ours {
+        for (path, record) in &ours {
             match &record.subject {
                 Subject::Contestant(name)
-                    if self.keeps_others && !in_run.contains(name.as_str()) =>
+                    if self.keeps_others() && !in_run.contains(name.as_str()) =>
                 {
                     everyone.insert(name);
                     kept.insert(path.clone(), record.clone());
                 }
-                _ if survey.edited.contains(path) => {
-                    bail!(self.refusal(path, "was edited after mazejudge wrote it"))
-                }
                 _ => outdated.push(path.clone()),
             }
         }
-        let paths = self.paths(&Vec::from_iter(everyone));
+        let first_fault = outdated
+            .par_iter()
+            .find_map_first(|path| self.ensure_unedited(path, &ours[path]).err());
+        if let Some(fault) = first_fault {
+            return Err(fault);
+        }
+        let mut paths = self.paths(&Vec::from_iter(everyone));
+        for title in cases {
+            paths.insert(Subject::Case(title.clone()), self.kind.path_of_case(title));
+        }
         for path in paths.values() {
             let is_free =
-                survey.ours.contains_key(path) || self.root.join(path).symlink_metadata().is_err();
+                ours.contains_key(path) || self.root.join(path).symlink_metadata().is_err();
             ensure!(is_free, self.refusal(path, "was not written by mazejudge"));
         }
         Ok(Plan {
@@ -203,6 +273,15 @@ impl Folder {
             kept,
             outdated,
         })
+    }
+
+    fn ensure_unedited(&self, path: &str, record: &Record) -> Result<()> {
+        let content = files::read(&self.root.join(path))?;
+        ensure!(
+            record.digest == blake3::hash(&content).to_string(),
+            self.refusal(path, "was edited after mazejudge wrote it")
+        );
+        Ok(())
     }
 
     fn refusal(&self, path: &str, cause: &str) -> String {
@@ -252,6 +331,10 @@ impl Folder {
         Ok(manifest)
     }
 
+    fn memory_path(&self) -> PathBuf {
+        self.root.join(format!("{}-data", self.kind.manifest))
+    }
+
     fn save(&self, manifest: &Manifest) -> Result<()> {
         files::replace(
             &self.root.join(self.kind.manifest),
@@ -259,29 +342,27 @@ impl Folder {
         )
     }
 
-    fn survey(&self) -> Result<Survey> {
+    /// The files of earlier runs that are still there.
+    fn survey(&self) -> Result<Manifest> {
         let stored = fs::read(self.root.join(self.kind.manifest)).unwrap_or_default();
-        let mut manifest: Manifest = serde_json::from_slice(&stored).unwrap_or_default();
-        let mut survey = Survey::default();
+        let mut listed: Manifest = serde_json::from_slice(&stored).unwrap_or_default();
+        let mut ours = Manifest::new();
         for path in self.possible_files()? {
-            let content = files::read(&self.root.join(&path))?;
-            let Some(record) = manifest
-                .remove(&path)
-                .or_else(|| self.recognise(&path, &content))
-            else {
-                continue;
+            let record = match listed.remove(&path) {
+                Some(record) => Some(record),
+                None => self.recognise(&path, &files::read(&self.root.join(&path))?),
             };
-            if record.digest != blake3::hash(&content).to_string() {
-                survey.edited.insert(path.clone());
-            }
-            survey.ours.insert(path, record);
+            ours.extend(record.map(|record| (path, record)));
         }
-        Ok(survey)
+        Ok(ours)
     }
 
     /// The plain files that have names like ours. We never write a link.
     fn possible_files(&self) -> Result<Vec<String>> {
-        let mut paths = files::children(&self.root.join(self.kind.prefix))?;
+        let mut paths = Vec::new();
+        for folder in self.kind.folders() {
+            paths.extend(files::children(&self.root.join(folder))?);
+        }
         paths.extend(self.kind.index.map(|index| self.root.join(index)));
         paths.retain(|path| {
             path.symlink_metadata()
@@ -297,7 +378,10 @@ impl Folder {
         let subject = (self.kind.recognise)(str::from_utf8(content).ok()?)?;
         let is_in_its_place = match &subject {
             Subject::Class => self.kind.index == Some(path),
-            Subject::Contestant(name) => file_names::could_be_of(self.kind.stem_of(path)?, name),
+            Subject::Contestant(name) => {
+                file_names::could_be_of(self.kind.stem_of(path, self.kind.prefix)?, name)
+            }
+            Subject::Case(title) => path == self.kind.path_of_case(title),
         };
         is_in_its_place.then(|| Record::new(subject, content))
     }

@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use crate::files::write_atomically;
 use crate::outcome::{FORMAT, Report};
+use crate::picture::Picture;
 use crate::text::{self, UTF_8};
 
 pub fn is_ours(start: &[u8]) -> bool {
@@ -15,8 +16,20 @@ pub fn is_ours(start: &[u8]) -> bool {
 
 /// Drops what only a shard must store.
 pub fn slim(report: &mut Report, keeps_explanations: bool) {
+    for problem in &mut report.problems {
+        problem.all_cases = Vec::new();
+    }
     for result in &mut report.results {
         result.sources = Vec::new();
+        for case in &mut result.cases {
+            case.detail.take_if(|detail| detail.surplus.is_some());
+        }
+        let of_cases = result.cases.iter_mut();
+        let of_example = result.counterexample.iter_mut();
+        of_cases
+            .filter_map(|case| case.detail.as_mut()?.picture.as_mut())
+            .chain(of_example.filter_map(|example| example.picture.as_mut()))
+            .for_each(Picture::reduce_to_text);
         if !keeps_explanations {
             result.counterexample = None;
             result.slowness = None;

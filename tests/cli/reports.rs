@@ -1,6 +1,8 @@
 //! What each report shows, and what it must not.
 
-use crate::fixtures::{SUM_PY, TUTORIAL_MAZE};
+mod pages;
+
+use crate::fixtures::SUM_PY;
 use crate::workspace::{Workspace, assert_has, has};
 
 /// The names in the folder `notes`, without hidden ones.
@@ -140,62 +142,6 @@ fn the_gradescope_recipe_scores_a_student_and_withholds_a_judge_error() {
         !workspace
             .read("results/results.json")
             .contains("\"score\":")
-    );
-}
-
-#[test]
-fn the_scoreboard_sorts_and_searches_in_a_browser() {
-    if !has(&["chromium"]) {
-        return;
-    }
-    let workspace = Workspace::new();
-    workspace.problem("p", "[maze]", &[("1", TUTORIAL_MAZE, "")]);
-    workspace.expect(&[
-        ("team-a", "p/1.out", "2 DD R", "WA"),
-        ("team-b", "p/1.out", "10 DRRURRDDDR", "AC"),
-        ("solo", "p/1.out", "1 R", "WA"),
-    ]);
-    workspace.run("grade --html site", 0);
-    assert_has(
-        &workspace.read("site/contestants/solo.html"),
-        &["<g class=\"fault\" transform=\"translate(1 0)\">"],
-    );
-    let driver = "<script>document.querySelectorAll('th button')[1].click();
-        const box = document.getElementById('search'); box.value = 'TEAM'; box.dispatchEvent(new Event('input'));
-        document.title = [...document.querySelectorAll('#scores tbody tr:not([hidden]) th')].map(th => th.textContent).join();</script>";
-    workspace.write(
-        "site/driven.html",
-        workspace.read("site/index.html") + driver,
-    );
-    let mut browser = workspace.command("chromium");
-    browser.args([
-        "--headless",
-        "--disable-gpu",
-        "--disable-quic",
-        "--no-first-run",
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--disable-sync",
-    ]);
-    browser
-        .args(
-            rustix::process::geteuid()
-                .is_root()
-                .then_some("--no-sandbox"),
-        )
-        .arg(format!(
-            "--user-data-dir={}",
-            workspace.path("profile").display()
-        ));
-    let page = browser
-        .arg("--dump-dom")
-        .arg(workspace.path("site/driven.html"))
-        .output()
-        .unwrap()
-        .stdout;
-    assert_has(
-        &String::from_utf8_lossy(&page),
-        &["<title>team-b,team-a</title>"],
     );
 }
 

@@ -8,9 +8,14 @@ use crate::maze::io::Style;
 use crate::maze::rules::{Rules, Stride};
 use crate::maze::solve::{Path, Search, Solution, Solved, Visits};
 use crate::maze::spec::{Method, Spec};
-use crate::picture::{ARROWS, LEAP, LegendEntry, Picture};
+use crate::picture::{ARROWS, LEAP, LegendEntry, Picture, Step, Surroundings};
 
-const WINDOW: i64 = 21;
+/// The most rows and columns of a picture that is also shown as text.
+const CLOSE_UP: i64 = 21;
+/// The most rows and columns of a picture that stands for a whole maze.
+const WIDE_VIEW: i64 = 128;
+/// How many cells of a path are kept to show its course through the whole maze.
+const COURSE_POINTS: usize = 100;
 /// A right path is searched for the picture's sake only in mazes up to this many states.
 const LARGEST_TO_SEARCH: usize = 1 << 20;
 
@@ -19,6 +24,18 @@ pub fn picture(spec: &Spec, solved: &Solved) -> Option<Picture> {
     let ([maze], [solution]) = (&solved.mazes[..], &solved.solutions[..]) else {
         return None;
     };
+    with_a_right_path(spec, maze, solution, CLOSE_UP)
+}
+
+impl Solved {
+    /// Each maze with a right path on it, whole unless it is huge.
+    pub fn wide_pictures(&self, spec: &Spec) -> impl Iterator<Item = Picture> {
+        self.iter()
+            .filter_map(move |(maze, solution)| with_a_right_path(spec, maze, solution, WIDE_VIEW))
+    }
+}
+
+fn with_a_right_path(spec: &Spec, maze: &Maze, solution: &Solution, side: i64) -> Option<Picture> {
     let rules = Rules::new(&spec.rules, maze).ok()?;
     let is_small = maze.grid.area().saturating_mul(rules.state_count()) <= LARGEST_TO_SEARCH;
     let right = match solution {
@@ -31,7 +48,7 @@ pub fn picture(spec: &Spec, solved: &Solved) -> Option<Picture> {
         }
         _ => solution.paths().first().cloned(),
     };
-    Some(draw(spec, &rules, None, right.as_ref(), None))
+    Some(draw_within(side, spec, &rules, None, right.as_ref(), None))
 }
 
 /// The cells that are shown, all of one layer.
@@ -43,9 +60,9 @@ struct Window {
 }
 
 impl Window {
-    fn around(maze: &Maze, (row, col): Point) -> Window {
+    fn around(maze: &Maze, (row, col): Point, side: i64) -> Window {
         let (rows, cols) = (maze.rows() as i64, maze.grid.cols as i64);
-        let (height, width) = (rows.min(WINDOW), cols.min(WINDOW));
+        let (height, width) = (rows.min(side), cols.min(side));
         let first_row = row / rows * rows;
         let top = first_row + (row - first_row - height / 2).clamp(0, rows - height);
         Window {
@@ -80,6 +97,17 @@ pub fn draw(
     right: Option<&Path>,
     fault: Option<Point>,
 ) -> Picture {
+    draw_within(CLOSE_UP, spec, rules, theirs, right, fault)
+}
+
+fn draw_within(
+    side: i64,
+    spec: &Spec,
+    rules: &Rules,
+    theirs: Option<&Path>,
+    right: Option<&Path>,
+    fault: Option<Point>,
+) -> Picture {
     let maze = rules.maze;
     // A fault beyond the edge is marked on the last cell inside.
     let fault = fault.map(|(row, col)| {
@@ -91,7 +119,7 @@ pub fn draw(
     let start = right
         .map(|path| path.start)
         .or(maze.points(Role::Start).first().copied());
-    let window = Window::around(maze, fault.or(start).unwrap_or_default());
+    let window = Window::around(maze, fault.or(start).unwrap_or_default(), side);
     let roles = roles_in(&window, maze);
     let plain = window.map(|point| match roles.get(&point) {
         _ if !maze.grid.is_open(point) => '#',
@@ -99,15 +127,7 @@ pub fn draw(
         Some(Role::Start) => 'S',
         _ => '.',
     });
-    let with = |path: Option<&Path>| {
-        let mut cells = plain.clone();
-        for (point, mark) in path.into_iter().flat_map(|path| marks(rules, path)) {
-            if let Some((row, col)) = window.place(point) {
-                cells[row][col] = mark;
-            }
-        }
-        cells.into_iter().map(String::from_iter).collect()
-    };
+    let [theirs, right] = [theirs, right].map(|path| Trace::new(rules, path, &window, &plain));
     let mut legend = BTreeMap::<Legend, Vec<String>>::new();
     let symbols = window.map(|point| {
         let (symbol, meaning) = symbol(spec, maze, point, roles.get(&point).copied());
@@ -119,14 +139,15 @@ pub fn draw(
         symbol
     });
     let (base, rows) = (spec.output.base, maze.rows() as i64);
+    let is_cropped = (window.height, window.width) != (rows, maze.grid.cols as i64);
     Picture {
         top: window.top % rows + base,
         left: window.left + base,
-        maze: with(None),
-        theirs: with(theirs),
-        right: with(right),
+        maze: plain.iter().map(String::from_iter).collect(),
+        theirs: theirs.rows,
+        right: right.rows,
         fault: fault.and_then(|fault| window.place(fault)),
-        symbols,
+        symbols: symbols.into(),
         legend: legend
             .into_iter()
             .map(|(meaning, symbols)| LegendEntry {
@@ -136,6 +157,59 @@ pub fn draw(
             .collect(),
         size: Some((maze.rows(), maze.grid.cols)),
         layer: (maze.layers > 1).then_some(window.top / rows + base),
+        earlier_steps: theirs.earlier_steps,
+        surroundings: is_cropped.then_some(Surroundings {
+            top: (window.top % rows) as usize,
+            left: window.left as usize,
+            theirs: theirs.course,
+            right: right.course,
+        }),
+    }
+}
+
+/// What a picture shows of one path.
+struct Trace {
+    /// The window's cells, with the last arrow out of each.
+    rows: Vec<String>,
+    earlier_steps: Vec<Step>,
+    course: Vec<(u32, u32)>,
+}
+
+impl Trace {
+    fn new(rules: &Rules, path: Option<&Path>, window: &Window, plain: &[Vec<char>]) -> Trace {
+        let mut cells = plain.to_vec();
+        let mut times_hidden = BTreeMap::<Step, usize>::new();
+        let moves = path.map_or(&[][..], |path| &path.moves);
+        let spacing = moves.len() / COURSE_POINTS + 1;
+        let in_layer = |(row, col): Point| ((row % rules.maze.rows() as i64) as u32, col as u32);
+        let (mut course, mut end) = (Vec::new(), None);
+        let positions = path.into_iter().flat_map(|path| path.positions(rules));
+        for (index, position) in positions.enumerate() {
+            let point = rules.point(position.place);
+            if rules.maze.grid.contains(point) {
+                end = Some(point);
+                if index % spacing == 0 {
+                    course.push(in_layer(point));
+                }
+            }
+            if let (Some(&way), Some((row, col))) = (moves.get(index), window.place(point)) {
+                let mark = std::mem::replace(&mut cells[row][col], mark_of(rules, way));
+                if mark != plain[row][col] {
+                    *times_hidden.entry(Step { row, col, mark }).or_default() += 1;
+                }
+            }
+        }
+        course.extend(end.map(in_layer));
+        course.dedup();
+        Trace {
+            rows: cells.into_iter().map(String::from_iter).collect(),
+            // Twice is enough to tell that a step was repeated.
+            earlier_steps: times_hidden
+                .into_iter()
+                .flat_map(|(step, times)| std::iter::repeat_n(step, times.min(2)))
+                .collect(),
+            course,
+        }
     }
 }
 
@@ -148,20 +222,13 @@ fn roles_in(window: &Window, maze: &Maze) -> BTreeMap<Point, Role> {
         .collect()
 }
 
-/// Each cell that a path leaves, with the arrow of its move.
-fn marks<'a>(rules: &'a Rules, path: &'a Path) -> impl Iterator<Item = (Point, char)> + 'a {
-    path.positions(rules)
-        .zip(&path.moves)
-        .map(|(position, way)| {
-            let one = &rules.set.moves[usize::from(*way)];
-            let arrow = ARROWS.iter().find(|(_, rows, cols)| {
-                one.offset() == [0, *rows, *cols] && rules.set.stride == Stride::One
-            });
-            (
-                rules.point(position.place),
-                arrow.map_or(LEAP, |(arrow, ..)| *arrow),
-            )
-        })
+/// The arrow of a move, if one shows it.
+fn mark_of(rules: &Rules, way: u8) -> char {
+    let offset = rules.set.moves[usize::from(way)].offset();
+    let arrow = ARROWS
+        .iter()
+        .find(|(_, rows, cols)| offset == [0, *rows, *cols] && rules.set.stride == Stride::One);
+    arrow.map_or(LEAP, |(arrow, ..)| *arrow)
 }
 
 /// A cell as the problem writes it. An end without a marker gets a letter.

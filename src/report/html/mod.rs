@@ -1,22 +1,32 @@
-//! A static report: a scoreboard, and a page for each contestant so that it opens quickly.
+//! A static report: a scoreboard, and a page for each student and case so that all open quickly.
 
+mod attention;
+mod case_page;
 mod drawing;
+mod evidence;
+mod marks;
+mod overview;
+mod scoreboard;
+mod site;
+mod statistics;
+mod student;
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use anyhow::Result;
 use askama::Template;
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
-use super::folder::{Folder, Kind, Subject};
-use super::parts::{grade, score_of};
-use crate::outcome::{
-    CaseResult, ProblemSummary, Report, Score, SubmissionResult, Ungraded, Verdict, total,
-};
-use crate::text::{visible, visible_lines};
-use drawing::Drawing;
-
-const MAX_NAMES_PER_MISTAKE: usize = 12;
+use super::folder::{Folder, Kind, Subject, Turn, Update};
+use crate::files;
+use crate::outcome::{Report, SubmissionResult};
+use case_page::CasePage;
+use overview::Overview;
+use scoreboard::Scoreboard;
+use site::Site;
+use student::{Account, Page, Section};
 
 pub static PAGES: Kind = Kind {
     manifest: ".mazejudge-pages",
@@ -26,172 +36,123 @@ pub static PAGES: Kind = Kind {
     recognise,
 };
 
-struct Row<'a> {
-    name: &'a str,
-    page: String,
-    results: &'a [SubmissionResult],
-}
-
-impl Row<'_> {
-    fn total(&self) -> Option<Score> {
-        total(self.results)
-    }
-
-    fn on(&self, problem: &str) -> Option<(usize, &SubmissionResult)> {
-        self.results
-            .iter()
-            .enumerate()
-            .find(|(_, result)| result.problem == problem)
-    }
-}
-
-#[derive(Template)]
-#[template(path = "index.html")]
-struct Index<'a> {
-    report: &'a Report,
-    rows: &'a [Row<'a>],
-    problems: Vec<Statistics<'a>>,
-}
-
-#[derive(Template)]
-#[template(path = "contestant.html")]
-struct Page<'a> {
-    report: &'a Report,
-    row: &'a Row<'a>,
-    ungraded: &'a [&'a Ungraded],
-}
-
-struct Statistics<'a> {
-    name: &'a str,
-    summary: Option<&'a ProblemSummary>,
-    handed_in: usize,
-    accepted: usize,
-    /// Each case with how many passed it.
-    cases: Vec<(&'a str, usize)>,
-    /// Commonest first.
-    mistakes: Vec<Mistake<'a>>,
-}
-
-struct Mistake<'a> {
-    name: String,
-    advice: String,
-    made_by: Vec<&'a Row<'a>>,
-}
-
-impl<'a> Statistics<'a> {
-    fn new(report: &'a Report, rows: &'a [Row<'a>], name: &'a str) -> Self {
-        let results: Vec<(&Row, &SubmissionResult)> = rows
-            .iter()
-            .filter_map(|row| Some((row, row.on(name)?.1)))
-            .filter(|(_, result)| result.was_graded())
-            .collect();
-        let passed = |index: usize| {
-            results
-                .iter()
-                .filter(|(_, result)| {
-                    result
-                        .cases
-                        .get(index)
-                        .is_some_and(|case| case.verdict == Verdict::Ac)
-                })
-                .count()
-        };
-        let cases = results
-            .first()
-            .into_iter()
-            .flat_map(|(_, result)| result.cases.iter().enumerate())
-            .map(|(index, case)| (&*case.name, passed(index)));
-        let mut mistakes = BTreeMap::new();
-        for &(row, result) in results
-            .iter()
-            .filter(|(_, result)| result.verdict != Verdict::Ac)
-        {
-            let name = result
-                .mistake
-                .clone()
-                .unwrap_or_else(|| result.verdict.meaning().to_string());
-            let advice = result
-                .advice
-                .as_ref()
-                .map(ToString::to_string)
-                .unwrap_or_default();
-            mistakes
-                .entry(name.clone())
-                .or_insert(Mistake {
-                    name,
-                    advice,
-                    made_by: Vec::new(),
-                })
-                .made_by
-                .push(row);
-        }
-        let mut mistakes: Vec<Mistake> = mistakes.into_values().collect();
-        mistakes.sort_by_key(|mistake| std::cmp::Reverse(mistake.made_by.len()));
-        let accepted = results
-            .iter()
-            .filter(|(_, result)| result.verdict == Verdict::Ac)
-            .count();
-        Statistics {
-            name,
-            summary: report.problem(name),
-            handed_in: results.len(),
-            accepted,
-            cases: cases.collect(),
-            mistakes,
-        }
-    }
-
-    fn percent(&self, passed: &usize) -> usize {
-        100 * passed / self.handed_in.max(1)
-    }
-}
-
-fn mebibytes(kib: &u32) -> String {
-    format!("{:.1}", f64::from(*kib) / 1024.0)
-}
-
-/// Unknown scores sort below all others.
-fn sort_value(score: Option<Score>) -> f64 {
-    score.map_or(-1.0, |score| score.earned)
-}
+/// The results of this run, by their keys.
+type Graded<'a> = FxHashMap<(&'a str, &'a str), &'a SubmissionResult>;
+/// By title, the pages that are to be written, each with what it keeps of the page before it.
+type Rewrites = FxHashMap<String, EarlierAccounts>;
+/// As HTML, by problem.
+type EarlierAccounts = BTreeMap<String, String>;
 
 pub fn write(report: &Report, folder: &Folder) -> Result<()> {
-    let update = folder.begin(&report.contestant_names())?;
-    let mut rows = Vec::new();
-    for results in report.by_contestant() {
-        let name = &results[0].contestant;
-        rows.push(Row {
-            name,
-            page: update.path_of(&Subject::contestant(name)).to_owned(),
-            results,
-        });
-    }
-    let ungraded = report.ungraded_by_contestant();
-    rows.par_iter().try_for_each(|row| {
-        let page = Page {
-            report,
-            row,
-            ungraded: ungraded.of(row.name),
-        };
-        update.write(Subject::contestant(row.name), &page.render()?)
-    })?;
-    let problems = report
-        .problem_names()
-        .into_iter()
-        .map(|name| Statistics::new(report, &rows, name))
-        .collect();
-    update.write(
-        Subject::Class,
-        &Index {
-            report,
-            rows: &rows,
-            problems,
-        }
-        .render()?,
-    )?;
+    let turn = folder.take_turn()?;
+    let mut overview = Overview::of(report);
+    let earlier_files = add_earlier_runs(&mut overview, folder, &turn)?;
+    let graded: Graded = report.results.iter().map(|one| (one.key(), one)).collect();
+    let rewrites = rewrites(&overview, &graded, &earlier_files, folder)?;
+    let titles: Vec<&str> = rewrites.keys().map(String::as_str).collect();
+    let update = turn.begin(&titles, &site::case_titles(&overview))?;
+
+    let site = Site::new(&overview, &update);
+    write_students(&site, &graded, &rewrites, &update)?;
+    write_cases(&site, &update)?;
+    let earlier_results = overview.report.results.len() - report.results.len();
+    let scoreboard = Scoreboard::new(&site, earlier_results).render()?;
+    update.write(Subject::Class, &scoreboard)?;
+    update.remember(&overview.into_stored()?)?;
     update.finish()
 }
 
+/// Returns the files that those runs left, unless this run covers the whole job.
+fn add_earlier_runs(
+    overview: &mut Overview,
+    folder: &Folder,
+    turn: &Turn,
+) -> Result<BTreeMap<Subject, PathBuf>> {
+    if !folder.keeps_others() && !folder.coverage().omits_problems {
+        return Ok(BTreeMap::new());
+    }
+    let files = turn.earlier_files()?;
+    if let Some(mut earlier) = turn.recall().as_deref().and_then(Overview::from_stored) {
+        // Someone may have deleted pages to be rid of them.
+        let results = &mut earlier.report.results;
+        results.retain(|result| files.contains_key(&Subject::contestant(&result.contestant)));
+        overview.complete_from(earlier, folder.coverage());
+    }
+    Ok(files)
+}
+
+fn rewrites(
+    overview: &Overview,
+    graded: &Graded,
+    earlier_files: &BTreeMap<Subject, PathBuf>,
+    folder: &Folder,
+) -> Result<Rewrites> {
+    let is_new = |result: &SubmissionResult| graded.contains_key(&result.key());
+    let rewrite = |(title, results): (String, &[SubmissionResult])| {
+        let mut accounts = EarlierAccounts::new();
+        if !results.iter().all(is_new) {
+            let page = files::read(&earlier_files[&Subject::contestant(&title)])?;
+            let page = String::from_utf8_lossy(&page);
+            for result in results.iter().filter(|result| !is_new(result)) {
+                let account = student::account_in(&page, &site::anchor_of(&result.problem));
+                accounts.extend(account.map(|html| (result.problem.clone(), html.to_owned())));
+            }
+        }
+        Ok((title, accounts))
+    };
+    let mut pages = site::pages_of(overview);
+    if folder.keeps_others() {
+        pages.retain(|(_, results)| results.iter().any(is_new));
+    }
+    pages.into_par_iter().map(rewrite).collect()
+}
+
+fn write_students(
+    site: &Site,
+    graded: &Graded,
+    rewrites: &Rewrites,
+    update: &Update,
+) -> Result<()> {
+    let ungraded = site.report.ungraded_by_contestant();
+    site.rows.par_iter().try_for_each(|row| {
+        let Some(earlier) = rewrites.get(&row.title) else {
+            return Ok(());
+        };
+        let mut sections = Vec::new();
+        for result in row.results {
+            let problem = site.problem(&result.problem);
+            let account = match graded.get(&result.key()) {
+                Some(in_full) => Account::new(in_full, problem).render()?,
+                None => earlier.get(problem.name).cloned().unwrap_or_default(),
+            };
+            sections.push(Section {
+                problem,
+                result,
+                account,
+            });
+        }
+        let page = Page {
+            site,
+            row,
+            sections,
+            ungraded: ungraded.of(&row.title),
+        };
+        update.write(Subject::contestant(&row.title), &page.render()?)
+    })
+}
+
+fn write_cases(site: &Site, update: &Update) -> Result<()> {
+    site.problems.par_iter().try_for_each(|problem| {
+        let attempts = site.attempts(problem);
+        let cases = problem.cases.par_iter().enumerate();
+        cases.try_for_each(|(index, case)| {
+            let page = CasePage::new(site, problem, &attempts, index);
+            update.write(Subject::Case(case.title.clone()), &page.render()?)
+        })
+    })
+}
+
+/// The pages of every release have these marks.
 fn recognise(page: &str) -> Option<Subject> {
     if !page.starts_with("<!doctype html>") || !page.contains("--ink: #1c2330") {
         return None;
@@ -199,21 +160,14 @@ fn recognise(page: &str) -> Option<Subject> {
     if page.contains("<table id=\"scores\">") {
         return Some(Subject::Class);
     }
-    let mut name = page
-        .split_once("<title>")?
-        .1
-        .split_once("</title>")?
-        .0
-        .to_owned();
+    let (_, rest) = page.split_once("<title>")?;
+    let mut title = rest.split_once("</title>")?.0.to_owned();
     for escaped in ['"', '\'', '<', '>', '&'] {
-        name = name.replace(&format!("&#{};", u32::from(escaped)), &escaped.to_string());
+        title = title.replace(&format!("&#{};", u32::from(escaped)), &escaped.to_string());
     }
-    Some(Subject::Contestant(name))
-}
-
-fn is_first_failure(result: &SubmissionResult, case: &CaseResult) -> bool {
-    result
-        .failures()
-        .next()
-        .is_some_and(|first| first.name == case.name)
+    Some(if page.contains("<header id=\"case\">") {
+        Subject::Case(title)
+    } else {
+        Subject::Contestant(title)
+    })
 }
