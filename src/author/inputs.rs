@@ -6,6 +6,7 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::maze_checks;
+use super::recipe_checks::unsteady_generators;
 use super::validator::Validator;
 use crate::cache::Key;
 use crate::files;
@@ -24,6 +25,7 @@ pub fn check(prepared: &PreparedProblem) -> Vec<Finding> {
         .collect();
     let mut warnings = untidy(problem);
     warnings.extend(duplicates(prepared));
+    warnings.extend(unsteady_generators(prepared));
     if let Some(spec) = &problem.maze_input {
         let faults = maze_checks::faults(prepared).into_iter();
         findings.extend(faults.map(|fault| finding(Severity::Fault, fault)));

@@ -4,13 +4,15 @@ use std::sync::OnceLock;
 
 use anyhow::Result;
 
-use super::validator::Validator;
+use super::validator::{Validator, first_objection};
 use crate::grade::{AnswerSource, PreparedProblem};
 use crate::maze::{Maze, Spec, Style};
 use crate::memo::Memo;
 
 pub struct MazeInputs<'a> {
     pub spec: &'a Spec,
+    /// What validators are told of them.
+    pub groups: &'a [String],
     prepared: &'a PreparedProblem<'a>,
     style: Style,
     validators: Vec<Validator<'a>>,
@@ -22,6 +24,7 @@ impl<'a> MazeInputs<'a> {
     pub fn new(prepared: &'a PreparedProblem<'a>, spec: &'a Spec) -> Self {
         MazeInputs {
             spec,
+            groups: &[],
             prepared,
             style: spec.style_of(&prepared.example_input()),
             validators: Validator::all(prepared),
@@ -30,20 +33,25 @@ impl<'a> MazeInputs<'a> {
         }
     }
 
+    pub fn in_groups(self, groups: &'a [String]) -> Self {
+        MazeInputs { groups, ..self }
+    }
+
     pub fn text(&self, mazes: &[Maze]) -> Vec<u8> {
         self.spec.write(mazes, &self.style).into_bytes()
     }
 
     /// Whether the problem's validators take this input.
     pub fn allows(&self, mazes: &[Maze]) -> Result<bool> {
-        let case = self.prepared.problem.blank_case();
-        for validator in &self.validators {
-            if let Some(objection) = validator.objection(&case, &self.text(mazes), &[])? {
-                self.first_objection.get_or_init(|| objection);
-                return Ok(false);
-            }
+        if self.validators.is_empty() {
+            return Ok(true);
         }
-        Ok(true)
+        let case = self.prepared.problem.blank_case_in(self.groups);
+        let Some(objection) = first_objection(&self.validators, &case, &self.text(mazes))? else {
+            return Ok(true);
+        };
+        self.first_objection.get_or_init(|| objection);
+        Ok(false)
     }
 
     /// What a validator had against the first input that it refused.

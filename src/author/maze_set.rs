@@ -102,15 +102,18 @@ impl<'a, 'p> MazeSet<'a, 'p> {
         let solved = prepared
             .cases
             .par_iter()
-            .filter_map(|case| case.solved().transpose());
-        let old = solved.collect::<Result<Vec<_>>>()?;
-        let answers = prepared.cases.iter().filter_map(|case| case.answer().ok());
+            .filter_map(|data| Some(data.solved().transpose()?.map(|solved| (data, solved))));
+        let mut old = solved.collect::<Result<Vec<_>>>()?;
+        let seen = old.iter().map(|(_, old)| key(inputs, &old.mazes)).collect();
+        // A group earns its points alone, so its own cases must be strong enough.
+        old.retain(|(data, _)| data.case.is_in_all(inputs.groups));
+        let answers = old.iter().filter_map(|(data, _)| data.answer().ok());
         Ok(MazeSet {
             inputs,
             wishes,
             generator: Generator::new(inputs.spec, seed),
-            seen: old.iter().map(|old| key(inputs, &old.mazes)).collect(),
-            old,
+            seen,
+            old: old.iter().map(|(_, solved)| *solved).collect(),
             old_answers: answers.map(|answer| digest(&answer)).collect(),
             new: Vec::new(),
         })
@@ -169,7 +172,7 @@ impl<'a, 'p> MazeSet<'a, 'p> {
 
     fn fill_up_to(&mut self, count: usize) -> Result<()> {
         let (wishes, largest) = (self.wishes, self.generator.largest());
-        let mut tries = 0..count * 20 + self.old.len() + 20;
+        let mut tries = 0..count * 20 + self.seen.len() + 20;
         while self.new.len() < count && tries.next().is_some() {
             let (any_kind, any_size) = self.generator.any_shape(usize::MAX);
             let made = match (wishes.kind, wishes.size) {

@@ -2,17 +2,13 @@
 
 use rayon::prelude::*;
 
+use super::margins::{self, TimedSolution};
 use crate::grade::{PreparedProblem, Timing, grade_submission, score_of_group};
 use crate::intake::{Submission, Work};
-use crate::message::{Message, Remark, Shortfall};
+use crate::message::{Message, Remark, ScoreCause, Shortfall};
 use crate::outcome::{CaseResult, Finding, Score, Severity, SubmissionResult, Verdict, points};
-use crate::problem::{AuthorSolution, Expectation, TimeLimit};
+use crate::problem::{AuthorSolution, Case, Expectation};
 use crate::program::{Source, Unavailable};
-
-/// A limit should be this many times the slowest accepted run.
-const HEADROOM: f64 = 2.0;
-/// A solution that must be too slow should take this many times the limit.
-const MISS_BY: f64 = 1.5;
 
 struct GradedSolution<'a> {
     prepared: &'a PreparedProblem<'a>,
@@ -44,10 +40,8 @@ pub fn check(
         .collect();
 
     let limit = timing.seconds(problem.limits.time);
-    findings.extend(margin_of_accepted(prepared, &graded, limit));
-    let near_misses = graded.iter().filter_map(|graded| graded.near_miss(limit));
-    findings
-        .extend(near_misses.map(|remark| Finding::new(Severity::Warning, &problem.name, remark)));
+    let timed: Vec<TimedSolution> = graded.iter().map(GradedSolution::timed).collect();
+    findings.extend(margins::check(problem, &timed, limit));
 
     let mut results = Vec::new();
     for graded in graded {
@@ -97,81 +91,24 @@ fn runnable<'a>(
     runnable
 }
 
-/// How much room the time limit leaves the solutions that must be fast enough.
-fn margin_of_accepted(
-    prepared: &PreparedProblem,
-    graded: &[GradedSolution],
-    limit: f64,
-) -> Option<Finding> {
-    let runs = graded.iter().flat_map(|graded| {
-        let timed = graded.solution.timed.iter();
-        timed.map(|&case| {
-            (
-                graded.seconds(&graded.result.cases[case]),
-                &graded.solution.name,
-            )
-        })
-    });
-    let (seconds, solution) = runs.max_by(|a, b| a.0.total_cmp(&b.0))?;
-    let solution = solution.clone();
-    let suggested = ((seconds * HEADROOM * 2.0).ceil() / 2.0).max(0.5);
-    let (severity, remark) = match prepared.problem.limits.time {
-        TimeLimit::Derived { .. } => (
-            Severity::Note,
-            Remark::LimitDerived {
-                solution,
-                seconds,
-                limit,
-            },
-        ),
-        _ if seconds * HEADROOM > limit => (
-            Severity::Warning,
-            Remark::LimitIsTight {
-                solution,
-                seconds,
-                limit,
-                suggested,
-            },
-        ),
-        _ => (
-            Severity::Note,
-            Remark::LimitIsAmple {
-                solution,
-                seconds,
-                limit,
-                suggested,
-            },
-        ),
-    };
-    Some(Finding::new(severity, &prepared.problem.name, remark))
-}
-
 impl GradedSolution<'_> {
     fn overall(&self) -> Verdict {
         self.result.overall.unwrap_or(self.result.verdict)
     }
 
-    /// Without the language's factor.
-    fn seconds(&self, case: &CaseResult) -> f64 {
-        f64::from(case.cpu_ms) / 1000.0 / self.time_factor
+    fn timed(&self) -> TimedSolution<'_> {
+        TimedSolution {
+            solution: self.solution,
+            time_factor: self.time_factor,
+            result: &self.result,
+        }
     }
 
-    fn near_miss(&self, limit: f64) -> Option<Remark> {
-        if self.overall() != Verdict::Tle {
-            return None;
-        }
-        let too_slow = self
-            .result
-            .cases
-            .iter()
-            .filter(|case| case.verdict == Verdict::Tle);
-        let seconds = too_slow.map(|case| self.seconds(case)).fold(0.0, f64::max);
-        let is_near = seconds > limit && seconds < (limit * MISS_BY).min(limit + 2.0);
-        is_near.then(|| Remark::BarelyTooSlow {
-            solution: self.solution.name.clone(),
-            seconds,
-            limit,
-        })
+    /// A case's name, with the line that makes it.
+    fn title(&self, name: &str) -> String {
+        let mut cases = self.prepared.problem.cases.iter();
+        let case = cases.find(|case| case.name == name);
+        case.map_or(name.to_owned(), Case::title)
     }
 
     fn shortfall(&self) -> Option<Shortfall> {
@@ -192,13 +129,16 @@ impl GradedSolution<'_> {
         if self.result.verdict == Verdict::Ce && !may_not_compile {
             return fails(Verdict::Ce);
         }
-        rules.iter().find_map(|rule| {
-            self.wrong_verdict(rule)
-                .or_else(|| self.forbidden_verdict(rule))
-                .or_else(|| self.missing_verdict(rule))
-                .or_else(|| self.wrong_score(rule))
-                .or_else(|| self.not_partial(rule))
-                .or_else(|| self.missing_message(rule))
+        // A score that was asked for says more than the rule of the solution's folder.
+        let wrong_score = rules.iter().find_map(|rule| self.wrong_score(rule));
+        wrong_score.or_else(|| {
+            rules.iter().find_map(|rule| {
+                self.wrong_verdict(rule)
+                    .or_else(|| self.forbidden_verdict(rule))
+                    .or_else(|| self.missing_verdict(rule))
+                    .or_else(|| self.not_partial(rule))
+                    .or_else(|| self.missing_message(rule))
+            })
         })
     }
 
@@ -225,7 +165,7 @@ impl GradedSolution<'_> {
             permitted: names(permitted),
             scope: scope_name(rule),
             verdict: case.verdict.to_string(),
-            case: case.name.to_string(),
+            case: self.title(&case.name),
             example: self.example(case.verdict),
         })
     }
@@ -257,6 +197,7 @@ impl GradedSolution<'_> {
             high,
             scope: scope_name(rule),
             score: Score::new(score, self.result.max_score).shown(),
+            causes: self.score_causes(rule, score < low),
         })
     }
 
@@ -293,17 +234,39 @@ impl GradedSolution<'_> {
 
     /// The cases that a rule is about, if they were run.
     fn cases_under(&self, rule: &Expectation) -> Vec<&CaseResult> {
-        let is_in_scope = |index: &usize| {
-            rule.scope
-                .as_ref()
-                .is_none_or(|(_, cases)| cases.contains(index))
-        };
-        let cases = &self.result.cases;
-        (0..cases.len())
-            .filter(is_in_scope)
-            .map(|index| &cases[index])
-            .filter(|case| case.verdict != Verdict::Skipped)
-            .collect()
+        rule.cases_among(&self.result.cases)
+    }
+
+    /// The groups behind a score: those that were lost if it is too low, and else those that were won.
+    fn score_causes(&self, rule: &Expectation, is_too_low: bool) -> Vec<ScoreCause> {
+        let scope = scope_name(rule);
+        let groups = self.result.groups.iter();
+        let groups = groups.filter(|group| scope.as_ref().is_none_or(|name| *name == group.name));
+        if !is_too_low {
+            let won = groups.filter(|group| group.score > 0.0);
+            return won
+                .map(|group| ScoreCause::Won {
+                    group: group.name.clone(),
+                })
+                .collect();
+        }
+        let lost = groups.filter(|group| group.score < group.max_score || group.max_score == 0.0);
+        let mut causes: Vec<ScoreCause> = lost
+            .filter_map(|group| {
+                Some(ScoreCause::Lost {
+                    group: group.name.clone(),
+                    case: self.title(group.lost_on.as_ref()?),
+                })
+            })
+            .collect();
+        if causes.is_empty() {
+            let mut cases = self.cases_under(rule).into_iter();
+            let failed = cases.find(|case| case.verdict != Verdict::Ac);
+            causes.extend(failed.map(|case| ScoreCause::Failed {
+                case: self.title(&case.name),
+            }));
+        }
+        causes
     }
 
     fn score_under(&self, rule: &Expectation) -> Option<f64> {
@@ -324,7 +287,7 @@ impl GradedSolution<'_> {
         match self.result.cases.iter().find(is_telling) {
             Some(case) => Some(format!(
                 "case {}: {}",
-                case.name,
+                self.title(&case.name),
                 first_line(&case.message)?
             )),
             None if verdict == Verdict::Ac => None,

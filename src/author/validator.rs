@@ -6,13 +6,16 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use crate::cache::Key;
-use crate::grade::{JuryProgram, PreparedCase, PreparedProblem, describe_ending};
+use crate::grade::{JuryProgram, PreparedProblem, describe_ending};
 use crate::message::Remark;
 use crate::outcome::{Finding, Severity};
 use crate::problem::{Case, Convention};
 use crate::program::Invocation;
 use crate::sandbox::Exit;
 use crate::text::head;
+
+/// `generator` is given sizes from 1 up to this.
+pub const LARGEST_SIZE: usize = 100;
 
 pub struct Validator<'a> {
     prepared: &'a PreparedProblem<'a>,
@@ -45,13 +48,9 @@ impl<'a> Validator<'a> {
     }
 
     /// Stands for all that it is shown of a case.
-    fn key(&self, data: &PreparedCase) -> Result<Key> {
-        Ok(Key::of(&(
-            Key::of_bytes(&data.input()?),
-            self.arguments(data.case),
-            &data.case.groups,
-            data.extra_files()?,
-        )))
+    fn key(&self, case: &Case, input: &[u8], extra_files: &[(String, Vec<u8>)]) -> Key {
+        let arguments = self.arguments(case);
+        Key::of(&(Key::of_bytes(input), arguments, &case.groups, extra_files))
     }
 
     /// What it has against the input, if anything. It is asked once for each of the case's groups,
@@ -73,6 +72,29 @@ impl<'a> Validator<'a> {
             }
         }
         Ok(None)
+    }
+
+    /// Whether it has an objection. A rejection is remembered.
+    pub fn rejects(
+        &self,
+        case: &Case,
+        input: &[u8],
+        extra_files: &[(String, Vec<u8>)],
+    ) -> Result<bool> {
+        let cache = &self.prepared.judge.runner.cache;
+        let key = Key::of(&(
+            "rejected",
+            self.program.key()?,
+            self.key(case, input, extra_files),
+        ));
+        if cache.contains(key) {
+            return Ok(true);
+        }
+        let is_rejected = self.objection(case, input, extra_files)?.is_some();
+        if is_rejected {
+            cache.put(key, &());
+        }
+        Ok(is_rejected)
     }
 
     fn ask(
@@ -139,7 +161,12 @@ impl<'a> Validator<'a> {
             .par_iter()
             // A case that could not be made has a finding of its own.
             .filter(|data| data.case.recipe.is_none() || data.input().is_ok())
-            .map(|data| Ok((self.key(data)?, data)));
+            .map(|data| {
+                Ok((
+                    self.key(data.case, &data.input()?, &data.extra_files()?),
+                    data,
+                ))
+            });
         let mut unknown = keyed.collect::<Result<Vec<_>>>()?;
         unknown.retain(|(key, _)| journal.get::<()>(*key).is_none());
         if !unknown.is_empty() {
@@ -161,6 +188,17 @@ impl<'a> Validator<'a> {
     }
 }
 
+pub fn first_objection(
+    validators: &[Validator],
+    case: &Case,
+    input: &[u8],
+) -> Result<Option<String>> {
+    let mut objections = validators
+        .iter()
+        .map(|validator| validator.objection(case, input, &[]));
+    objections.find_map(Result::transpose).transpose()
+}
+
 /// Runs the author's generator as `generator SEED SIZE`, where SIZE goes from 1 to 100.
 pub fn generated_input(
     prepared: &PreparedProblem,
@@ -171,10 +209,8 @@ pub fn generated_input(
 ) -> Result<Vec<u8>> {
     let input = generator.output(vec![seed.to_string(), size.to_string()])?;
     let call = format!("{}, given `{seed} {size}`,", generator.label);
-    for validator in validators {
-        if let Some(objection) = validator.objection(&prepared.problem.blank_case(), &input, &[])? {
-            anyhow::bail!("{call} made an input that {objection}");
-        }
+    if let Some(objection) = first_objection(validators, &prepared.problem.blank_case(), &input)? {
+        anyhow::bail!("{call} made an input that {objection}");
     }
     Ok(input)
 }

@@ -1,35 +1,63 @@
 //! Every fault of a problem, in one pass.
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::inputs;
+use super::jury_checks;
+use super::slowdown::{self, SlowdownLimit};
 use super::solutions;
 use crate::grade::{Judge, PreparedCase, PreparedProblem, Timing, settle_timing, summary};
 use crate::message::{EncodingNote, Message, Remark};
 use crate::outcome::{Finding, Report, Severity};
 use crate::problem::{AuthorSolution, LoadedProblem, Location};
 
-pub fn verify(judge: &Judge, locations: &[Location]) -> Report {
-    let parts: Vec<Report> = locations
+pub struct Verification {
+    pub report: Report,
+    /// By problem and case: the line that makes it.
+    pub recipes: FxHashMap<(String, String), String>,
+}
+
+pub fn verify(
+    judge: &Judge,
+    locations: &[Location],
+    slowdown: Option<SlowdownLimit>,
+) -> Verification {
+    let parts: Vec<(Report, LoadedProblem)> = locations
         .par_iter()
         .with_max_len(1)
-        .map(|location| verify_one(judge, &LoadedProblem::load(location, judge.encoding)))
+        .map(|location| LoadedProblem::load(location, judge.encoding))
+        .map(|loaded| (verify_one(judge, &loaded), loaded))
         .collect();
     let mut report = Report {
         host: judge.host(),
         ..Report::new()
     };
-    for part in parts {
+    let mut recipes = FxHashMap::default();
+    for (part, loaded) in parts {
+        if let Some(limit) = slowdown {
+            report
+                .findings
+                .extend(slowdown::check(judge, &loaded, &part.results, limit));
+        }
         report.results.extend(part.results);
         report.problems.extend(part.problems);
         report.findings.extend(part.findings);
+        for case in loaded.cases() {
+            if let Some(recipe) = &case.recipe {
+                recipes.insert(
+                    (loaded.name.clone(), case.name.clone()),
+                    recipe.line.to_string(),
+                );
+            }
+        }
     }
-    report
+    Verification { report, recipes }
 }
 
 fn verify_one(judge: &Judge, loaded: &LoadedProblem) -> Report {
     let mut report = match &loaded.problem {
-        Ok(problem) => examine(&PreparedProblem::new(judge, problem)),
+        Ok(problem) => examine(&PreparedProblem::for_authoring(judge, problem)),
         Err(_) => Report {
             findings: Vec::from_iter(loaded.failure()),
             problems: vec![loaded.bare_summary()],
@@ -51,6 +79,12 @@ fn examine(prepared: &PreparedProblem) -> Report {
     let problem = prepared.problem;
     let finding = |severity, remark| Finding::new(severity, &problem.name, remark);
     let mut findings = prepared.unsound_cases(Severity::Fault);
+    let empty_group = problem.empty_group();
+    findings.extend(
+        empty_group
+            .clone()
+            .map(|cause| finding(Severity::Blocked, Remark::Error { cause })),
+    );
     let mut results = Vec::new();
     let mut timing = Timing::Stated;
     let has_programs = !problem.solutions.is_empty()
@@ -58,11 +92,17 @@ fn examine(prepared: &PreparedProblem) -> Report {
         || prepared.jury().next().is_some();
     if has_programs && let Err(error) = prepared.judge.runner.sandboxes() {
         findings.push(finding(Severity::Blocked, Remark::error(&error)));
-    } else if !problem.cases.is_empty() && problem.empty_group().is_none() {
+    } else if !problem.cases.is_empty() {
         let (of_inputs, of_jury) = rayon::join(|| inputs::check(prepared), || check_jury(prepared));
-        if !problem.solutions.is_empty() && of_jury.is_empty() {
+        // Solutions would only repeat a recipe's fault, each as a judge error.
+        let is_whole = empty_group.is_none() && prepared.cases.iter().all(is_made);
+        if !problem.solutions.is_empty() && of_jury.is_empty() && is_whole {
             timing = settle_timing(prepared, &mut findings);
             results = solutions::check(prepared, timing, &mut findings);
+            findings.extend(source_of_answers(prepared).map(|note| finding(Severity::Note, note)));
+        }
+        if of_jury.is_empty() {
+            findings.extend(jury_checks::check(prepared));
         }
         findings.extend(of_inputs);
         findings.extend(of_jury);
@@ -79,6 +119,22 @@ fn examine(prepared: &PreparedProblem) -> Report {
         problems: vec![summary(prepared, timing)],
         ..Report::new()
     }
+}
+
+fn is_made(data: &PreparedCase) -> bool {
+    data.case.recipe.is_none() || data.ensure_sound().is_ok()
+}
+
+/// Worth saying where there is a choice.
+fn source_of_answers(prepared: &PreparedProblem) -> Option<Remark> {
+    if !prepared.problem.generates_answers() {
+        return None;
+    }
+    let mut accepted = prepared.accepted_sources();
+    let (first, _) = accepted.next()?;
+    accepted.next().map(|_| Remark::AnswersComeFrom {
+        solution: first.to_owned(),
+    })
 }
 
 fn guessed_encoding(data: &PreparedCase) -> Option<Remark> {

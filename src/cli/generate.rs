@@ -20,10 +20,13 @@ pub struct Arguments {
     /// Add exactly this many [default: a rounded set that catches every known mistake]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=100_000))]
     count: Option<u32>,
+    /// Add them to this group, within its limits; needed where several groups have points
+    #[arg(long, value_name = "NAME")]
+    group: Option<String>,
     /// Only mazes of this kind
     #[arg(long)]
     kind: Option<Kind>,
-    /// Only mazes of this size, such as 20 or 10x30
+    /// Only mazes of this size, such as 20 or 10x30; with a `generator` and no mazes, its largest SIZE
     #[arg(long, value_name = "ROWSxCOLS", value_parser = parse_size)]
     size: Option<Size>,
 }
@@ -32,6 +35,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
     let problem = settings.problem(&arguments.problem)?;
     let options = GenOptions {
         seed: arguments.seed.unwrap_or_else(random_seed),
+        group: arguments.group.clone(),
         wishes: Wishes {
             count: arguments.count.map(|count| count as usize),
             kind: arguments.kind,

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use super::console;
 use super::settings::Settings;
 use super::status::Status;
-use crate::author::write_answers;
+use crate::author::{WrittenAnswers, write_answers};
 use crate::files;
 use crate::grade::{AnswerSource, PreparedCase, PreparedProblem, solve_maze};
 use crate::problem::Reference;
@@ -19,7 +19,7 @@ pub struct Arguments {
     problem: PathBuf,
     /// The input [default: standard input]
     input: Option<PathBuf>,
-    /// Store the answer of every case beside its input, in place of any that is there
+    /// Store the answer of every case beside its input, in place of any that is there; all accepted solutions must agree
     #[arg(long, conflicts_with = "input")]
     write: bool,
 }
@@ -27,19 +27,9 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
     let problem = settings.problem(&arguments.problem)?;
     if arguments.write {
-        let changed = write_answers(&PreparedProblem::without_recipes(
-            &settings.judge_for(&problem)?,
-            &problem,
-        ))?;
-        let list: String = changed
-            .iter()
-            .map(|path| visible(&path.to_string_lossy()) + "\n")
-            .collect();
-        console::say(&format!(
-            "{list}Wrote {}; {} were up to date.\n",
-            plural(changed.len(), "answer"),
-            problem.cases.len() - changed.len()
-        ))?;
+        let judge = settings.judge_for(&problem)?;
+        let written = write_answers(&PreparedProblem::without_recipes(&judge, &problem))?;
+        console::say(&describe(&written))?;
         return Ok(Status::Done);
     }
     let (name, file) = match arguments.input.as_ref().filter(|path| *path != "-") {
@@ -71,4 +61,25 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
     };
     console::verbatim(&answer)?;
     Ok(Status::Done)
+}
+
+fn describe(written: &WrittenAnswers) -> String {
+    let list: String = written
+        .changed
+        .iter()
+        .map(|path| visible(&path.to_string_lossy()) + "\n")
+        .collect();
+    let mut source = written
+        .solution
+        .clone()
+        .unwrap_or("the built-in maze solver".to_owned());
+    if !written.agreeing.is_empty() {
+        source += &format!(", checked against {}", written.agreeing.join(", "));
+    }
+    format!(
+        "{list}Wrote {}; {} were up to date.\nThe answers come from {}.\n",
+        plural(written.changed.len(), "answer"),
+        written.unchanged,
+        visible(&source)
+    )
 }

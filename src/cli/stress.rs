@@ -1,4 +1,5 @@
-use std::path::PathBuf;
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -6,11 +7,13 @@ use anyhow::{Context, Result, ensure};
 use super::console;
 use super::settings::Settings;
 use super::status::Status;
-use crate::author::{Failure, StressOptions, StressResult, random_seed, stress};
+use crate::author::{
+    Attempt, Failure, NamedSource, Reach, StressOptions, StressResult, random_seed, stress,
+};
 use crate::files;
 use crate::grade::PreparedProblem;
 use crate::outcome::CaseResult;
-use crate::problem::Reference;
+use crate::problem::{AuthorSolution, Problem, Subtask, add_line, place_new_cases};
 use crate::report::terminal::details;
 use crate::text::{head, plural, visible, visible_lines};
 
@@ -20,9 +23,18 @@ pub struct Arguments {
     problem: PathBuf,
     /// The program: a source file, or a folder of sources
     source: PathBuf,
-    /// Keep the failing input in this new file, such as a case of the problem
+    /// Compare it with this program, in place of the accepted solution
+    #[arg(long, value_name = "SOURCE")]
+    against: Option<PathBuf>,
+    /// Keep the failing input in this new file; without FILE, add it to the problem, as a line of `generate` if a generator made it
     #[arg(long, value_name = "FILE")]
-    save: Option<PathBuf>,
+    save: Option<Option<PathBuf>>,
+    /// Keep to this group's limits, and let --save add to it
+    #[arg(long, value_name = "NAME")]
+    group: Option<String>,
+    /// The largest SIZE for the generator, or the longest side of a maze
+    #[arg(long, value_name = "N")]
+    size: Option<NonZero<usize>>,
     /// The same seed tries the same inputs [default: a random one]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -34,35 +46,70 @@ pub struct Arguments {
     count: u32,
 }
 
-pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
-    if let Some(path) = &arguments.save {
-        ensure!(
-            !path.exists(),
-            "{} already exists; give --save a new name",
-            path.display()
-        );
+enum Destination<'a> {
+    File(&'a Path),
+    Problem,
+}
+
+impl Arguments {
+    fn destination(&self, problem: &Problem) -> Result<Option<Destination<'_>>> {
+        let settings = problem.folder.join("problem.toml");
+        Ok(match &self.save {
+            None => None,
+            Some(Some(path)) if !files::is_same_file(path, &settings) => {
+                ensure!(
+                    !path.exists(),
+                    "{} already exists; give --save a new name",
+                    path.display()
+                );
+                Some(Destination::File(path))
+            }
+            Some(_) => {
+                ensure!(
+                    !problem.is_package,
+                    "a package is left alone; give --save a file"
+                );
+                Some(Destination::Problem)
+            }
+        })
     }
+}
+
+pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
     let problem = settings.problem(&arguments.problem)?;
+    let destination = arguments.destination(&problem)?;
+    let group = match (&arguments.group, &destination) {
+        (None, None | Some(Destination::File(_))) => None,
+        (wanted, _) => problem.group_for_new_cases(wanted.as_deref())?,
+    };
     let judge = settings.judge_for(&problem)?;
-    let source = problem
-        .sources
-        .load(
-            &arguments.source,
-            None,
-            &judge.runner.languages,
-            settings.encoding,
-        )
-        .with_context(|| arguments.source.display().to_string())?;
+    let prepared = PreparedProblem::for_authoring(&judge, &problem);
+    let load = |path: &PathBuf| {
+        let name = path.display().to_string();
+        let solution = AuthorSolution {
+            path: path.clone(),
+            ..AuthorSolution::default()
+        };
+        let source = prepared
+            .source_of(&solution)
+            .with_context(|| name.clone())?;
+        anyhow::Ok(NamedSource { name, source })
+    };
+    let program = load(&arguments.source)?;
+    let rival = arguments.against.as_ref().map(load).transpose()?;
     let options = StressOptions {
         seed: arguments.seed.unwrap_or_else(random_seed),
         time: Duration::from_secs(arguments.time.into()),
         count: arguments.count as usize,
+        size: arguments.size.map(NonZero::get),
+        groups: Vec::from_iter(group.map(|group| group.name.clone())),
     };
-    let StressResult { tried, failure } = stress(
-        &PreparedProblem::without_recipes(&judge, &problem),
-        &source,
-        &options,
-    )?;
+    let StressResult {
+        tried,
+        reach,
+        failure,
+    } = stress(&prepared, &program, rival.as_ref(), &options)?;
+    drop(prepared);
     drop(judge);
     console::say(&format!(
         "To try the same inputs again, give --seed {}.\n",
@@ -70,37 +117,92 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
     ))?;
     let tried = plural(tried, "input");
     let Some(failure) = failure else {
-        console::say(&format!("No failure in {tried}.\n"))?;
+        let reach = reach.map(describe_reach).unwrap_or_default();
+        console::say(&format!("No failure in {tried}.\n{reach}"))?;
         return Ok(Status::Done);
     };
-    console::say(&describe(&failure, &tried))?;
-    if let Some(path) = &arguments.save {
-        files::create(path, &failure.input)?;
-        let needs_answer = matches!(problem.reference, Reference::Solution);
-        if needs_answer && path.extension().is_some_and(|extension| extension == "in") {
-            files::create(&path.with_extension("ans"), &failure.answer)?;
-        }
-        console::say(&format!("Saved as {}.\n", visible(&path.to_string_lossy())))?;
+    let answerer = rival.as_ref().map(|rival| &*rival.name);
+    let answerer = answerer.filter(|_| problem.is_answered_by_solution());
+    console::say(&format!(
+        "Failed after {tried}. The smallest failure found:\n\n"
+    ))?;
+    if rival.is_some() {
+        console::say(&format!("Program: {}\n", visible(&failure.program)))?;
+    }
+    console::say(&describe(&failure, answerer))?;
+    if let Some(destination) = destination {
+        // A rival's output is no sure answer.
+        let keeps_answer = problem.is_answered_by_solution() && answerer.is_none();
+        let said = save(&problem, group, &failure, destination, keeps_answer)?;
+        console::say(&(visible(&said) + "\n"))?;
     }
     Ok(Status::CheckFailed)
 }
 
-fn describe(
-    Failure {
+/// Returns what to say of it.
+fn save(
+    problem: &Problem,
+    group: Option<&Subtask>,
+    failure: &Failure,
+    destination: Destination,
+    keeps_answer: bool,
+) -> Result<String> {
+    let (input, answer) = match (destination, &failure.line) {
+        (Destination::Problem, Some(line)) => {
+            let settings = add_line(problem, group, line)?;
+            return Ok(format!("Added `{line}` to {}.", settings.display()));
+        }
+        (Destination::Problem, None) => {
+            let new = place_new_cases(problem, group, 1)?.remove(0);
+            (new.input, Some(new.answer))
+        }
+        (Destination::File(path), _) => {
+            let is_a_case = path.extension().is_some_and(|extension| extension == "in");
+            (
+                path.to_owned(),
+                is_a_case.then(|| path.with_extension("ans")),
+            )
+        }
+    };
+    files::create(&input, &failure.attempt.input)?;
+    if keeps_answer && let Some(path) = answer {
+        files::create(&path, &failure.attempt.answer)?;
+    }
+    Ok(format!("Saved as {}.", input.display()))
+}
+
+fn describe_reach(reach: Reach) -> String {
+    let largest = match reach {
+        Reach::Size(size) => format!("SIZE {size}"),
+        Reach::Bytes(bytes) => format!("a size of {}", plural(bytes, "byte")),
+        Reach::Maze { rows, cols, .. } => format!("a size of {rows} x {cols}"),
+    };
+    format!("The largest had {largest}.\n")
+}
+
+/// `answerer` is the program that gave the answer, if it is not known to be right.
+fn describe(failure: &Failure, answerer: Option<&str>) -> String {
+    let Attempt {
         input,
         answer,
         ruling,
-    }: &Failure,
-    tried: &str,
-) -> String {
+    } = &failure.attempt;
+    let input_title = match &failure.line {
+        Some(line) => format!("Input, from `{}`", visible(&line.to_string())),
+        None => "Input".to_owned(),
+    };
+    let answer_title = match answerer {
+        Some(name) => format!("The output of {}", visible(name)),
+        None => "A right answer".to_owned(),
+    };
     let output = ruling
         .detail
         .as_ref()
         .and_then(|detail| detail.output.as_ref())
         .map(String::as_bytes);
     let texts = [
-        ("Input", Some(&input[..])),
-        ("A right answer", Some(answer)),
+        (&*input_title, Some(&input[..])),
+        (&answer_title, Some(answer)),
         ("Its output", output),
     ];
     let texts: String = texts
@@ -118,7 +220,7 @@ fn describe(
         ..CaseResult::default()
     };
     format!(
-        "Failed after {tried}. The smallest failure found:\n\n{texts}{} ({})\n{}",
+        "{texts}{} ({})\n{}",
         ruling.verdict,
         ruling.verdict.meaning(),
         details(&case)

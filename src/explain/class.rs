@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::generated::GeneratorHunter;
 use super::hunt::{Failure, Hunt};
 use super::mazes::MazeHunter;
-use crate::author::Validator;
+use crate::author::{Trial, Validator};
 use crate::cache::Key;
 use crate::grade::{Explainer, PreparedProblem, TestedProgram, Timing};
 use crate::maze::Solved;
@@ -83,7 +83,10 @@ impl Explainer for Counterexamples<'_> {
         let secrets = self.secrets.get_or_try(|| self.secret_digests())?;
         let is_secret = |input: &[u8]| secrets.contains(&token_digest(input));
         let found: Option<Failure> = program.recall_or(self.key(hunter, &result.cases)?, || {
-            let mut hunt = Hunt::new(self.prepared, &program, Vec::from_iter(verdicts));
+            let mut hunt = Hunt::new(
+                Trial::new(self.prepared, &program),
+                Vec::from_iter(verdicts),
+            );
             match hunter {
                 Hunter::Mazes(hunter) => hunter.hunt(&mut hunt, to_shrink, &is_secret),
                 Hunter::Generator(hunter) => hunter.hunt(&mut hunt, &is_secret),
@@ -185,19 +188,20 @@ fn add(failure: Failure, result: &mut SubmissionResult) {
         result.mistake = Some("state-not-reset".to_owned());
         result.advice = Some(Advice::StateNotReset.into());
     }
-    let detail = failure
+    let attempt = failure.attempt;
+    let detail = attempt
         .ruling
         .detail
         .map(|detail| *detail)
         .unwrap_or_default();
     result.counterexample = Some(Box::new(Counterexample {
-        input: head(failure.input.as_bytes(), SHOWN_BYTES),
-        expected: head(failure.expected.as_bytes(), SHOWN_BYTES),
+        input: head(&attempt.input, SHOWN_BYTES),
+        expected: head(&attempt.answer, SHOWN_BYTES),
         output: detail.output.unwrap_or_default(),
-        verdict: failure.ruling.verdict,
+        verdict: attempt.ruling.verdict,
         message: detail
             .team_message
-            .map_or(failure.ruling.message, Message::verbatim),
+            .map_or(attempt.ruling.message, Message::verbatim),
         picture: detail.picture,
     }));
 }

@@ -1,13 +1,10 @@
-//! Trying inputs on one program, within a budget of runs. Counting runs, not seconds, gives the
-//! same result on every host.
+//! A trial within a budget of runs. Counting runs, not seconds, gives the same result on every host.
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use crate::check::Ruling;
-use crate::grade::{PreparedCase, PreparedProblem, TestedProgram};
+use crate::author::{Attempt, Trial};
 use crate::outcome::Verdict;
-use crate::problem::Case;
 
 const RUNS: usize = 160;
 /// A run that uses up a limit takes as long as this many others.
@@ -15,34 +12,22 @@ const RUNS_PER_LIMIT: usize = 50;
 
 #[derive(Serialize, Deserialize)]
 pub struct Failure {
-    pub input: String,
-    pub expected: String,
-    pub ruling: Ruling,
+    pub attempt: Attempt,
     /// Whether the input has several mazes, each of which the program gets right by itself.
     pub needs_an_earlier_maze: bool,
 }
 
 pub struct Hunt<'a> {
-    prepared: &'a PreparedProblem<'a>,
-    program: &'a TestedProgram<'a>,
-    case: Case,
+    trial: Trial<'a>,
     /// Only these count, so that the example is of the fault that cost marks.
     pub verdicts: Vec<Verdict>,
     runs_left: usize,
 }
 
 impl<'a> Hunt<'a> {
-    pub fn new(
-        prepared: &'a PreparedProblem<'a>,
-        program: &'a TestedProgram<'a>,
-        verdicts: Vec<Verdict>,
-    ) -> Self {
-        let mut case = prepared.problem.blank_case();
-        case.rules.is_public = true;
+    pub fn new(trial: Trial<'a>, verdicts: Vec<Verdict>) -> Self {
         Hunt {
-            prepared,
-            program,
-            case,
+            trial,
             verdicts,
             runs_left: RUNS,
         }
@@ -52,34 +37,22 @@ impl<'a> Hunt<'a> {
         self.runs_left == 0
     }
 
-    /// `answer` is not needed where the built-in solver gives it.
-    pub fn run(&mut self, input: Vec<u8>, answer: Option<Vec<u8>>) -> Result<Failure> {
-        let PreparedProblem { judge, problem, .. } = self.prepared;
-        let case = PreparedCase::given(
-            judge,
-            problem,
-            &self.case,
-            input,
-            answer.unwrap_or_default(),
-        );
-        let ruling = self.program.run_case(&case)?.ruling;
-        let is_slow = matches!(ruling.verdict, Verdict::Tle | Verdict::Mle | Verdict::Ole);
-        self.runs_left = self
-            .runs_left
-            .saturating_sub(if is_slow { RUNS_PER_LIMIT } else { 1 });
-        Ok(Failure {
-            input: String::from_utf8_lossy(&case.input()?).into_owned(),
-            expected: String::from_utf8_lossy(&case.answer()?).into_owned(),
-            ruling,
-            needs_an_earlier_maze: false,
-        })
+    pub fn run(&mut self, input: Vec<u8>, answer: Option<Vec<u8>>) -> Result<Attempt> {
+        let attempt = self.trial.run(input, answer)?;
+        let cost = match attempt.ruling.verdict {
+            Verdict::Tle | Verdict::Mle | Verdict::Ole => RUNS_PER_LIMIT,
+            _ => 1,
+        };
+        self.runs_left = self.runs_left.saturating_sub(cost);
+        Ok(attempt)
     }
 
     pub fn attempt(&mut self, input: Vec<u8>, answer: Option<Vec<u8>>) -> Result<Option<Failure>> {
-        let tried = self.run(input, answer)?;
-        Ok(self
-            .verdicts
-            .contains(&tried.ruling.verdict)
-            .then_some(tried))
+        let attempt = self.run(input, answer)?;
+        let counts = self.verdicts.contains(&attempt.ruling.verdict);
+        Ok(counts.then_some(Failure {
+            attempt,
+            needs_an_earlier_maze: false,
+        }))
     }
 }

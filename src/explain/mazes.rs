@@ -117,7 +117,7 @@ impl Search<'_, '_, '_> {
     }
 
     fn shrink(&mut self, mut found: Found) -> Result<Found> {
-        self.hunt.verdicts = vec![found.failure.ruling.verdict];
+        self.hunt.verdicts = vec![found.failure.attempt.ruling.verdict];
         loop {
             let smaller = self.first_failing(simpler(self.inputs.spec, &found.mazes))?;
             match smaller {
@@ -141,7 +141,7 @@ impl Search<'_, '_, '_> {
 
     /// Answers that are only run together, cut short or numbered alike are another fault.
     fn needs_an_earlier_maze(&mut self, found: &Found) -> Result<bool> {
-        let ruling = &found.failure.ruling;
+        let ruling = &found.failure.attempt.ruling;
         let output = ruling
             .detail
             .as_ref()
@@ -157,7 +157,7 @@ impl Search<'_, '_, '_> {
             if alone.ruling.verdict != Verdict::Ac {
                 return Ok(false);
             }
-            one_by_one.extend(tokens(alone.expected.as_bytes()).flatten());
+            one_by_one.extend(tokens(&alone.answer).flatten());
         }
         let words: Vec<&[u8]> = tokens(output.as_bytes()).collect();
         Ok(words.len() >= found.mazes.len() && !one_by_one.starts_with(&words.concat()))

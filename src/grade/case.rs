@@ -33,6 +33,8 @@ pub struct PreparedCase<'a> {
     solver_answer: Memo<SolverAnswer>,
     key: Memo<Key>,
     guess: OnceLock<Guess>,
+    /// Why nobody may be judged on it.
+    withdrawal: OnceLock<Diagnostic>,
 }
 
 #[derive(Default)]
@@ -70,6 +72,7 @@ impl<'a> PreparedCase<'a> {
             solver_answer: Memo::default(),
             key: Memo::default(),
             guess: OnceLock::new(),
+            withdrawal: OnceLock::new(),
         }
     }
 
@@ -109,6 +112,16 @@ impl<'a> PreparedCase<'a> {
         self.answer.made.get_or_init(|| made);
     }
 
+    pub(super) fn withdraw(&self, cause: Diagnostic) {
+        self.withdrawal.get_or_init(|| cause);
+    }
+
+    fn ensure_not_withdrawn(&self) -> Result<()> {
+        self.withdrawal
+            .get()
+            .map_or(Ok(()), |cause| Err(cause.clone().into()))
+    }
+
     fn load<'s>(&'s self, file: &'s CaseFile, path: Option<&Path>) -> Result<Cow<'s, [u8]>> {
         if let Some(text) = file.held.get() {
             return Ok(text.into());
@@ -132,10 +145,11 @@ impl<'a> PreparedCase<'a> {
     }
 
     pub fn input(&self) -> Result<Cow<'_, [u8]>> {
+        self.ensure_not_withdrawn()?;
         self.load(&self.input, Some(&self.case.input))
     }
 
-    fn stored_answer(&self) -> Result<Cow<'_, [u8]>> {
+    pub fn stored_answer(&self) -> Result<Cow<'_, [u8]>> {
         self.load(&self.answer, self.case.answer.as_deref())
     }
 
@@ -158,6 +172,7 @@ impl<'a> PreparedCase<'a> {
 
     /// Fails if nobody can be judged on this case.
     pub fn ensure_sound(&self) -> Result<()> {
+        self.ensure_not_withdrawn()?;
         for file in [&self.input, &self.answer] {
             if let Some(Err(fault)) = file.made.get() {
                 return Err(fault.clone().into());
@@ -263,6 +278,7 @@ impl<'a> PreparedCase<'a> {
 
     /// Stands for all of the case, but for its time limit, that can change a verdict.
     pub fn key(&self) -> Result<Key> {
+        self.ensure_not_withdrawn()?;
         let key = || {
             let input = Key::of_bytes(&self.input()?);
             let answer = Key::of_bytes(&self.answer()?);

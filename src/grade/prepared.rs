@@ -130,6 +130,14 @@ impl<'a> PreparedProblem<'a> {
         Ok(source)
     }
 
+    /// The accepted solutions that run here, in name order. The first gives the answers.
+    pub fn accepted_sources(&self) -> impl Iterator<Item = (&'a str, Source)> {
+        let solutions = self.problem.solutions.iter();
+        solutions
+            .filter(|solution| solution.is_accepted())
+            .filter_map(|solution| Some((solution.name.as_str(), self.source_of(solution).ok()?)))
+    }
+
     /// The author's programs that take part in judging.
     pub fn jury(&self) -> impl Iterator<Item = &JuryProgram<'a>> {
         self.judging.programs().chain(&self.grader)

@@ -8,7 +8,6 @@ use rayon::prelude::*;
 use serde_bytes::{ByteBuf, Bytes};
 
 use super::case::PreparedCase;
-use super::judge::Judge;
 use super::jury::JuryProgram;
 use super::prepared::PreparedProblem;
 use super::reference::AnswerSource;
@@ -16,29 +15,17 @@ use super::store::{Store, Stored};
 use crate::cache::Key;
 use crate::maze::generate::{Generator, Kind, Size};
 use crate::memo::Memo;
-use crate::problem::{AuthorSolution, Maker, Problem, Recipe, Reference};
+use crate::problem::{Maker, Recipe};
 
-impl<'a> PreparedProblem<'a> {
-    /// Ready for judging. A case that cannot be made fails when it is read.
-    pub fn new(judge: &'a Judge, problem: &'a Problem) -> Self {
-        let Some(fault) = problem.empty_group() else {
-            return PreparedProblem::for_authoring(judge, problem);
-        };
-        // Nobody could earn that group's points, so no score would be right.
-        let prepared = PreparedProblem::without_recipes(judge, problem);
-        for case in &prepared.cases {
-            case.set_input(Err(fault.clone()));
-        }
-        prepared
-    }
-
-    /// With its generated cases, even while some group has none.
-    pub fn for_authoring(judge: &'a Judge, problem: &'a Problem) -> Self {
-        let prepared = PreparedProblem::without_recipes(judge, problem);
-        if problem.cases.iter().any(|case| case.recipe.is_some()) {
-            CaseMaker::new(&prepared).make_all();
-        }
-        prepared
+/// A case that cannot be made keeps the reason, and fails when it is read.
+pub fn make_cases(prepared: &PreparedProblem) {
+    if prepared
+        .problem
+        .cases
+        .iter()
+        .any(|case| case.recipe.is_some())
+    {
+        CaseMaker::new(prepared).make_all();
     }
 }
 
@@ -76,9 +63,13 @@ impl<'a> CaseMaker<'a> {
                 data.set_input(input.map_err(|cause| recipe.fault(cause)));
             })
         };
+        // Running a program fixes what `prepared` knows of all its answers, which are not there yet.
+        let PreparedProblem { judge, problem, .. } = self.prepared;
+        let unfinished = PreparedProblem::without_recipes(judge, problem);
         let find_source = || {
-            self.needs_answers()
-                .then(|| AnswerSource::new(self.prepared))
+            problem
+                .generates_answers()
+                .then(|| AnswerSource::new(&unfinished))
         };
         let ((), Some(source)) = rayon::join(make_inputs, find_source) else {
             return;
@@ -101,15 +92,6 @@ impl<'a> CaseMaker<'a> {
                 .iter()
                 .for_each(|recipe| work(data, recipe))
         });
-    }
-
-    /// The maze solver answers a case when it is asked, and a checker may do without answers.
-    fn needs_answers(&self) -> bool {
-        let problem = self.prepared.problem;
-        let has_solution = problem.solutions.iter().any(AuthorSolution::is_accepted);
-        matches!(problem.reference, Reference::Solution)
-            && problem.judging.interactor().is_none()
-            && (has_solution || problem.judging.needs_answer_files())
     }
 
     fn input(&self, data: &PreparedCase, recipe: &Recipe) -> Result<Stored> {

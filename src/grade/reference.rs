@@ -42,7 +42,6 @@ impl<'a> AnswerSource<'a> {
         }
     }
 
-    /// The first in name order that runs here.
     fn accepted_solution(prepared: &'a PreparedProblem<'a>) -> Result<Self> {
         let problem = prepared.problem;
         ensure!(
@@ -51,30 +50,24 @@ impl<'a> AnswerSource<'a> {
             problem.name
         );
         prepared.judge.runner.sandboxes()?;
-        let mut accepted = problem
-            .solutions
-            .iter()
-            .filter(|solution| solution.is_accepted());
-        let usable = accepted
-            .find_map(|solution| Some((&solution.name, prepared.source_of(solution).ok()?)));
-        let Some((name, source)) = usable else {
+        let Some((name, source)) = prepared.accepted_sources().next() else {
             bail!(
                 "{} has no [maze] table that solves it, and no solution in submissions/accepted that runs here",
                 problem.name
             );
         };
-        AnswerSource::of_program(prepared, name, source)
+        AnswerSource::of_program(prepared, name, Cow::Owned(source))
     }
 
     /// Takes this program's word for what is right.
     pub fn of_program(
         prepared: &'a PreparedProblem<'a>,
         name: &'a str,
-        source: Source,
+        source: Cow<'a, Source>,
     ) -> Result<Self> {
         let toolchain = prepared.judge.runner.toolchain(&source.language)?;
         let build_key = toolchain.build_key(&source);
-        let program = TestedProgram::new(prepared, Cow::Owned(source), Timing::Ample)?;
+        let program = TestedProgram::new(prepared, source, Timing::Ample)?;
         if let Built::Failed { log } = program.built()? {
             bail!("{name} does not compile: {}", head(log.as_bytes(), 600));
         }
@@ -84,6 +77,14 @@ impl<'a> AnswerSource<'a> {
             build_key,
             program: Box::new(program),
         })
+    }
+
+    /// The name of the solution that answers, unless the built-in solver does.
+    pub fn solution(&self) -> Option<&'a str> {
+        match self {
+            AnswerSource::MazeSolver(_) => None,
+            AnswerSource::Solution { name, .. } => Some(name),
+        }
     }
 
     pub(super) fn key(&self) -> Key {

@@ -8,6 +8,7 @@ mod encoding;
 mod locale;
 mod remark;
 mod shortfall;
+mod time_margins;
 mod untidiness;
 mod value;
 mod words;
@@ -15,7 +16,8 @@ mod words;
 pub use encoding::EncodingNote;
 pub use locale::Locale;
 pub use remark::Remark;
-pub use shortfall::Shortfall;
+pub use shortfall::{ScoreCause, Shortfall};
+pub use time_margins::{TimeMargins, TimedRun};
 pub use untidiness::Untidiness;
 pub use value::{Message, Topic};
 #[cfg(test)]

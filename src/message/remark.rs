@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::shortfall::Shortfall;
+use super::time_margins::TimeMargins;
 use super::untidiness::Untidiness;
 use super::value::Message;
 use super::words::as_words;
@@ -107,6 +108,9 @@ pub enum Remark {
     NoCases {
         folder: PathBuf,
     },
+    ChecksAreCases {
+        folder: PathBuf,
+    },
     OddlyNamed {
         files: Vec<String>,
     },
@@ -154,22 +158,25 @@ pub enum Remark {
         solution: String,
         shortfall: Shortfall,
     },
-    LimitDerived {
+    AnswersComeFrom {
         solution: String,
-        seconds: f64,
-        limit: f64,
     },
-    LimitIsTight {
-        solution: String,
-        seconds: f64,
-        limit: f64,
-        suggested: f64,
+    RejectedAnswers {
+        files: Vec<String>,
+        objection: String,
     },
-    LimitIsAmple {
+    UnsteadyGenerator {
+        input: String,
+    },
+    TimeMargins {
+        margins: TimeMargins,
+    },
+    Slower {
         solution: String,
-        seconds: f64,
-        limit: f64,
-        suggested: f64,
+        /// `None` for the sum of all.
+        case: Option<String>,
+        before_ms: f64,
+        now_ms: f64,
     },
     BarelyTooSlow {
         solution: String,
@@ -308,6 +315,11 @@ impl fmt::Display for Remark {
                 "{} has no cases (such as 1.in with 1.ans)",
                 folder.display()
             ),
+            Self::ChecksAreCases { folder } => write!(
+                out,
+                "{} holds answers, so its files are graded as cases; rename it, or remove the answers to test the validator",
+                folder.display()
+            ),
             Self::OddlyNamed { files } => write!(
                 out,
                 "not used as cases, being named unlike the others: {}",
@@ -348,37 +360,39 @@ impl fmt::Display for Remark {
             Self::NotRun { program, cause } => write!(out, "{program} is not run: {cause}"),
             Self::Unexpected {
                 solution,
+                shortfall: shortfall @ Shortfall::WrongScore { .. },
+            } => write!(out, "{solution}: {shortfall}"),
+            Self::Unexpected {
+                solution,
                 shortfall,
             } => write!(out, "{solution} {shortfall}"),
-            Self::LimitDerived {
-                solution,
-                seconds,
-                limit,
-            } => write!(
+            Self::AnswersComeFrom { solution } => {
+                write!(out, "the answers of generated cases come from {solution}")
+            }
+            Self::RejectedAnswers { files, objection } => write!(
                 out,
-                "{}, which gives a time limit of {limit} s",
-                slowest(solution, *seconds)
+                "the checker rejects these stored answers: {} ({objection})",
+                some_of(files)
             ),
-            Self::LimitIsTight {
-                solution,
-                seconds,
-                limit,
-                suggested,
-            } => write!(
+            Self::UnsteadyGenerator { input } => write!(
                 out,
-                "thin margin: {}, of a limit of {limit} s; suggested time limit: {suggested} s",
-                slowest(solution, *seconds)
+                "{input} makes another input each time, so hosts would differ; the generator must use the seed that it is given"
             ),
-            Self::LimitIsAmple {
+            Self::TimeMargins { margins } => write!(out, "{margins}"),
+            Self::Slower {
                 solution,
-                seconds,
-                limit,
-                suggested,
-            } => write!(
-                out,
-                "{}; suggested time limit: {suggested} s or more (it is {limit} s)",
-                slowest(solution, *seconds)
-            ),
+                case,
+                before_ms,
+                now_ms,
+            } => {
+                let scope = case
+                    .as_ref()
+                    .map_or("in all".to_owned(), |case| format!("on case {case}"));
+                write!(
+                    out,
+                    "{solution} got slower {scope}: {before_ms:.0} ms in the baseline, and now {now_ms:.0} ms at best"
+                )
+            }
             Self::BarelyTooSlow {
                 solution,
                 seconds,
@@ -419,10 +433,6 @@ impl<'de> Deserialize<'de> for Remark {
     fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Remark, D::Error> {
         as_words::deserialize(source).map(|message| Remark::Quoted { message })
     }
-}
-
-fn slowest(solution: &str, seconds: f64) -> String {
-    format!("the slowest accepted run takes {seconds:.3} s ({solution})")
 }
 
 fn in_orders(orders: &[String]) -> String {

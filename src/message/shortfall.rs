@@ -29,6 +29,7 @@ pub enum Shortfall {
         high: f64,
         scope: Option<String>,
         score: f64,
+        causes: Vec<ScoreCause>,
     },
     NotPartial {
         score: f64,
@@ -38,6 +39,17 @@ pub enum Shortfall {
         message: String,
         scope: Option<String>,
     },
+}
+
+/// Why a score is not what was expected.
+#[derive(Clone, Debug, PartialEq, strum::Display)]
+pub enum ScoreCause {
+    #[strum(to_string = "won {group}")]
+    Won { group: String },
+    #[strum(to_string = "lost {group} on case {case}")]
+    Lost { group: String, case: String },
+    #[strum(to_string = "lost case {case}")]
+    Failed { case: String },
 }
 
 impl fmt::Display for Shortfall {
@@ -80,11 +92,19 @@ impl fmt::Display for Shortfall {
                 high,
                 scope,
                 score,
-            } => write!(
-                out,
-                "must score from {low} to {high}{}, but scores {score}",
-                within(scope)
-            ),
+                causes,
+            } => {
+                write!(out, "expected {low}")?;
+                if high != low {
+                    write!(out, " to {high}")?;
+                }
+                write!(out, "{}, got {score}", within(scope))?;
+                let causes: Vec<String> = causes.iter().map(ScoreCause::to_string).collect();
+                if !causes.is_empty() {
+                    write!(out, ": {}", causes.join(", "))?;
+                }
+                Ok(())
+            }
             Self::NotPartial { score, out_of } => write!(
                 out,
                 "must earn part of the points, but scores {score} of {out_of}"

@@ -39,6 +39,10 @@ pub struct Case {
 }
 
 impl Case {
+    pub fn is_in_all(&self, groups: &[String]) -> bool {
+        groups.iter().all(|group| self.groups.contains(group))
+    }
+
     /// For the author's eyes: its file, or the line that makes it.
     pub fn origin(&self) -> String {
         match &self.recipe {

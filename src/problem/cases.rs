@@ -8,13 +8,14 @@ use rustc_hash::FxHashSet;
 use super::case::{Case, Limits};
 use super::findings::Findings;
 use super::jury::{Judging, Reference};
-use super::model::Problem;
 use super::naming::{Kind, is_public};
-use super::pairing::{NewCase, Pair, Pairing, name_new_cases, pair};
+use super::pairing::{Pair, Pairing, pair};
+use super::self_checks::{holds_ordinary_cases, is_folder_of_checks};
 use crate::files;
 use crate::message::Remark;
 
-/// All that is below a problem's folder, but for the author's solutions and the included files.
+/// All that is below a problem's folder, but for the author's solutions, the included files and
+/// the self-checks.
 pub fn own_files(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut paths = files::files_below(folder)?;
     for name in ["submissions", "include"] {
@@ -22,10 +23,15 @@ pub fn own_files(folder: &Path) -> Result<Vec<PathBuf>> {
             paths.retain(|path| !path.starts_with(&other));
         }
     }
+    for inner in files::children(folder)? {
+        if is_folder_of_checks(&inner) && !holds_ordinary_cases(&inner) {
+            paths.retain(|path| !path.starts_with(&inner));
+        }
+    }
     Ok(paths)
 }
 
-fn inner_names(folder: &Path, paths: &[PathBuf]) -> Vec<String> {
+pub fn inner_names(folder: &Path, paths: &[PathBuf]) -> Vec<String> {
     paths
         .iter()
         .map(|path| files::relative(path, folder))
@@ -91,16 +97,4 @@ fn report_leftovers(folder: &Path, paths: &[PathBuf], pairing: &Pairing, finding
             findings.caveat(Remark::AnswerWithoutInput { file: path.clone() });
         }
     }
-}
-
-/// Unused paths for `count` more secret cases, named like the old ones.
-pub fn place_new_cases(problem: &Problem, count: usize) -> Result<Vec<NewCase<PathBuf>>> {
-    let folder = &problem.folder;
-    let names = inner_names(folder, &own_files(folder)?);
-    let new = name_new_cases(&names, problem.judging.needs_answer_files(), count)?;
-    let place = |new: NewCase<String>| NewCase {
-        input: folder.join(new.input),
-        answer: folder.join(new.answer),
-    };
-    Ok(new.into_iter().map(place).collect())
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::findings::Findings;
 use crate::files;
 use crate::message::Remark;
-use crate::outcome::{Severity, Verdict};
+use crate::outcome::{CaseResult, Severity, Verdict};
 use crate::text;
 
 pub const FAILURES: [Verdict; 3] = [Verdict::Wa, Verdict::Tle, Verdict::Rte];
@@ -44,6 +44,23 @@ impl Expectation {
             overall: Some(verdicts.to_vec()),
             ..Expectation::default()
         }
+    }
+
+    pub fn demands_timeout(&self) -> bool {
+        let lists = [&self.overall, &self.required];
+        lists
+            .iter()
+            .any(|list| list.as_deref() == Some(&[Verdict::Tle]))
+    }
+
+    /// The results that it is about, of the cases that were run.
+    pub fn cases_among<'a>(&self, results: &'a [CaseResult]) -> Vec<&'a CaseResult> {
+        let mut cases: Vec<&CaseResult> = match &self.scope {
+            Some((_, cases)) => cases.iter().map(|&case| &results[case]).collect(),
+            None => results.iter().collect(),
+        };
+        cases.retain(|case| case.verdict != Verdict::Skipped);
+        cases
     }
 
     pub fn admits(verdicts: &[Verdict], verdict: Verdict) -> bool {
@@ -162,22 +179,33 @@ pub fn solution_files(folder: &Path) -> Result<Vec<AuthorSolution>> {
     Ok(solutions)
 }
 
-/// Gives each solution the rule of its folder or, outside the known folders, of its tag.
 pub fn read_solutions(
     folder: &Path,
     case_count: usize,
     findings: &mut Findings,
 ) -> Result<Vec<AuthorSolution>> {
-    let mut solutions = Vec::new();
-    let mut unplaced = Vec::new();
-    for mut solution in solution_files(folder)? {
+    Ok(keep_expected(with_own_rules(folder, case_count)?, findings))
+}
+
+/// Gives each solution the rule of its folder or, outside the known folders, of its tag.
+pub fn with_own_rules(folder: &Path, case_count: usize) -> Result<Vec<AuthorSolution>> {
+    let with_rules = |mut solution: AuthorSolution| {
         solution.rules = expectations_of(&solution);
-        if solution.rules.is_empty() {
-            unplaced.push(solution.name);
-        } else {
-            solutions.push(solution.timed_if_accepted(case_count));
-        }
-    }
+        solution.timed_if_accepted(case_count)
+    };
+    Ok(solution_files(folder)?
+        .into_iter()
+        .map(with_rules)
+        .collect())
+}
+
+/// Warns of the solutions that have no rule, and leaves them out.
+pub fn keep_expected(
+    mut solutions: Vec<AuthorSolution>,
+    findings: &mut Findings,
+) -> Vec<AuthorSolution> {
+    let unplaced = solutions.extract_if(.., |solution| solution.rules.is_empty());
+    let unplaced: Vec<String> = unplaced.map(|solution| solution.name).collect();
     if !unplaced.is_empty() {
         findings.tell_author(
             Severity::Warning,
@@ -186,7 +214,7 @@ pub fn read_solutions(
             },
         );
     }
-    Ok(solutions)
+    solutions
 }
 
 fn expectations_of(solution: &AuthorSolution) -> Vec<Expectation> {

@@ -12,9 +12,12 @@ mod language_codes;
 mod load;
 mod model;
 mod naming;
+mod new_cases;
+mod new_line;
 mod pairing;
 mod recipe;
 mod scoring;
+mod self_checks;
 mod settings_files;
 mod source_rules;
 mod subtask;
@@ -23,13 +26,15 @@ pub use case::{
     Case, CaseRules, Compare, Limits, Scale, ShownFile, Spacing, TimeLimit, Tolerance,
     ValidatorArguments,
 };
-pub use cases::place_new_cases;
 pub use discover::{Discovery, Location, discover};
 pub use expectation::{AuthorSolution, Expectation};
 pub use jury::{Convention, Judging, Jury, Reference};
 pub use load::LoadedProblem;
 pub use model::{IoFiles, Problem};
-pub use recipe::{Maker, Recipe};
+pub use new_cases::place_new_cases;
+pub use new_line::add_line;
+pub use recipe::{Line, Maker, Recipe, SEEDS};
 pub use scoring::{Awards, Group, Member, ScoreRule, Scored, VerdictRule};
+pub use self_checks::{Demand, SelfCheck};
 pub use source_rules::{Assembler, SourceRules};
 pub use subtask::Subtask;

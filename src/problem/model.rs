@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use anyhow::{Result, bail};
 use serde::Serialize;
 use tempfile::TempDir;
 
@@ -10,6 +11,7 @@ use super::case::{Case, CaseRules, Limits};
 use super::expectation::AuthorSolution;
 use super::jury::{Judging, Jury, Reference};
 use super::scoring::Group;
+use super::self_checks::SelfCheck;
 use super::source_rules::SourceRules;
 use super::subtask::Subtask;
 use crate::maze::Spec;
@@ -41,6 +43,7 @@ pub struct Problem {
     /// `None` if scores have no known maximum.
     pub max_score: Option<f64>,
     pub solutions: Vec<AuthorSolution>,
+    pub self_checks: Vec<SelfCheck>,
     pub sources: SourceRules,
     /// Whether it is in another judge's format, which the authoring commands leave alone.
     pub is_package: bool,
@@ -62,6 +65,60 @@ impl Problem {
             limits: self.limits,
             rules: self.rules.clone(),
             ..Case::default()
+        }
+    }
+
+    pub fn blank_case_in(&self, groups: &[String]) -> Case {
+        Case {
+            groups: groups.to_vec(),
+            ..self.blank_case()
+        }
+    }
+
+    /// As against the built-in solver, or an interactor that needs no answers.
+    pub fn is_answered_by_solution(&self) -> bool {
+        matches!(self.reference, Reference::Solution) && self.judging.interactor().is_none()
+    }
+
+    /// Whether a new input needs an accepted solution's answer. A checker may do without.
+    pub fn needs_solutions_answers(&self) -> bool {
+        let has_solution = self.solutions.iter().any(AuthorSolution::is_accepted);
+        self.is_answered_by_solution() && (has_solution || self.judging.needs_answer_files())
+    }
+
+    /// Whether an accepted solution answers cases that recipes make.
+    pub fn generates_answers(&self) -> bool {
+        self.needs_solutions_answers() && self.cases.iter().any(|case| case.recipe.is_some())
+    }
+
+    pub fn subtask(&self, name: &str) -> Option<&Subtask> {
+        let is_called = |subtask: &&Subtask| subtask.name.eq_ignore_ascii_case(name);
+        self.subtasks.iter().find(is_called)
+    }
+
+    /// The group that `--group` names, or else the only one that has points.
+    pub fn group_for_new_cases(&self, wanted: Option<&str>) -> Result<Option<&Subtask>> {
+        let names = |separator| {
+            let names: Vec<&str> = self.subtasks.iter().map(|group| &*group.name).collect();
+            names.join(separator)
+        };
+        let scored: Vec<&Subtask> = self
+            .subtasks
+            .iter()
+            .filter(|group| group.has_points)
+            .collect();
+        match (wanted, &scored[..]) {
+            (None, _) if self.subtasks.is_empty() => Ok(None),
+            (Some(_), _) if self.subtasks.is_empty() => bail!("{} has no [[group]]", self.name),
+            (Some(name), _) => match self.subtask(name) {
+                Some(group) => Ok(Some(group)),
+                None => bail!("there is no group `{name}`; the groups are {}", names(", ")),
+            },
+            (None, [only]) => Ok(Some(only)),
+            (None, _) => bail!(
+                "say which group the cases are for: --group {}",
+                names(" or ")
+            ),
         }
     }
 

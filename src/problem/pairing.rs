@@ -253,12 +253,13 @@ pub fn name_new_cases(
     Ok(new)
 }
 
-fn ensure_only_adds(
+/// Returns all the cases that there would be.
+pub fn ensure_only_adds(
     paths: &[String],
     old: &[Pair],
     new: &[NewCase<String>],
     needs_answers: bool,
-) -> Result<()> {
+) -> Result<Vec<Pair>> {
     let mut all = paths.to_vec();
     all.extend(
         new.iter()
@@ -275,7 +276,7 @@ fn ensure_only_adds(
             && added.iter().all(|case| !is_public(&case.case_path)),
         "new cases cannot be named like the old ones; number those, as in cases/01.in with cases/01.ans"
     );
-    Ok(())
+    Ok(after)
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! A `[[group]]` of `problem.toml`, as the author's tools need it. Its points are in the scoring.
+//! A `[[group]]` of `problem.toml`, as the author's tools need it.
 
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
@@ -12,6 +12,7 @@ use crate::text::Place;
 #[derive(Clone, Debug)]
 pub struct Subtask {
     pub name: String,
+    pub has_points: bool,
     /// The longest side of its mazes, if it has a limit of its own.
     pub max_size: Option<usize>,
     pub place: Place,
@@ -20,19 +21,15 @@ pub struct Subtask {
 
 impl Subtask {
     /// Without a `pattern`, its cases are those in the folder of its name.
-    pub fn new(
-        name: &str,
-        pattern: Option<&str>,
-        max_size: Option<usize>,
-        place: Place,
-    ) -> Result<Subtask> {
+    pub fn new(name: &str, pattern: Option<&str>, place: Place) -> Result<Subtask> {
         let own_folder = format!("{}/*", folder_for(name));
         let glob = GlobBuilder::new(pattern.unwrap_or(&own_folder))
             .case_insensitive(true)
             .build()?;
         Ok(Subtask {
             name: name.to_owned(),
-            max_size,
+            has_points: false,
+            max_size: None,
             place,
             glob: glob.compile_matcher(),
         })

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::outcome::{Report, SubmissionResult, Verdict};
+use crate::outcome::{CaseResult, Report, SubmissionResult, Verdict};
 use crate::text::{plural, visible};
 
 const SHOWN: usize = 50;
@@ -15,6 +15,8 @@ pub struct Changes {
     pub lost: Vec<String>,
     /// Cases that failed and are gone.
     pub vanished: Vec<String>,
+    /// Cases that passed and are gone, where that is no fault.
+    pub retired: Vec<String>,
 }
 
 impl Changes {
@@ -23,6 +25,32 @@ impl Changes {
         before: &Report,
         now: &Report,
         was_asked_for: impl Fn(&SubmissionResult) -> bool,
+    ) -> Changes {
+        Changes::counting(before, now, was_asked_for, |_, _| true)
+    }
+
+    /// Of the author's solutions. Authors replace cases, and a slow solution's run that was near the
+    /// limit may fall on either side of it.
+    pub fn of_solutions(before: &Report, now: &Report) -> Changes {
+        let is_verified = |old: &SubmissionResult| {
+            now.results
+                .iter()
+                .any(|result| result.problem == old.problem)
+        };
+        let is_real = |old: &CaseResult, new: &CaseResult| {
+            new.verdict != Verdict::Tle || new.cpu_ms > 2 * old.cpu_ms || new.cpu_ms < old.cpu_ms
+        };
+        let mut changes = Changes::counting(before, now, is_verified, is_real);
+        changes.retired = std::mem::take(&mut changes.lost);
+        changes
+    }
+
+    /// `is_real` is asked of each case that passed and now fails.
+    fn counting(
+        before: &Report,
+        now: &Report,
+        was_asked_for: impl Fn(&SubmissionResult) -> bool,
+        is_real: impl Fn(&CaseResult, &CaseResult) -> bool,
     ) -> Changes {
         let results: FxHashMap<_, _> = now
             .results
@@ -35,11 +63,13 @@ impl Changes {
                 .get(&(&old.contestant, &old.problem))
                 .into_iter()
                 .flat_map(|result| &result.cases);
-            let verdicts: FxHashMap<_, _> = cases.map(|case| (&case.name, case.verdict)).collect();
+            let by_name: FxHashMap<_, _> = cases.map(|case| (&case.name, case)).collect();
             for case in &old.cases {
-                let now = verdicts.get(&case.name);
+                let new = by_name.get(&case.name);
+                let now = new.map(|new| &new.verdict);
                 let list = match (case.verdict == Verdict::Ac, now) {
                     (true, Some(Verdict::Ac | Verdict::Skipped)) => continue,
+                    (true, _) if new.is_some_and(|new| !is_real(case, new)) => continue,
                     (true, Some(_)) => &mut changes.worse,
                     (true, None) => &mut changes.lost,
                     (false, Some(Verdict::Ac)) => &mut changes.better,
@@ -66,6 +96,7 @@ impl std::fmt::Display for Changes {
         let lists = [
             ("got worse", &self.worse),
             ("vanished after passing", &self.lost),
+            ("vanished after passing", &self.retired),
             ("vanished after failing", &self.vanished),
             ("got better", &self.better),
         ];

@@ -1,12 +1,17 @@
 //! The results of `verify`, for a terminal or a log.
 
+use rustc_hash::FxHashMap;
+
 use super::table::{self, BOLD, DIM, painted, style_of};
 use super::terminal::{LEGEND, finding, marks};
 use crate::outcome::{Report, Score, Severity, SubmissionResult, Verdict};
 use crate::text::{plural, visible};
 
+/// By problem and case: the line that makes it.
+type Recipes = FxHashMap<(String, String), String>;
+
 /// With `by_case`, each solution's time on each case is shown too.
-pub fn render(report: &Report, by_case: bool, width: usize) -> String {
+pub fn render(report: &Report, recipes: &Recipes, by_case: bool, width: usize) -> String {
     let mut text = String::new();
     for problem in &report.problems {
         let limit = problem
@@ -25,8 +30,11 @@ pub fn render(report: &Report, by_case: bool, width: usize) -> String {
             .collect();
         if !results.is_empty() {
             text += &table::render(&solutions(&results), width);
+            if results.iter().any(|result| !result.groups.is_empty()) {
+                text += &table::render(&groups(&results), width);
+            }
             if by_case {
-                text += &table::render(&times(&results), width);
+                text += &table::render(&times(&results, recipes), width);
             }
         }
         text.extend(
@@ -105,10 +113,40 @@ fn solutions(results: &[&SubmissionResult]) -> Vec<Vec<String>> {
     .collect()
 }
 
-fn times(results: &[&SubmissionResult]) -> Vec<Vec<String>> {
-    let header = ["ms by case".to_owned()]
+/// For a table with a column for each solution.
+fn header(title: &str, results: &[&SubmissionResult]) -> Vec<String> {
+    let numbers = (1..=results.len()).map(|number| format!("{number:>5}"));
+    [title.to_owned()].into_iter().chain(numbers).collect()
+}
+
+fn groups(results: &[&SubmissionResult]) -> Vec<Vec<String>> {
+    let all = results
+        .iter()
+        .map(|result| &result.groups)
+        .max_by_key(|groups| groups.len());
+    let rows = all.into_iter().flatten().enumerate().map(|(index, group)| {
+        let cells = results.iter().map(|result| {
+            let Some(own) = result.groups.get(index) else {
+                return painted(DIM, format!("{:>5}", "?"));
+            };
+            let score = format!(
+                "{:>5}",
+                Score::new(own.score, own.max_score).shown_briefly()
+            );
+            match own.verdict {
+                Verdict::Ac => score,
+                verdict => painted(style_of(verdict), format!("{score}{}", verdict.mark())),
+            }
+        });
+        [visible(&group.name)].into_iter().chain(cells).collect()
+    });
+    [header("points by group", results)]
         .into_iter()
-        .chain((1..=results.len()).map(|number| format!("{number:>5}")));
+        .chain(rows)
+        .collect()
+}
+
+fn times(results: &[&SubmissionResult], recipes: &Recipes) -> Vec<Vec<String>> {
     let rows = results[0].cases.iter().enumerate().map(|(index, case)| {
         let cells = results
             .iter()
@@ -123,7 +161,22 @@ fn times(results: &[&SubmissionResult]) -> Vec<Vec<String>> {
                     format!("{:>5}{}", case.cpu_ms, verdict.mark()),
                 ),
             });
-        [visible(&case.name)].into_iter().chain(cells).collect()
+        let line = recipes.get(&(results[0].problem.clone(), case.name.to_string()));
+        let line = line
+            .map(|line| painted(DIM, visible(line)))
+            .unwrap_or_default();
+        [visible(&case.name)]
+            .into_iter()
+            .chain(cells)
+            .chain([line])
+            .collect()
     });
-    [header.collect()].into_iter().chain(rows).collect()
+    let mut header = header("ms by case", results);
+    if recipes
+        .keys()
+        .any(|(problem, _)| *problem == results[0].problem)
+    {
+        header.push("made by".to_owned());
+    }
+    [header].into_iter().chain(rows).collect()
 }

@@ -1,5 +1,6 @@
 //! A folder of cases with an optional `problem.toml`.
 
+mod author_files;
 mod groups;
 mod recipes;
 
@@ -19,7 +20,6 @@ use crate::maze::{self, Spec};
 use crate::message::{EncodingNote, Message, Remark};
 use crate::outcome::Severity;
 use crate::problem::cases::{own_files, pair_cases};
-use crate::problem::expectation::read_solutions;
 use crate::problem::findings::Findings;
 use crate::problem::model::{DEFAULT_POINTS, IoFiles};
 use crate::problem::subtask::root_of_names;
@@ -163,13 +163,13 @@ fn assemble(
         case.limits = limits;
         case.worth = share;
     }
-    Ok(Problem {
+    let mut problem = Problem {
         name: folder.name.to_owned(),
         folder: folder.path.to_owned(),
         scoring: groups::scoring(&settings.group, &cases, file, findings)?,
-        subtasks,
         max_score: Some(max_score),
-        solutions: read_solutions(folder.path, cases.len(), findings)?,
+        solutions: author_files::solutions(folder, &cases, &subtasks, findings)?,
+        subtasks,
         title: settings.title.unwrap_or_else(|| folder.name.to_owned()),
         cases,
         limits,
@@ -183,9 +183,10 @@ fn assemble(
         judging,
         jury,
         sources,
-        is_package: false,
-        unpacked: None,
-    })
+        ..Problem::default()
+    };
+    problem.self_checks = author_files::self_checks(&problem, findings)?;
+    Ok(problem)
 }
 
 fn check_ranges(settings: &Settings, file: &SettingsFile) -> Result<()> {

@@ -10,6 +10,7 @@ use super::{groups, legacy_groups};
 use crate::files;
 use crate::message::Remark;
 use crate::problem::Case;
+use crate::problem::self_checks::is_folder_of_checks;
 
 /// What `data/` holds.
 #[derive(Default)]
@@ -17,6 +18,7 @@ pub struct Contents {
     /// Inputs and answers.
     pub case_files: Vec<PathBuf>,
     pub yaml_files: Vec<PathBuf>,
+    pub check_folders: Vec<PathBuf>,
     pub notes: Vec<Remark>,
     pub caveats: Vec<Remark>,
 }
@@ -34,6 +36,8 @@ pub fn list(data: &Path) -> Result<Contents> {
             contents
                 .case_files
                 .extend(paths.into_iter().filter(|path| is_case_file(path)));
+        } else if is_folder_of_checks(&entry) {
+            contents.check_folders.push(entry);
         } else if ["invalid_", "valid_", "bad"]
             .iter()
             .any(|start| name.starts_with(start))

@@ -66,7 +66,7 @@ pub fn read(cases: Vec<Case>, package: &Package) -> Result<TestData> {
 }
 
 /// The files that could set something for a case, the nearest first.
-fn layers(case: &Case, data: &Path) -> Vec<PathBuf> {
+pub fn layers(case: &Case, data: &Path) -> Vec<PathBuf> {
     let folders = case
         .input
         .ancestors()

@@ -8,8 +8,9 @@ mod groups;
 mod jury;
 mod legacy_groups;
 mod package;
+mod self_checks;
 mod settings;
-mod solutions;
+pub(super) mod solutions;
 mod yaml;
 
 use std::path::Path;
@@ -59,7 +60,16 @@ pub fn read(folder: &ProblemFolder, path: &Path, findings: &mut Findings) -> Res
         sources: &sources,
         encoding: folder.encoding,
     };
-    let data = test_data(folder.path, &package, limits, findings)?;
+    let contents = data::list(&package.data)?;
+    let check_folders = contents.check_folders.clone();
+    let data = test_data(folder.path, contents, &package, limits, findings)?;
+    let mut self_checks = Vec::new();
+    for folder in check_folders {
+        match self_checks::read(&folder, &data.cases, &package) {
+            Ok(found) => self_checks.extend(found),
+            Err(error) => findings.tell_author(Severity::Fault, Remark::error(&error)),
+        }
+    }
     let title = settings.title().cloned().or(domjudge.title);
     Ok(Problem {
         name: folder.name.to_owned(),
@@ -67,6 +77,7 @@ pub fn read(folder: &ProblemFolder, path: &Path, findings: &mut Findings) -> Res
         folder: folder.path.to_owned(),
         solutions: solutions(folder.path, &package, &data.cases, findings)?,
         cases: data.cases,
+        self_checks,
         limits,
         rules: CaseRules::default(),
         io_files: IoFiles::default(),
@@ -103,11 +114,11 @@ fn limits(
 
 fn test_data(
     folder: &Path,
+    contents: data::Contents,
     package: &Package,
     limits: Limits,
     findings: &mut Findings,
 ) -> Result<TestData> {
-    let contents = data::list(&package.data)?;
     for note in contents.notes {
         findings.tell_author(Severity::Note, note);
     }

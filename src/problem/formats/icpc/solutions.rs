@@ -14,7 +14,8 @@ use crate::files;
 use crate::message::Remark;
 use crate::outcome::Verdict;
 use crate::problem::language_codes::language_name;
-use crate::problem::{AuthorSolution, Case, Expectation};
+use crate::problem::{AuthorSolution, Case, Expectation, SourceRules};
+use crate::text::Encoding;
 
 pub const FILE: &str = "submissions/submissions.yaml";
 
@@ -71,41 +72,105 @@ pub struct Expectations {
     pub caveats: Vec<Remark>,
 }
 
-/// Gives each solution the rules that hold for it.
+/// What a key under a solution's glob can name.
+pub struct Scopes {
+    pub case_names: Vec<String>,
+    /// Those that are not folders, with their cases.
+    pub groups: BTreeMap<String, Vec<usize>>,
+}
+
+impl Scopes {
+    /// The scope's own name, and its cases.
+    fn find(&self, key: &str) -> Result<(String, Vec<usize>)> {
+        // A package would call the group `secret/small`.
+        let plain = key.strip_prefix("secret/").unwrap_or(key);
+        let mut groups = self.groups.iter();
+        if let Some((name, cases)) = groups.find(|(name, _)| name.eq_ignore_ascii_case(plain)) {
+            return Ok((name.clone(), cases.clone()));
+        }
+        let matches = matcher(key)?;
+        let cases = (0..self.case_names.len()).filter(|&case| matches(&self.case_names[case]));
+        Ok((key.to_owned(), cases.collect()))
+    }
+}
+
+type Entries = BTreeMap<String, Entry>;
+
+/// Gives each of a package's solutions the rules that hold for it.
 pub fn read(
     path: &Path,
     solutions: Vec<AuthorSolution>,
     cases: &[Case],
     package: &Package,
 ) -> Result<Expectations> {
-    let written: BTreeMap<String, Option<Entry>> = package.read_yaml(path)?;
-    let written: BTreeMap<String, Entry> = written
-        .into_iter()
-        .map(|(glob, entry)| (glob, entry.unwrap_or_default()))
-        .collect();
-    let case_names: Vec<String> = cases
-        .iter()
-        .map(|case| files::relative(&case.input.with_extension(""), &package.data))
-        .collect();
-    let place = || path.display().to_string();
-    let caveats = written
-        .iter()
-        .flat_map(|(glob, entry)| {
-            unsupported(path, idle_keys(glob, entry, &solutions, &case_names))
-        })
-        .collect();
-    let entries = with_standard_folders(written)?;
-    let solutions = solutions
-        .into_iter()
-        .map(|solution| with_rules(solution, &entries, &case_names));
+    let written = without_blanks(package.read_yaml(path)?);
+    let name = |case: &Case| files::relative(&case.input.with_extension(""), &package.data);
+    let scopes = Scopes {
+        case_names: cases.iter().map(name).collect(),
+        groups: BTreeMap::new(),
+    };
     Ok(Expectations {
-        solutions: solutions.collect::<Result<_>>().with_context(place)?,
-        caveats,
+        caveats: caveats(path, &written, &solutions, &scopes),
+        solutions: apply(path, &with_standard_folders(written)?, solutions, &scopes)?,
     })
 }
 
+/// For a problem that is no package, whose solutions have the rules of their folders already.
+pub fn add_to_own_rules(
+    path: &Path,
+    mut solutions: Vec<AuthorSolution>,
+    scopes: &Scopes,
+    encoding: &'static Encoding,
+) -> Result<Expectations> {
+    let written = without_blanks(yaml::read(path, &SourceRules::default(), encoding)?);
+    for solution in &mut solutions {
+        let of_folder = solution
+            .name
+            .split_once('/')
+            .and_then(|(folder, _)| written.get(folder));
+        // As in a package, the verdicts that are given for a folder replace its usual ones.
+        if of_folder.is_some_and(|entry| entry.demands.names_verdicts()) {
+            solution.rules.retain(|rule| rule.overall.is_none());
+            solution.timed.clear();
+        }
+    }
+    Ok(Expectations {
+        caveats: caveats(path, &written, &solutions, scopes),
+        solutions: apply(path, &written, solutions, scopes)?,
+    })
+}
+
+fn without_blanks(written: BTreeMap<String, Option<Entry>>) -> Entries {
+    let filled = |(glob, entry): (String, Option<Entry>)| (glob, entry.unwrap_or_default());
+    written.into_iter().map(filled).collect()
+}
+
+fn caveats(
+    path: &Path,
+    written: &Entries,
+    solutions: &[AuthorSolution],
+    scopes: &Scopes,
+) -> Vec<Remark> {
+    let idle = |(glob, entry): (&String, &Entry)| idle_keys(glob, entry, solutions, scopes);
+    unsupported(path, written.iter().flat_map(idle))
+}
+
+fn apply(
+    path: &Path,
+    entries: &Entries,
+    solutions: Vec<AuthorSolution>,
+    scopes: &Scopes,
+) -> Result<Vec<AuthorSolution>> {
+    let ruled = solutions
+        .into_iter()
+        .map(|solution| with_rules(solution, entries, scopes));
+    ruled
+        .collect::<Result<_>>()
+        .with_context(|| path.display().to_string())
+}
+
 /// An entry for a standard folder overrides its defaults key by key.
-fn with_standard_folders(mut entries: BTreeMap<String, Entry>) -> Result<BTreeMap<String, Entry>> {
+fn with_standard_folders(mut entries: Entries) -> Result<Entries> {
     for (folder, standard) in yaml::parse::<BTreeMap<String, Demands>>(STANDARD_FOLDERS)? {
         let demands = &mut entries.entry(folder).or_default().demands;
         demands.permitted = demands.permitted.take().or(standard.permitted);
@@ -119,7 +184,7 @@ fn idle_keys(
     glob: &str,
     entry: &Entry,
     solutions: &[AuthorSolution],
-    case_names: &[String],
+    scopes: &Scopes,
 ) -> Vec<String> {
     if !matcher(glob).is_ok_and(|matches| solutions.iter().any(|solution| matches(&solution.name)))
     {
@@ -129,7 +194,7 @@ fn idle_keys(
     for (key, scope) in &entry.scopes {
         match scope {
             Scope::Cases { demands, other }
-                if matching(key, case_names).is_ok_and(|cases| !cases.is_empty()) =>
+                if scopes.find(key).is_ok_and(|(_, cases)| !cases.is_empty()) =>
             {
                 keys.extend(demands.unsupported_keys());
                 keys.extend(other.keys().cloned());
@@ -154,19 +219,13 @@ fn matcher(glob: &str) -> Result<impl Fn(&str) -> bool + use<>> {
     })
 }
 
-fn matching(glob: &str, case_names: &[String]) -> Result<Vec<usize>> {
-    let matches = matcher(glob)?;
-    Ok((0..case_names.len())
-        .filter(|&case| matches(&case_names[case]))
-        .collect())
-}
-
 fn with_rules(
     mut solution: AuthorSolution,
-    entries: &BTreeMap<String, Entry>,
-    case_names: &[String],
+    entries: &Entries,
+    scopes: &Scopes,
 ) -> Result<AuthorSolution> {
     let mut timing = Timing::default();
+    timing.included.extend(&solution.timed);
     for (glob, entry) in entries {
         if !matcher(glob)?(&solution.name) {
             continue;
@@ -178,15 +237,15 @@ fn with_rules(
             .or(solution.language);
         solution.entry = entry.entrypoint.clone().or(solution.entry);
         solution.rules.push(entry.demands.rule()?);
-        timing.add(&entry.demands, 0..case_names.len());
+        timing.add(&entry.demands, 0..scopes.case_names.len());
         for (glob, scope) in &entry.scopes {
             let Scope::Cases { demands, .. } = scope else {
                 continue;
             };
-            let cases = matching(glob, case_names)?;
+            let (name, cases) = scopes.find(glob)?;
             timing.add(demands, cases.iter().copied());
             solution.rules.push(Expectation {
-                scope: Some((glob.clone(), cases)),
+                scope: Some((name, cases)),
                 ..demands.rule()?
             });
         }
@@ -227,6 +286,10 @@ impl Timing {
 }
 
 impl Demands {
+    fn names_verdicts(&self) -> bool {
+        self.permitted.is_some() || self.required.is_some()
+    }
+
     fn unsupported_keys(&self) -> Vec<String> {
         let is_unknown = |role: &str| truth(role).is_none() && !["lower", "upper"].contains(&role);
         those_set([(

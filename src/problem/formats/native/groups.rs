@@ -47,8 +47,11 @@ pub fn subtasks(
                 .map_err(|cause| file.fault(key("max_size"), cause))?;
         }
         let place = file.place(key("cases"));
-        let subtask = Subtask::new(&group.name, group.cases.as_deref(), group.max_size, place);
-        subtasks.push(subtask.map_err(|cause| file.fault(key("cases"), cause))?);
+        let mut subtask = Subtask::new(&group.name, group.cases.as_deref(), place)
+            .map_err(|cause| file.fault(key("cases"), cause))?;
+        subtask.has_points = group.points > 0.0;
+        subtask.max_size = group.max_size;
+        subtasks.push(subtask);
     }
     Ok(subtasks)
 }
