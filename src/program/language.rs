@@ -63,6 +63,8 @@ pub enum Shortcuts {
     None,
     /// Programs are forked from an interpreter that has already started.
     Python,
+    /// Programs are compiled in batches, in one JVM.
+    Java,
 }
 
 /// Flags for another try at a source whose compiler's log matches `on`.

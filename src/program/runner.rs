@@ -6,7 +6,9 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result};
 
-use super::build::{Certainty, Output, PrecompiledHeaders, Tools, compile_with_retries};
+use super::build::{
+    Batches, Certainty, Output, PrecompiledHeaders, Tools, can_join_a_batch, compile_with_retries,
+};
 use super::built::{Built, Program};
 use super::language::{Language, Languages};
 use super::run::{Finished, Invocation, Prepared, run_forked};
@@ -28,6 +30,7 @@ pub struct Runner {
     sandboxes: Memo<SandboxPool>,
     toolchains: BTreeMap<String, OnceLock<Result<Arc<Toolchain>, Unavailable>>>,
     headers: PrecompiledHeaders,
+    batches: Batches,
 }
 
 impl Runner {
@@ -45,6 +48,7 @@ impl Runner {
             sandboxes: Memo::default(),
             toolchains,
             headers: PrecompiledHeaders::default(),
+            batches: Batches::default(),
         }
     }
 
@@ -74,11 +78,22 @@ impl Runner {
 
     /// Says that `source` will be needed, so that shared work can be weighed.
     pub fn announce(&self, source: &Source) {
-        if PrecompiledHeaders::could_serve(&source.plan)
-            && let Ok(toolchain) = self.toolchain(&source.language)
-            && !self.cache.contains(toolchain.build_key(source))
-        {
-            self.headers.count_demand(&source.plan);
+        let plan = &source.plan;
+        let could_share_headers = PrecompiledHeaders::could_serve(plan);
+        if !could_share_headers && !can_join_a_batch(plan) {
+            return;
+        }
+        let Ok(toolchain) = self.toolchain(&source.language) else {
+            return;
+        };
+        let key = toolchain.plan_key(plan);
+        if self.cache.contains(key) {
+            return;
+        }
+        if could_share_headers {
+            self.headers.count_demand(plan);
+        } else {
+            self.batches.announce(toolchain.identity, key, plan);
         }
     }
 
@@ -93,7 +108,15 @@ impl Runner {
         if let Some(output) = self.cache.get::<Output>(key) {
             return Ok(output.into_built(&toolchain, plan));
         }
-        let output = self.compile_despite_host(&toolchain, plan)?;
+        let tools = Tools {
+            toolchain: &toolchain,
+            sandboxes: self.sandboxes()?,
+            cache: &self.cache,
+        };
+        let output = match self.batches.output_for(tools, key) {
+            Some(output) => output,
+            None => self.compile_despite_host(tools, plan)?,
+        };
         if output.certainty == Certainty::Certain {
             self.cache.put(key, &output);
         }
@@ -101,12 +124,7 @@ impl Runner {
     }
 
     /// A failure that looks like the host's stands only if it repeats on a host that is sound.
-    fn compile_despite_host(&self, toolchain: &Arc<Toolchain>, plan: &BuildPlan) -> Result<Output> {
-        let tools = Tools {
-            toolchain,
-            sandboxes: self.sandboxes()?,
-            cache: &self.cache,
-        };
+    fn compile_despite_host(&self, tools: Tools, plan: &BuildPlan) -> Result<Output> {
         let first = compile_with_retries(tools, &self.headers, plan)?;
         if first.certainty != Certainty::Suspect {
             return Ok(first);

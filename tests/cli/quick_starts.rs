@@ -2,6 +2,7 @@
 
 mod endless;
 mod headers;
+mod java;
 mod python;
 
 use serde_json::Value;

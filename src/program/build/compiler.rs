@@ -30,14 +30,19 @@ pub struct Attempt<'a> {
     pub precompiled: Option<PathBuf>,
 }
 
+impl<'a> Attempt<'a> {
+    pub fn usual(tools: Tools<'a>, plan: &'a BuildPlan) -> Attempt<'a> {
+        Attempt {
+            units: &plan.units,
+            flags: &tools.toolchain.flags,
+            precompiled: None,
+        }
+    }
+}
+
 /// With no retries and no precompiled header.
 pub fn compile_once(tools: Tools, plan: &BuildPlan) -> Result<Output> {
-    let attempt = Attempt {
-        units: &plan.units,
-        flags: &tools.toolchain.flags,
-        precompiled: None,
-    };
-    compile(tools, plan, &attempt)
+    compile(tools, plan, &Attempt::usual(tools, plan))
 }
 
 pub fn compile(tools: Tools, plan: &BuildPlan, attempt: &Attempt) -> Result<Output> {
@@ -46,12 +51,7 @@ pub fn compile(tools: Tools, plan: &BuildPlan, attempt: &Attempt) -> Result<Outp
     }
     let prepared = prepared_folder(tools)?;
     let sandbox = tools.lease(&[attempt.precompiled.as_slice(), prepared.as_slice()].concat())?;
-    for file in &plan.files {
-        sandbox.put(&file.name, file.text.as_bytes())?;
-    }
-    for file in &plan.data {
-        sandbox.put(&file.name, &file.content)?;
-    }
+    put_sources(&sandbox, "", plan)?;
     let command = command(tools, plan, attempt, &prepared.unwrap_or_default());
     let usage = tools.run(&sandbox, command, LIMITS)?;
     let log = log_of(&usage, &sandbox);
@@ -78,6 +78,17 @@ pub fn compile(tools: Tools, plan: &BuildPlan, attempt: &Attempt) -> Result<Outp
     Ok(Output::success(files, log))
 }
 
+/// `folder` is empty, or ends in `/`.
+pub fn put_sources(sandbox: &Sandbox, folder: &str, plan: &BuildPlan) -> Result<()> {
+    for file in &plan.files {
+        sandbox.put(&format!("{folder}{}", file.name), file.text.as_bytes())?;
+    }
+    for file in &plan.data {
+        sandbox.put(&format!("{folder}{}", file.name), &file.content)?;
+    }
+    Ok(())
+}
+
 fn uncompiled_files(plan: &BuildPlan) -> Vec<BuiltFile> {
     plan.files
         .iter()
@@ -88,7 +99,7 @@ fn uncompiled_files(plan: &BuildPlan) -> Vec<BuiltFile> {
         .collect()
 }
 
-fn command(tools: Tools, plan: &BuildPlan, attempt: &Attempt, prepared: &Path) -> Vec<String> {
+pub fn command(tools: Tools, plan: &BuildPlan, attempt: &Attempt, prepared: &Path) -> Vec<String> {
     let mut flags = [attempt.flags, &plan.extra_flags].concat();
     if plan.without_choice {
         let choices = plan.language.flag_choices.concat();
@@ -115,7 +126,11 @@ fn command(tools: Tools, plan: &BuildPlan, attempt: &Attempt, prepared: &Path) -
 /// Folders have random names, and the same source must give the same log.
 fn log_of(usage: &Usage, sandbox: &Sandbox) -> String {
     let folder = sandbox.work_folder.to_string_lossy();
-    head(usage.stderr.replace(&*folder, ".").as_bytes(), LOG_BYTES)
+    shortened(&usage.stderr.replace(&*folder, "."))
+}
+
+pub fn shortened(log: &str) -> String {
+    head(log.as_bytes(), LOG_BYTES)
 }
 
 fn limit_behind(stop: Stop) -> String {
