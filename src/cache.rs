@@ -21,13 +21,19 @@ const JOURNAL_LIMIT: u64 = 32 << 20;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Key([u8; 32]);
 
+impl From<blake3::Hash> for Key {
+    fn from(hash: blake3::Hash) -> Key {
+        Key(hash.into())
+    }
+}
+
 impl Key {
     pub fn of(value: &impl Serialize) -> Key {
         Key::of_bytes(&postcard::to_stdvec(value).expect("keys are plain data"))
     }
 
     pub fn of_bytes(bytes: &[u8]) -> Key {
-        Key(blake3::hash(bytes).into())
+        blake3::hash(bytes).into()
     }
 
     pub fn of_stream(content: impl Read) -> io::Result<Key> {

@@ -3,6 +3,7 @@
 mod checker;
 mod compare;
 mod difference;
+mod digest;
 mod icpc;
 mod mazes;
 mod number;
@@ -12,6 +13,7 @@ mod testlib;
 
 pub use checker::{CheckerCall, FeedbackFiles, NEXT_PASS};
 pub use compare::compare;
+pub use digest::digest;
 pub use mazes::{read_mazes, walk_maze};
 pub use prompts::{Prompts, VERDICT_WORDS, Vocabulary};
 pub use ruling::{Award, Ruling};

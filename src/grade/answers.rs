@@ -69,6 +69,10 @@ fn judge_file(
             Unjudged::NeedsAProgram,
         )));
     }
+    if case.surely_accepts(file, MAX_ANSWER_BYTES) {
+        case.ensure_unchanged()?;
+        return Ok(CaseRecord::of(Ruling::accepted()));
+    }
     let Some(bytes) = file.read(MAX_ANSWER_BYTES)? else {
         return Ok(CaseRecord::of(Ruling::new(
             Verdict::Ole,

@@ -9,11 +9,13 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 
 use super::judge::Judge;
+use super::large_answers::{LargeAnswer, StoredAnswer};
 use super::pinned::Pin;
 use super::store::Stored;
 use crate::cache::Key;
 use crate::check::{self, Ruling};
 use crate::files;
+use crate::intake::Content;
 use crate::maze::{self, Solved, Spec};
 use crate::memo::Memo;
 use crate::outcome::Verdict;
@@ -29,6 +31,7 @@ pub struct PreparedCase<'a> {
     pub case: &'a Case,
     input: CaseFile,
     answer: CaseFile,
+    large_answer: LargeAnswer,
     extra_files: Pin,
     solver_answer: Memo<SolverAnswer>,
     key: Memo<Key>,
@@ -68,6 +71,7 @@ impl<'a> PreparedCase<'a> {
             case,
             input: CaseFile::default(),
             answer: CaseFile::default(),
+            large_answer: LargeAnswer::default(),
             extra_files: Pin::default(),
             solver_answer: Memo::default(),
             key: Memo::default(),
@@ -308,6 +312,26 @@ impl<'a> PreparedCase<'a> {
                 rules,
             ),
         })
+    }
+
+    /// Whether a large answer file is right, if that can be told without holding it.
+    pub fn surely_accepts(&self, file: &Content, most_bytes: u64) -> bool {
+        let rules = &self.case.rules.compare;
+        let is_plain_text = matches!(self.problem.judging, Judging::Compare)
+            && matches!(self.problem.reference, Reference::Solution)
+            && !rules.allows_prompts;
+        match &self.case.answer {
+            Some(path) if is_plain_text && self.answer.made.get().is_none() => {
+                let stored = StoredAnswer {
+                    path,
+                    pin: &self.answer.pin,
+                    spacing: rules.spacing,
+                };
+                self.large_answer
+                    .is_surely_matched(&stored, file, most_bytes)
+            }
+            _ => false,
+        }
     }
 
     /// A maze that cannot be read has no picture, but the author's answer to it still holds.

@@ -15,6 +15,7 @@ mod interaction_verdict;
 mod judge;
 mod jury;
 mod jury_output;
+mod large_answers;
 mod leniency;
 mod merge;
 mod mistakes;

@@ -57,27 +57,36 @@ impl Content {
                 });
                 read.with_context(|| format!("cannot read {}", path.display()))
             }
-            Content::Zipped(zipped) if zipped.size > limit => Ok(None),
-            Content::Zipped(zipped) => {
+            _ if self.size() > limit => Ok(None),
+            _ => {
                 let mut bytes = Vec::new();
-                zipped
-                    .archive
-                    .clone()
-                    .by_index(zipped.index)?
-                    .take(zipped.size + 1)
-                    .read_to_end(&mut bytes)
-                    .context("the archive is damaged")?;
-                ensure!(
-                    bytes.len() as u64 == zipped.size,
-                    "the archive misstates the size of a file"
-                );
+                self.stream(|reader| reader.read_to_end(&mut bytes))?;
                 Ok(Some(bytes))
             }
-            Content::Unpacked(slice) if slice.length > limit => Ok(None),
+        }
+    }
+
+    /// Lets `consume` read it a piece at a time. Fails if an archive's file is not read to its end.
+    pub fn stream<T>(&self, consume: impl FnOnce(&mut dyn Read) -> io::Result<T>) -> Result<T> {
+        match self {
+            Content::File(path) => File::open(path)
+                .and_then(|mut file| consume(&mut file))
+                .with_context(|| format!("cannot read {}", path.display())),
+            Content::Zipped(zipped) => {
+                let mut archive = zipped.archive.clone();
+                let mut file = archive.by_index(zipped.index)?.take(zipped.size + 1);
+                let result = consume(&mut file).context("the archive is damaged")?;
+                ensure!(
+                    file.limit() == 1,
+                    "the archive misstates the size of a file"
+                );
+                Ok(result)
+            }
             Content::Unpacked(slice) => {
-                let mut bytes = vec![0; slice.length as usize];
-                slice.clone().read_exact(&mut bytes)?;
-                Ok(Some(bytes))
+                let mut file = slice.clone();
+                let result = consume(&mut file)?;
+                ensure!(file.position == file.length, "an unpacked file ends early");
+                Ok(result)
             }
             Content::Refused(reason) => anyhow::bail!("{reason}"),
         }

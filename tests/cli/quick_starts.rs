@@ -3,6 +3,7 @@
 mod endless;
 mod headers;
 mod java;
+mod large_answers;
 mod python;
 
 use serde_json::Value;
