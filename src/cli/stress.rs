@@ -131,9 +131,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
     }
     console::say(&describe(&failure, answerer))?;
     if let Some(destination) = destination {
-        // A rival's output is no sure answer.
-        let keeps_answer = problem.is_answered_by_solution() && answerer.is_none();
-        let said = save(&problem, group, &failure, destination, keeps_answer)?;
+        let said = save(&problem, group, &failure, destination, answerer.is_none())?;
         console::say(&(visible(&said) + "\n"))?;
     }
     Ok(Status::CheckFailed)
@@ -145,7 +143,7 @@ fn save(
     group: Option<&Subtask>,
     failure: &Failure,
     destination: Destination,
-    keeps_answer: bool,
+    is_answer_sure: bool,
 ) -> Result<String> {
     let (input, answer) = match (destination, &failure.line) {
         (Destination::Problem, Some(line)) => {
@@ -165,10 +163,13 @@ fn save(
         }
     };
     files::create(&input, &failure.attempt.input)?;
-    if keeps_answer && let Some(path) = answer {
-        files::create(&path, &failure.attempt.answer)?;
+    let mut said = format!("Saved as {}.", input.display());
+    match answer.filter(|_| problem.is_answered_by_solution()) {
+        Some(path) if is_answer_sure => files::create(&path, &failure.attempt.answer)?,
+        Some(_) => said += " It has no answer yet; `solve --write` stores one.",
+        None => {}
     }
-    Ok(format!("Saved as {}.", input.display()))
+    Ok(said)
 }
 
 fn describe_reach(reach: Reach) -> String {

@@ -9,7 +9,7 @@ use crate::message::Remark;
 use crate::outcome::Severity;
 use crate::problem::expectation::{keep_expected, with_own_rules};
 use crate::problem::findings::Findings;
-use crate::problem::formats::ProblemFolder;
+use crate::problem::formats::folder::ProblemFolder;
 use crate::problem::formats::icpc::solutions::{self, Scopes};
 use crate::problem::self_checks::{self, holds_ordinary_cases, is_folder_of_checks};
 use crate::problem::{AuthorSolution, Case, Problem, SelfCheck, Subtask};
