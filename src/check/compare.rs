@@ -39,6 +39,11 @@ fn first_mismatch(expected: &[u8], output: &[u8], rules: &Compare) -> Option<Mis
         Spacing::Tokens | Spacing::Kept => unequal_tokens(expected, output, rules),
         Spacing::Lines => unequal_lines(expected, output, rules),
         Spacing::Exact => unequal_bytes(expected, output),
+        Spacing::TokensByLine => unequal_rows(expected, output, rules),
+        Spacing::WholeLines => unequal_bytes(
+            without_last_line_end(expected),
+            without_last_line_end(output),
+        ),
     }?;
     Some(describe(expected, output, places))
 }
@@ -166,6 +171,28 @@ fn unequal_lines(expected: &[u8], output: &[u8], rules: &Compare) -> Option<Plac
     })
 }
 
+fn without_last_line_end(text: &[u8]) -> &[u8] {
+    text.strip_suffix(b"\n").unwrap_or(text)
+}
+
+/// The first lines, of those that are not empty, whose tokens differ.
+fn unequal_rows(expected: &[u8], output: &[u8], rules: &Compare) -> Option<Places> {
+    fn rows(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
+        lines(text).filter(|line| !line.is_empty() || line.start == text.len())
+    }
+    let by_tokens = Compare {
+        spacing: Spacing::Tokens,
+        ..*rules
+    };
+    let mut pairs = rows(expected)
+        .zip(rows(output))
+        .take_while(|(wanted, found)| !wanted.is_empty() || !found.is_empty());
+    pairs.find(|(wanted, found)| {
+        let (wanted, found) = (&expected[wanted.clone()], &output[found.clone()]);
+        wanted != found && unequal_tokens(wanted, found, &by_tokens).is_some()
+    })
+}
+
 /// The fast test for the usual case.
 fn has_same_tokens(expected: &[u8], output: &[u8]) -> bool {
     if expected.len() < 1 << 20 {
@@ -253,6 +280,8 @@ mod tests {
         fn each_comparison_is_its_definition(expected in "[ab \n\t]{0,7}", output in "[ab \n\t]{0,7}") {
             let same_tokens = tokens(expected.as_bytes()).eq(tokens(output.as_bytes()));
             let same_lines = expected.trim_end().lines().map(str::trim_end).eq(output.trim_end().lines().map(str::trim_end));
+            let rows = |text: &str| text.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).filter(|row| !row.is_empty()).collect::<Vec<_>>();
+            prop_assert_eq!(complaint(Spacing::TokensByLine, &expected, &output).is_none(), rows(&expected) == rows(&output));
             prop_assert_eq!(has_same_tokens(expected.as_bytes(), output.as_bytes()), same_tokens);
             for (spacing, same) in [(Spacing::Tokens, same_tokens), (Spacing::Lines, same_lines), (Spacing::Exact, expected == output), (Spacing::Kept, expected == output)] {
                 prop_assert_eq!(complaint(spacing, &expected, &output).is_none(), same);

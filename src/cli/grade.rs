@@ -13,7 +13,7 @@ use crate::grade::{Batch, Shard, grade, plan};
 use crate::intake::Layout;
 use crate::marking::{Adjustments, Gradable, Worth};
 use crate::outcome::{Finding, SubmissionResult};
-use crate::problem::{Discovery, LoadedProblem, Location, discover};
+use crate::problem::{Discovery, LoadedProblem, Location, contest_in, discover};
 use crate::report::Coverage;
 use crate::report::audience::Reveal;
 use crate::report::baseline::Changes;
@@ -62,8 +62,20 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
             .clone()
             .unwrap_or_else(|| usual.strip_prefix(".").unwrap_or(&usual).to_owned())
     };
-    let problems = folder(&arguments.problems, "problems");
-    let submissions = folder(&arguments.submissions, "submissions");
+    let is_lemonlime =
+        files::child(&arguments.dir, "problems").is_none() && contest_in(&arguments.dir).is_some();
+    let problems = folder(
+        &arguments.problems,
+        if is_lemonlime { "data" } else { "problems" },
+    );
+    let submissions = folder(
+        &arguments.submissions,
+        if is_lemonlime {
+            "source"
+        } else {
+            "submissions"
+        },
+    );
     ensure!(
         arguments.submissions.is_none() || submissions.exists(),
         "{} does not exist",

@@ -61,7 +61,12 @@ pub enum Remark {
         file: PathBuf,
         key: String,
     },
-    #[allow(dead_code)]
+    NoTestlib {
+        program: PathBuf,
+    },
+    LimitsAreOnTheSite {
+        file: PathBuf,
+    },
     ForeignSettings {
         file: PathBuf,
         judge: String,
@@ -254,9 +259,19 @@ impl fmt::Display for Remark {
                 "{}: `{key}` is not supported, and has no effect",
                 file.display()
             ),
+            Self::NoTestlib { program } => write!(
+                out,
+                "{} needs testlib.h, which its own judge supplies; unless it is installed here, put it in the folder of problems",
+                program.display()
+            ),
+            Self::LimitsAreOnTheSite { file } => write!(
+                out,
+                "DMOJ keeps limits on its site, so 2 s and 256 MiB are used; `time_limit` (seconds) and `memory_limit` (KiB) in {} overrule that",
+                file.display()
+            ),
             Self::ForeignSettings { file, judge } => write!(
                 out,
-                "{} is in {judge}'s format, which is not read, so its points and limits do not apply; write them in problem.toml",
+                "{} is in the format of {judge}, which is not read, so its points and limits do not apply; write them in problem.toml",
                 file.display()
             ),
             Self::UngroupedCases { cases } => write!(

@@ -158,6 +158,21 @@ pub enum Spacing {
     /// Token by token, with every run of whitespace the same too.
     #[serde(skip_deserializing)]
     Kept,
+    /// Token by token, each on the same line. Empty lines do not count.
+    #[serde(skip_deserializing)]
+    TokensByLine,
+    /// Every byte, but for the last line end.
+    #[serde(skip_deserializing)]
+    WholeLines,
+}
+
+impl Compare {
+    pub fn by(spacing: Spacing) -> Compare {
+        Compare {
+            spacing,
+            ..Compare::default()
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize)]

@@ -1,18 +1,14 @@
 //! Finding the problem folders below a folder.
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use rustc_hash::FxHashMap;
-use tempfile::TempDir;
 
 use super::folders::survey;
-use super::formats::has_marker;
+use super::formats::tasks_in;
 use crate::files::{self, natural_order};
 use crate::message::Remark;
-
-const MAX_UNPACKED: u128 = 16 << 30;
 
 #[derive(Clone, Debug)]
 pub struct Location {
@@ -62,6 +58,20 @@ pub fn discover(root: &Path) -> Result<Discovery> {
         "there are no problems: {} does not exist",
         root.display()
     );
+    let tasks = tasks_in(root)?;
+    if !tasks.is_empty() {
+        let locations = tasks.into_iter().map(|task| Location {
+            long_name: task.name.clone(),
+            name: task.name,
+            path: task.folder,
+        });
+        let mut locations: Vec<Location> = locations.collect();
+        locations.sort_by(|a, b| natural_order(&a.name, &b.name));
+        return Ok(Discovery {
+            locations,
+            warnings: Vec::new(),
+        });
+    }
     let found = survey(root)?;
     let mut locations: Vec<Location> = found
         .problems
@@ -82,6 +92,15 @@ pub fn discover(root: &Path) -> Result<Discovery> {
         }
     }
     locations.sort_by(|a, b| natural_order(&a.name, &b.name));
+    let is_foreign = |remark: &&Remark| matches!(remark, Remark::ForeignSettings { .. });
+    if let Some(remark) = found
+        .warnings
+        .iter()
+        .find(is_foreign)
+        .filter(|_| locations.is_empty())
+    {
+        bail!("{remark}");
+    }
     ensure!(
         !locations.is_empty(),
         "there are no problems in {}; `mazejudge new problems/first` makes one",
@@ -91,26 +110,4 @@ pub fn discover(root: &Path) -> Result<Discovery> {
         locations,
         warnings: found.warnings,
     })
-}
-
-/// The temporary folder, and the problem's own folder in it.
-pub(super) fn unpack(archive: &Path) -> Result<(TempDir, PathBuf)> {
-    let mut zip = zip::ZipArchive::new(File::open(archive)?)?;
-    ensure!(
-        zip.decompressed_size()
-            .is_none_or(|size| size <= MAX_UNPACKED),
-        "it unpacks to more than {} GiB",
-        MAX_UNPACKED >> 30
-    );
-    let unpacked = tempfile::Builder::new()
-        .prefix("mazejudge-")
-        .permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700))
-        .tempdir()?;
-    let folder = unpacked.path().join(files::name_of(archive));
-    zip.extract(&folder)?;
-    let is_namesake = |inner: &Path| inner.is_dir() && inner.file_name() == archive.file_stem();
-    match &files::children(&folder)?[..] {
-        [only] if has_marker(only) || is_namesake(only) => Ok((unpacked, only.clone())),
-        _ => Ok((unpacked, folder)),
-    }
 }

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::formats::{has_marker, is_marker};
 use super::naming::Kind;
 use super::pairing::pair;
-use super::settings_files::looks_like_settings;
+use super::settings_files::{foreign, looks_like_settings};
 use crate::files::{self, name_of, split_extension};
 use crate::message::Remark;
 use crate::text::pattern;
@@ -98,13 +98,12 @@ impl Contents {
     }
 
     fn into_group(self, folder: &Path, mut survey: Survey) -> Survey {
-        for name in self
-            .files
-            .iter()
-            .filter(|name| looks_like_settings(name) || is_other_archive(name))
-        {
+        for name in &self.files {
             let path = folder.join(name);
-            survey.warnings.push(Remark::InNoProblem { file: path });
+            let is_telling = looks_like_settings(name) || is_other_archive(name);
+            survey.warnings.extend(
+                foreign(&path).or(is_telling.then_some(Remark::InNoProblem { file: path })),
+            );
         }
         for inner in self.inner {
             if inner.sign == Sign::Settings
@@ -128,7 +127,10 @@ pub fn survey(root: &Path) -> Result<Survey> {
         return Ok(if is_zip(root) {
             survey_zip(root)
         } else {
-            Survey::default()
+            Survey {
+                warnings: Vec::from_iter(foreign(root)),
+                ..Survey::default()
+            }
         });
     }
     if !name_of(root).eq_ignore_ascii_case("problems") {
@@ -179,9 +181,15 @@ fn survey_folder(folder: &Path, depth: usize) -> Result<Survey> {
     };
 
     match role(&own, &inner) {
-        Role::Nothing => survey.warnings.push(Remark::NotAProblem {
-            path: folder.to_owned(),
-        }),
+        Role::Nothing => {
+            let named = contents
+                .files
+                .iter()
+                .find_map(|name| foreign(&folder.join(name)));
+            survey.warnings.push(named.unwrap_or(Remark::NotAProblem {
+                path: folder.to_owned(),
+            }));
+        }
         Role::Problem => survey.problems.push(folder.to_owned()),
         Role::Group => return Ok(contents.into_group(folder, survey)),
         Role::DoubtfulGroup => {

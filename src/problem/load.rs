@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::case::Case;
-use super::discover::{Location, unpack};
+use super::discover::Location;
 use super::findings::Findings;
 use super::formats::{self, ProblemFolder};
 use super::model::{DEFAULT_POINTS, Problem};
+use super::unpack::{Unpacked, unpack};
+use crate::files;
 use crate::message::Remark;
 use crate::outcome::{Finding, ProblemSummary, Severity};
 use crate::text::{Diagnostic, Encoding};
@@ -82,12 +84,21 @@ fn read(
     if !location.path.is_file() {
         return formats::read(&folder, findings);
     }
-    let (unpacked, inner) = unpack(&location.path)
+    let Unpacked {
+        holder,
+        folder: top,
+    } = unpack(&location.path)
         .with_context(|| format!("cannot open {}", location.path.display()))?;
+    let is_namesake =
+        |inner: &Path| inner.is_dir() && inner.file_name() == location.path.file_stem();
+    let inner = match &files::children(&top)?[..] {
+        [only] if formats::has_marker(only) || is_namesake(only) => only.clone(),
+        _ => top,
+    };
     folder.path = &inner;
     Ok(Problem {
         is_package: true,
-        unpacked: Some(unpacked),
+        unpacked: Some(holder),
         ..formats::read(&folder, findings)?
     })
 }

@@ -21,6 +21,7 @@ mod self_checks;
 mod settings_files;
 mod source_rules;
 mod subtask;
+mod unpack;
 
 pub use case::{
     Case, CaseRules, Compare, Limits, Scale, ShownFile, Spacing, TimeLimit, Tolerance,
@@ -28,6 +29,7 @@ pub use case::{
 };
 pub use discover::{Discovery, Location, discover};
 pub use expectation::{AuthorSolution, Expectation};
+pub use formats::contest_in;
 pub use jury::{Convention, Judging, Jury, Reference};
 pub use load::LoadedProblem;
 pub use model::{IoFiles, Problem};

@@ -49,6 +49,8 @@ pub struct Problem {
     pub is_package: bool,
     /// Holds `folder`, if the problem came as a zip.
     pub unpacked: Option<TempDir>,
+    /// Holds the cases, if only they did.
+    pub unpacked_data: Option<TempDir>,
 }
 
 /// The files that a program uses in place of standard input and output.

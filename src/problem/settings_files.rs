@@ -1,5 +1,7 @@
 //! Telling which files are settings, so that those which are not read can be reported.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -26,6 +28,29 @@ pub fn looks_like_settings(name: &str) -> bool {
     is_misspelt || SETTINGS.is_match(name)
 }
 
+/// A warning, if this file holds the settings of a judge whose format is known and not read.
+pub fn foreign(path: &Path) -> Option<Remark> {
+    let holds = |sign: &str| {
+        let mut start = Vec::new();
+        let read = File::open(path).and_then(|file| file.take(4096).read_to_end(&mut start));
+        read.is_ok() && String::from_utf8_lossy(&start).contains(sign)
+    };
+    let name = files::name_of(path).to_lowercase();
+    let judge = match name.as_str() {
+        "data.yml" | "data.yaml" => "SYZOJ",
+        "task.yaml" | "contest.yaml" => "CMS",
+        "dataconf.xml" => "Cena",
+        "config.yml" | "config.yaml" if holds("timeLimit") || holds("subtaskId") => "Luogu",
+        "problem.conf" if holds("n_tests") => "UOJ",
+        _ if name.ends_with(".xml") && holds("<fps") => "HUSTOJ's FPS",
+        _ => return None,
+    };
+    Some(Remark::ForeignSettings {
+        file: path.to_owned(),
+        judge: judge.to_owned(),
+    })
+}
+
 /// Warns of each file among `paths` that looks like settings, other than the one that is `used`.
 pub fn report_unread(
     folder: &Path,
@@ -34,6 +59,10 @@ pub fn report_unread(
     findings: &mut Findings,
 ) {
     for path in paths {
+        if let Some(remark) = foreign(path).filter(|_| used.is_none()) {
+            findings.caveat(remark);
+            continue;
+        }
         if Some(path.as_path()) == used || !looks_like_settings(&files::name_of(path)) {
             continue;
         }

@@ -46,6 +46,8 @@ pub struct SourceRules {
     /// Names and headers that the code may not use.
     pub forbidden: Vec<String>,
     pub commands: Commands,
+    /// For the author's programs, besides the headers beside them.
+    pub shared_header: Option<PathBuf>,
     pub size_limit: Option<usize>,
 }
 
@@ -178,11 +180,14 @@ impl SourceRules {
         encoding: &'static Encoding,
     ) -> Result<Source> {
         let own_name = path.is_file().then(|| files::name_of(path));
-        Source::from_files(
-            languages,
-            self.read(path, languages, encoding)?,
-            own_name.as_deref().or(entry),
-        )
+        let mut files = self.read(path, languages, encoding)?;
+        if let Some(header) = &self.shared_header {
+            files.push(SourceFile {
+                name: files::name_of(header),
+                ..SourceFile::read(header, header, encoding)?
+            });
+        }
+        Source::from_files(languages, files, own_name.as_deref().or(entry))
     }
 
     /// One of the author's solutions, as a submission is built.

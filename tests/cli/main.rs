@@ -20,6 +20,7 @@ mod labs;
 mod languages;
 mod marking;
 mod old_results;
+mod other_judges;
 mod packages;
 mod programs;
 mod projects;

@@ -9,7 +9,7 @@ use serde::de::IgnoredAny;
 
 use super::default_validator;
 use super::package::Package;
-use super::yaml::{Words, those_set, truth};
+use crate::problem::formats::yaml::{Words, those_set, truth};
 use crate::problem::{Case, CaseRules, Compare, ShownFile, ValidatorArguments};
 use crate::text;
 

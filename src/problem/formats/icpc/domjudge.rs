@@ -4,9 +4,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::yaml::{truth, unsupported};
 use crate::files;
 use crate::message::Remark;
+use crate::problem::formats::yaml::{truth, unsupported};
 use crate::text::{self, Encoding};
 
 pub const INI: &str = "domjudge-problem.ini";

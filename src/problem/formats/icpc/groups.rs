@@ -9,8 +9,10 @@ use serde::Deserialize;
 
 use super::case_settings::{CaseSettings, is_sample};
 use super::package::{PASS_FAIL_POINTS, Package, TestData};
-use super::yaml::{Number, OtherKeys, Words, refuse_other_keys, those_set, unsupported};
 use crate::files;
+use crate::problem::formats::yaml::{
+    Number, OtherKeys, Words, refuse_other_keys, those_set, unsupported,
+};
 use crate::problem::{Awards, Case, Group, Member, ScoreRule};
 
 pub const FILE: &str = "test_group.yaml";

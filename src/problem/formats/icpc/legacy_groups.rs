@@ -7,8 +7,10 @@ use serde::Deserialize;
 
 use super::case_settings::CaseSettings;
 use super::package::{PASS_FAIL_POINTS, Package, TestData};
-use super::yaml::{Number, OtherKeys, Words, refuse_other_keys, those_set, unsupported};
 use crate::message::Remark;
+use crate::problem::formats::yaml::{
+    Number, OtherKeys, Words, refuse_other_keys, those_set, unsupported,
+};
 use crate::problem::{Awards, Case, Group, Member, ScoreRule, VerdictRule};
 
 pub const FILE: &str = "testdata.yaml";

@@ -11,13 +11,13 @@ mod package;
 mod self_checks;
 mod settings;
 pub(super) mod solutions;
-mod yaml;
 
 use std::path::Path;
 
 use anyhow::{Context, Result};
 
 use super::folder::ProblemFolder;
+use super::yaml;
 use crate::files;
 use crate::message::Remark;
 use crate::outcome::Severity;

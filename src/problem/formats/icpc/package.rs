@@ -6,8 +6,8 @@ use anyhow::Result;
 use serde::de::DeserializeOwned;
 
 use super::settings::{Grading, Kind};
-use super::yaml;
 use crate::message::Remark;
+use crate::problem::formats::yaml;
 use crate::problem::{Case, Group, Judging, Jury, SourceRules};
 use crate::text::Encoding;
 

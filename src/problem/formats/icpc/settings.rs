@@ -7,8 +7,8 @@ use anyhow::{Result, bail};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::yaml::{Number, OtherKeys, Positive, Words, those_set, truth};
 use crate::files;
+use crate::problem::formats::yaml::{Number, OtherKeys, Positive, Words, those_set, truth};
 use crate::problem::{self, SourceRules, TimeLimit};
 
 /// Keys that describe the problem, and ask nothing of a judge.

@@ -9,10 +9,12 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::package::Package;
-use super::yaml::{self, Number, OtherKeys, Words, those_set, truth, unsupported};
 use crate::files;
 use crate::message::Remark;
 use crate::outcome::Verdict;
+use crate::problem::formats::yaml::{
+    self, Number, OtherKeys, Words, those_set, truth, unsupported,
+};
 use crate::problem::language_codes::language_name;
 use crate::problem::{AuthorSolution, Case, Expectation, SourceRules};
 use crate::text::Encoding;
