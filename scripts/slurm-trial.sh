@@ -55,7 +55,7 @@ MpiDefault=none
 SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU
 SlurmdParameters=config_overrides
-NodeName=node NodeHostname=$(hostname -s) NodeAddr=127.0.0.1 CPUs=2
+NodeName=node NodeHostname=$(hostname -s) NodeAddr=127.0.0.1 CPUs=2 RealMemory=8192
 PartitionName=all Nodes=node Default=YES State=UP
 END
 mungekey --create --keyfile="$root/munge.key"

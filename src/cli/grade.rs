@@ -19,10 +19,15 @@ use crate::report::audience::Reveal;
 use crate::report::baseline::Changes;
 
 #[derive(clap::Args)]
+#[command(next_help_heading = "What to grade")]
 pub struct Arguments {
     /// The workspace, which holds problems/ and submissions/
-    #[arg(default_value = ".", hide_default_value = true)]
-    dir: PathBuf,
+    #[arg(
+        default_value = ".",
+        hide_default_value = true,
+        help_heading = "Arguments"
+    )]
+    pub dir: PathBuf,
     /// The problems, if not in DIR/problems
     #[arg(long, value_name = "DIR")]
     problems: Option<PathBuf>,
@@ -38,8 +43,8 @@ pub struct Arguments {
     /// Grade only this problem; may be repeated
     #[arg(long, value_name = "NAME")]
     problem: Vec<String>,
-    /// Grade only this contestant, and show every case; may be repeated
-    #[arg(long, value_name = "NAME")]
+    /// Grade only this student, and show every case; may be repeated
+    #[arg(long, visible_alias = "student", value_name = "NAME")]
     contestant: Vec<String>,
     /// Stop each submission at its first failure; the rest is SKIPPED and earns nothing
     #[arg(long)]

@@ -12,13 +12,17 @@ mod reports;
 mod settings;
 mod solve;
 mod status;
+mod stored_flags;
 mod stress;
 mod test;
 mod verify;
 
+use std::ffi::OsString;
+use std::path::Path;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use anyhow::Result;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use settings::Settings;
 use status::Status;
@@ -41,7 +45,7 @@ struct Cli {
 enum Command {
     /// Grade every submission on every case
     #[command(
-        after_help = "Example:\n  mazejudge grade --submissions class.zip --csv grades.csv --html report --feedback notes"
+        after_help = "Example:\n  mazejudge grade --submissions class.zip --csv grades.csv --html report --feedback notes\n\nThe table [grade] of mazejudge.toml can hold the flags that a course repeats."
     )]
     Grade(Box<grade::Arguments>),
     /// Try one program on a problem, or on any folder of inputs and answers
@@ -86,8 +90,43 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    let Cli { command, settings } = Cli::parse();
-    let status = settings.start_workers().and_then(|()| match command {
+    let status = parse().and_then(run).unwrap_or_else(|error| {
+        console::complain("error", &error);
+        Status::Incomplete
+    });
+    ExitCode::from(status as u8)
+}
+
+/// With the workspace's stored flags, for the commands that grade a class.
+fn parse() -> Result<Cli> {
+    let mut definition = Cli::command();
+    let typed = definition.get_matches_mut();
+    let cli = Cli::from_arg_matches(&typed)?;
+    let workspace = match &cli.command {
+        Command::Grade(arguments) => arguments.dir.as_path(),
+        Command::Merge(_) => Path::new("."),
+        _ => return Ok(cli),
+    };
+    let (name, typed) = typed.subcommand().expect("there is a command");
+    let command = definition.find_subcommand(name).expect("it was parsed");
+    let stored = stored_flags::read(workspace, command, typed, cli.settings.encoding)?;
+    if stored.is_empty() {
+        return Ok(cli);
+    }
+    let listed = stored.join(" ".as_ref());
+    console::complain("note", &format!("mazejudge.toml adds {}", listed.display()));
+    let mut words: Vec<OsString> = std::env::args_os().collect();
+    let end_of_flags = words
+        .iter()
+        .position(|word| word == "--")
+        .unwrap_or(words.len());
+    words.splice(end_of_flags..end_of_flags, stored);
+    Ok(Cli::parse_from(words))
+}
+
+fn run(Cli { command, settings }: Cli) -> Result<Status> {
+    settings.start_workers()?;
+    match command {
         Command::Grade(arguments) => grade::run(&arguments, &settings),
         Command::Test(arguments) => test::run(&arguments, &settings),
         Command::Verify(arguments) => verify::run(&arguments, &settings),
@@ -102,10 +141,5 @@ pub fn main() -> ExitCode {
             clap_complete::generate(shell, &mut Cli::command(), "mazejudge", &mut script);
             console::verbatim(&script).map(|()| Status::Done)
         }
-    });
-    let status = status.unwrap_or_else(|error| {
-        console::complain("error", &error);
-        Status::Incomplete
-    });
-    ExitCode::from(status as u8)
+    }
 }

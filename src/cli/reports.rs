@@ -30,35 +30,40 @@ pub struct Reports {
     /// A gradebook for a spreadsheet
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
-    /// Make --csv a filled-in copy of this sheet from Moodle, Canvas, Blackboard or Brightspace
-    #[arg(long, value_name = "FILE", requires = "csv")]
-    gradebook: Option<PathBuf>,
-    /// The column of --gradebook to fill, if that is not clear
-    #[arg(long, value_name = "TITLE", requires = "gradebook")]
-    grade_column: Option<String>,
-    /// Replace the grades that --gradebook already has, which are otherwise kept and listed
-    #[arg(long, requires = "gradebook")]
-    replace_grades: bool,
     /// JUnit XML with one test a case
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
     /// A report to open in a browser; it shows secret cases
     #[arg(long, value_name = "DIR")]
     pub html: Option<PathBuf>,
-    /// One note a student: what to do next, a small failing input, and verdicts; a zip is named for Moodle's or Canvas's bulk upload
-    #[arg(long, value_name = "DIR|FILE.zip")]
-    feedback: Option<PathBuf>,
     /// The graded sources as DIR/problem/student/file, for a similarity tool
     #[arg(long, value_name = "DIR")]
     sources: Option<PathBuf>,
+    /// Make --csv a filled-in copy of this sheet from Moodle, Canvas, Blackboard or Brightspace
+    #[arg(long, help_heading = "Gradebook", value_name = "FILE")]
+    gradebook: Option<PathBuf>,
+    /// The column of --gradebook to fill, if that is not clear
+    #[arg(long, help_heading = "Gradebook", value_name = "TITLE")]
+    grade_column: Option<String>,
+    /// Replace the grades that --gradebook already has, which are otherwise kept and listed
+    #[arg(long, help_heading = "Gradebook")]
+    replace_grades: bool,
+    /// One note a student: what to do next, a small failing input, and verdicts; a zip is named for Moodle's or Canvas's bulk upload
+    #[arg(long, help_heading = "For students", value_name = "DIR|FILE.zip")]
+    feedback: Option<PathBuf>,
     /// Gradescope's results.json, as secret as --feedback
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, help_heading = "For students", value_name = "FILE")]
     gradescope: Option<PathBuf>,
     /// What --feedback and --gradescope show of secret cases
-    #[arg(long, value_name = "LEVEL", default_value = "verdicts")]
+    #[arg(
+        long,
+        help_heading = "For students",
+        value_name = "LEVEL",
+        default_value = "verdicts"
+    )]
     pub reveal: Reveal,
     /// The language of --feedback and --gradescope
-    #[arg(long, value_name = "NAME", default_value = "en", value_parser = locale)]
+    #[arg(long, help_heading = "For students", value_name = "NAME", default_value = "en", value_parser = locale)]
     locale: Locale,
 }
 
@@ -114,6 +119,15 @@ impl Reports {
 
     /// Call before the work, so that a wrong path or sheet costs no time.
     pub fn prepare(&self, run: &Run, settings: &Settings) -> Result<Publisher<'_>> {
+        ensure!(
+            self.gradebook.is_none() || self.csv.is_some(),
+            "--gradebook needs --csv, which names the copy to upload"
+        );
+        let is_about_gradebook = self.grade_column.is_some() || self.replace_grades;
+        ensure!(
+            self.gradebook.is_some() || !is_about_gradebook,
+            "--grade-column and --replace-grades need --gradebook"
+        );
         let mut gradebook = None;
         if let Some(path) = &self.gradebook {
             ensure!(

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 
 use super::archive::{Spill, is_archive};
@@ -31,6 +31,11 @@ pub struct Class {
 
 impl Class {
     pub fn read(source: &Path, stated: Option<Layout>, course: &Course) -> Result<Class> {
+        ensure!(
+            !(source.is_file() && course.languages.is_program(&source.to_string_lossy())),
+            "{0} is one program, and --submissions takes a class's folder or archive; `mazejudge test PROBLEM {0}` tries one program",
+            source.display()
+        );
         let spill = Spill::default();
         let (entries, is_archive) = if source.is_file() {
             (listing::of_archive(source, &spill, course.encoding)?, true)

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
 use crate::files;
@@ -18,7 +18,9 @@ pub struct Unpacked {
 }
 
 pub fn unpack(archive: &Path) -> Result<Unpacked> {
-    let mut zip = zip::ZipArchive::new(File::open(archive)?)?;
+    let mut zip = zip::ZipArchive::new(File::open(archive)?)
+        .ok()
+        .context("it is not a zip, or is damaged")?;
     ensure!(
         zip.decompressed_size()
             .is_none_or(|size| size <= MAX_UNPACKED),

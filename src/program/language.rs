@@ -184,6 +184,9 @@ impl Language {
 struct File<T> {
     #[serde(default = "BTreeMap::new")]
     language: BTreeMap<String, T>,
+    /// Flags, which the command line reads.
+    #[serde(default, rename = "grade")]
+    _flags: serde::de::IgnoredAny,
 }
 
 /// A workspace's own languages come first, so that they can take over an extension.

@@ -92,6 +92,7 @@ fn each_commands_help_has_an_example_that_parses() {
     let workspace = Workspace::new();
     for command in [
         "grade",
+        "test",
         "verify",
         "solve",
         "gen",

@@ -226,3 +226,24 @@ fn a_note_says_which_case_lost_a_group() {
         &["\"p: a\",\"p: b\"", "\"ann\",100,100,30,70"],
     );
 }
+
+#[test]
+fn stored_flags_apply_unless_typed_and_a_look_at_one_student_spares_the_class() {
+    let workspace = class();
+    workspace.write(
+        "mazejudge.toml",
+        "[grade]\ncsv = 'g.csv'\nrank = true\nlocale = 'zh-CN'\n",
+    );
+    assert_has(
+        &workspace.run("grade --feedback notes --locale en", 0),
+        &["mazejudge.toml adds --csv=g.csv --rank\n"],
+    );
+    assert_has(&workspace.read("notes/bob.txt"), &["Total: 50"]);
+    workspace.run("grade --student bob", 0);
+    assert_has(&workspace.read("g.csv"), &["\"cat\",0,0,3"]);
+    workspace.write("mazejudge.toml", "[grade]\nno_sandbox = true\n");
+    assert_has(
+        &workspace.run("grade", 2),
+        &["mazejudge.toml:2: `no_sandbox`"],
+    );
+}

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::Deserialize;
 
 use super::folder::{ProblemFolder, existing, plain_file_name};
@@ -85,7 +85,8 @@ fn parse(path: &Path) -> Result<Contest> {
             !files::read(path)?.starts_with(BINARY_MAGIC),
             "it is in Lemon's old binary format; open it in LemonLime and save it again"
         );
-        Ok(serde_json::from_str(&text::read(path, UTF_8)?.text)?)
+        serde_json::from_str(&text::read(path, UTF_8)?.text)
+            .map_err(|error| anyhow!(text::in_users_words(&error.to_string())))
     };
     read().with_context(|| format!("{} (LemonLime)", path.display()))
 }

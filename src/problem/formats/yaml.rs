@@ -45,9 +45,12 @@ pub fn parse<T: DeserializeOwned + Default>(source: &str) -> Result<T> {
         Value::Object(_) => {}
         _ => bail!("expected keys and values"),
     }
-    T::deserialize(&spelt).map_err(|error| match faulty_key::<T>(&spelt) {
-        Some(key) => anyhow!("`{key}`: {error}"),
-        None => error.into(),
+    T::deserialize(&spelt).map_err(|error| {
+        let cause = text::in_users_words(&error.to_string());
+        match faulty_key::<T>(&spelt) {
+            Some(key) => anyhow!("`{key}`: {cause}"),
+            None => anyhow!(cause),
+        }
     })
 }
 

@@ -1,5 +1,7 @@
 //! Bytes into text, and untrusted text into something safe to show.
 
+mod settings;
+
 use std::borrow::Cow;
 use std::fmt;
 use std::path::Path;
@@ -10,6 +12,8 @@ use encoding_rs::WINDOWS_1252;
 pub use encoding_rs::{Encoding, UTF_8};
 use serde::{Deserialize, Serialize};
 use unicode_width::UnicodeWidthChar;
+
+pub use settings::{in_users_words, parse_toml};
 
 pub struct Decoded {
     /// UTF-8 with LF line ends.
@@ -301,25 +305,6 @@ impl fmt::Display for Diagnostic {
 }
 
 impl std::error::Error for Diagnostic {}
-
-/// Parses settings; an error gives the file, the line and, for an unknown key, the nearest known one.
-pub fn parse_toml<T: serde::de::DeserializeOwned>(path: &Path, source: &str) -> Result<T> {
-    toml::from_str(source).map_err(|error| {
-        let line = line_at(source.as_bytes(), error.span().map_or(0, |span| span.start));
-        let mut names = error.message().split('`').skip(1).step_by(2);
-        let cause = match (error.message().starts_with("unknown field"), names.next()) {
-            (true, Some(key)) => {
-                format!(
-                    "unknown key `{key}`; the nearest known key is `{}`",
-                    nearest(key, names).unwrap_or("")
-                )
-            }
-            _ => error.message().to_owned(),
-        };
-        let shown = head(source.lines().nth(line - 1).unwrap_or("").as_bytes(), 120);
-        Diagnostic::at(path.display(), line, format!("{cause}\n  {line} | {shown}")).into()
-    })
-}
 
 #[cfg(test)]
 mod tests {
