@@ -15,6 +15,7 @@ pub fn digest(mut file: impl Read, spacing: Spacing) -> io::Result<Option<blake3
     match spacing {
         Spacing::Tokens => digest_of_text(file, Tokens::default()),
         Spacing::Lines => digest_of_text(file, Lines::default()),
+        Spacing::TokensByLine | Spacing::WholeLines => Ok(None),
         Spacing::Exact | Spacing::Kept => Ok(Some(
             blake3::Hasher::new().update_reader(&mut file)?.finalize(),
         )),
