@@ -152,9 +152,11 @@ test("the scoreboard prints with every row and column", async (reader) => {
   await reader.open();
   const paper = await reader.print();
   const heading = new RegExp(`Student Total ${[...PROBLEMS].sort().join(" ")}`);
-  assert.match(paper, heading);
+  const sheets = paper.split("\f").filter((sheet) => /^Student \d+ \d+ \d+/m.test(sheet));
+  assert.ok(sheets.length > 1 && sheets.every((sheet) => heading.test(sheet)));
   const fullRows = paper.replace(/\s+/g, " ").match(/Student \d+ \d+( \d+ . [A-Z]+ \D*?){5}/g);
   assert.equal(fullRows?.length, 320);
+  assert.equal((await reader.names()).length, 300);
 });
 
 test("a student's page prints with the whole source and every failure", async (reader) => {

@@ -52,19 +52,16 @@ function rank(row) {
   return value ? Number(value) * (view.ascending ? 1 : -1) : Number.MAX_VALUE;
 }
 
-function show() {
+/** A large class is laid out only as far as it is asked for. */
+function show(showsAll = view.showsAll) {
   const ranked = matchingRows().map((row) => ({ row, rank: rank(row) }));
   const found = ranked.sort((a, b) => a.rank - b.rank).map(({ row }) => row);
-  const body = table.tBodies[0];
-  const current = [...body.rows];
-  if (found.length !== current.length || found.some((row, index) => row !== current[index])) {
-    body.replaceChildren();
-    body.append(...found);
-  }
+  table.tBodies[0].replaceChildren();
+  table.tBodies[0].append(...(showsAll ? found : found.slice(0, FIRST_ROWS)));
+  table.hidden = false;
   for (const header of headers) header.removeAttribute("aria-sort");
   headers[view.column].setAttribute("aria-sort", view.ascending ? "ascending" : "descending");
-  table.classList.toggle("all", view.showsAll);
-  byId("more").hidden = view.showsAll || found.length <= FIRST_ROWS;
+  byId("more").hidden = showsAll || found.length <= FIRST_ROWS;
   byId("more").textContent = `Show the other ${found.length - FIRST_ROWS}`;
   byId("status").textContent = `${found.length} of ${rows.length}` + (view.query && ` match “${view.query}”`);
 }
@@ -118,6 +115,8 @@ byId("more").addEventListener("click", () => {
   table.tBodies[0].rows[FIRST_ROWS].querySelector("a")?.focus();
 });
 addEventListener("pagehide", remember);
+addEventListener("beforeprint", () => show(true));
+addEventListener("afterprint", () => show());
 new ResizeObserver(() => {
   document.documentElement.style.setProperty("--header", `${table.rows[0].offsetHeight}px`);
 }).observe(table.rows[0]);

@@ -253,7 +253,7 @@ fn groups_say_why_accepted_cases_earned_nothing() {
     assert_has(&words(&workspace, "index.html"), &["0 of 1 group"]);
     assert_has(
         &words(&workspace, "contestants/ann.html"),
-        &["all WA 0 of 100 No points, because it needs case 2"],
+        &["all WA 0 of 100 No points, because case 2 failed"],
     );
     assert_linked_up(&workspace);
 }
