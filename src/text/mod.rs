@@ -159,10 +159,12 @@ fn spell_out(text: &str, is_spared: fn(char, char, Option<char>) -> bool) -> Str
         let (unseen, others) = others.split_at(others.find(is_seen).unwrap_or(others.len()));
         shown.push_str(seen);
         let (before, after) = (seen.chars().next_back(), others.chars().next());
+        let is_kept =
+            before.is_some_and(|before| unseen.chars().all(|c| is_spared(c, before, after)));
         for c in unseen.chars() {
             match c {
                 '\n' | '\r' | '\t' => shown.extend(c.escape_default()),
-                _ if before.is_some_and(|before| is_spared(c, before, after)) => shown.push(c),
+                _ if is_kept => shown.push(c),
                 _ => shown.extend(c.escape_unicode()),
             }
         }

@@ -97,8 +97,8 @@ impl Drawing {
 
     fn width_in_pixels(&self) -> usize {
         let cell = match self.width.max(self.height) {
-            ..=8 => 36,
-            ..=24 => 24,
+            0..=8 => 36,
+            9..=24 => 24,
             side => 640 / side,
         };
         (self.width + self.margin + 1) * cell
