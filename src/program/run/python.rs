@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::files::split_extension;
 use crate::program::source::BuildPlan;
 use crate::sandbox::{ForkServerSetup, Request, Sandbox};
 
@@ -19,8 +20,10 @@ const HARMLESS: [&str; 7] = ["array", "io", "itertools", "math", "os", "sys", "t
 /// The server for runs of `plan` that are asked for like `request`.
 pub fn fork_server(plan: &BuildPlan, request: &Request, sandbox: &Sandbox) -> ForkServerSetup {
     // A program's other files could take the place of any module.
+    let is_module = |name: &str| ["py", "pyc", "so"].contains(&split_extension(name).1);
+    let brings_modules = plan.data.iter().any(|file| is_module(&file.name));
     let imports = match &plan.files[..] {
-        [file] if file.name.starts_with("main.") => opening_imports(&file.text),
+        [file] if file.name.starts_with("main.") && !brings_modules => opening_imports(&file.text),
         _ => BTreeSet::new(),
     };
     let mut request = request.clone();

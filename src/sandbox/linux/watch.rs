@@ -25,6 +25,11 @@ const INTERVAL: Duration = Duration::from_millis(10);
 /// Once there are child processes, whose time is lost if nobody waits for them.
 const CLOSE_INTERVAL: Duration = Duration::from_millis(2);
 
+/// Adding up a run's files is the dearest part of a look, and a large allowance takes a while to
+/// fill. There is a millisecond between two counts for each of this many bytes allowed.
+const SCRATCH_PER_MILLISECOND: u64 = 16 << 20;
+const LONGEST_SCRATCH_INTERVAL: Duration = Duration::from_millis(40);
+
 /// Under `hidepid`, each run is out of sight for a moment while it starts.
 const HIDDEN_GRACE: Duration = Duration::from_millis(250);
 
@@ -64,6 +69,7 @@ pub fn run(
         errors,
         log: StderrLog::default(),
         seen: Seen::default(),
+        last_scratch_count: began,
     };
     match watch.until_end(judge, &leader) {
         Ok(stop) => Ok(spared.added_to(watch.finish(leader, stop, began)?)),
@@ -128,6 +134,7 @@ struct Watch<'a> {
     errors: OwnedFd,
     log: StderrLog,
     seen: Seen,
+    last_scratch_count: Instant,
 }
 
 impl Watch<'_> {
@@ -186,7 +193,7 @@ impl Watch<'_> {
         self.exceeded_limit(&tree)
     }
 
-    fn exceeded_limit(&self, tree: &Tree) -> Option<Stop> {
+    fn exceeded_limit(&mut self, tree: &Tree) -> Option<Stop> {
         let limits = self.limits;
         let seen = &self.seen;
         if seen.memory > limits.memory {
@@ -261,8 +268,13 @@ impl Watch<'_> {
         self.seen.asleep.saturating_sub(excused.unwrap_or_default())
     }
 
-    fn scratch_is_full(&self, tree: &Tree) -> bool {
+    fn scratch_is_full(&mut self, tree: &Tree) -> bool {
         let limits = self.limits;
+        let interval = Duration::from_millis(limits.scratch / SCRATCH_PER_MILLISECOND);
+        if self.last_scratch_count.elapsed() < interval.min(LONGEST_SCRATCH_INTERVAL) {
+            return false;
+        }
+        self.last_scratch_count = Instant::now();
         tree.scratch_bytes(limits.output)
             .is_none_or(|bytes| bytes > limits.scratch)
     }

@@ -3,7 +3,7 @@
 use super::{expect_as_plain, figures};
 use crate::containment::{Feature, has_layer, without};
 use crate::fixtures::SUM_PY;
-use crate::workspace::{Expected, Workspace, available, has};
+use crate::workspace::{Expected, Workspace, assert_has, available, has};
 
 const PLAIN: &str = "[language.python]\nshortcuts = 'none'";
 /// The server sets aside the objects that it has made, and a fresh interpreter does not.
@@ -153,6 +153,29 @@ fn with_namespaces_alone_a_fork_is_like_a_fresh_process() {
 #[test]
 fn with_landlock_alone_a_fork_is_like_a_fresh_process() {
     is_like_a_fresh_process_and_leaves_nothing(Some(Feature::Namespaces));
+}
+
+#[test]
+fn a_fork_can_signal_itself_and_no_process_outside() {
+    let mut workspace = Workspace::with_sum("");
+    without(&mut workspace, Feature::Namespaces);
+    let Some(workspace) = forking(workspace) else {
+        return;
+    };
+    let mut bystander = workspace.command("sleep").arg("60").spawn().unwrap();
+    let signals = |whom: &str| format!("{IS_FORKED}import os\nos.kill({whom}, 0)\n{SUM_PY}");
+    let results = workspace.expect(&[
+        ("itself", "p.py", &signals("os.getpid()"), "AC"),
+        (
+            "other",
+            "p.py",
+            &signals(&bystander.id().to_string()),
+            "RTE",
+        ),
+    ]);
+    bystander.kill().unwrap();
+    bystander.wait().unwrap();
+    assert_has(&results.cases("other", "message"), &["PermissionError"]);
 }
 
 #[test]
