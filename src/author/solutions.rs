@@ -273,6 +273,9 @@ impl GradedSolution<'_> {
         let Some((name, members)) = &rule.scope else {
             return Some(self.result.score);
         };
+        if let Some(subtask) = self.result.groups.iter().find(|group| group.name == *name) {
+            return Some(subtask.score);
+        }
         let cases = &self.result.cases;
         match self.prepared.problem.scoring.find(name) {
             Some(group) => Some(score_of_group(self.prepared, group, cases).ok()?.score),

@@ -2,7 +2,7 @@
 
 use similar::{Algorithm, ChangeTag, capture_diff_slices};
 
-use crate::text::{head, visible};
+use crate::text::{head, spelled_out};
 
 const LINES_BEFORE: usize = 2;
 const LINES: usize = 7;
@@ -42,7 +42,7 @@ fn window(text: &[u8], at: usize) -> Vec<String> {
         } else {
             start
         };
-        let shown = visible(
+        let shown = spelled_out(
             head(&text[from..end], WIDTH).trim_start_matches(|c| from > start && c == '\u{fffd}'),
         );
         let kept = shown.trim_end_matches(' ');

@@ -45,7 +45,7 @@ struct Cli {
 enum Command {
     /// Grade every submission on every case
     #[command(
-        after_help = "Example:\n  mazejudge grade --submissions class.zip --csv grades.csv --html report --feedback notes\n\nThe table [grade] of mazejudge.toml can hold the flags that a course repeats."
+        after_help = "The table [grade] of mazejudge.toml can hold the flags that a course repeats.\n\nExample:\n  mazejudge grade --submissions class.zip --csv grades.csv --html report --feedback notes"
     )]
     Grade(Box<grade::Arguments>),
     /// Try one program on a problem, or on any folder of inputs and answers

@@ -81,7 +81,8 @@ pub fn read(
         let located = |error| Diagnostic::at(path.display(), line, format!("`{key}`: {error}"));
         let kind = kind_of(&key).map_err(located)?;
         let is_for_merge = is_shard && (key == "gradebook" || kind == Kind::OfGradebook);
-        if has(&key) && !is_typed(&key) && !is_for_merge && !(is_partial && kind == Kind::Report) {
+        let is_left_out = is_for_merge || (is_partial && kind == Kind::Report);
+        if has(&key) && !is_typed(&key) && !is_left_out {
             flags.extend(flag(&key, kind, &value, workspace).map_err(located)?);
         }
     }

@@ -5,7 +5,7 @@ use anyhow::{Context, Result, bail};
 use super::prepared::PreparedProblem;
 use crate::check::{Award, Ruling};
 use crate::outcome::{CaseResult, GroupResult, Verdict};
-use crate::problem::{Awards, Case, Group, Problem, Scored};
+use crate::problem::{Awards, Case, Group, Problem, Scored, SubtaskScore};
 use crate::program::Invocation;
 use crate::text::quoted;
 
@@ -40,28 +40,27 @@ pub fn of_case(case: &Case, ruling: &Ruling) -> Result<f64> {
 }
 
 pub fn of_group(prepared: &PreparedProblem, group: &Group, cases: &[CaseResult]) -> Result<Scored> {
-    evaluate(prepared, group, &scores_of(cases))
+    let mut scored = group.evaluate(&scores_of(cases), &|arguments, members| {
+        ask_grader(prepared, arguments, members)
+    })?;
+    scored.score = rounded(scored.score);
+    Ok(scored)
 }
 
 /// The parts that a submission's score is the sum of.
 pub fn of_subtasks(prepared: &PreparedProblem, cases: &[CaseResult]) -> Result<Vec<GroupResult>> {
-    let scores = scores_of(cases);
-    let result = |group: &Group| {
-        let Scored { verdict, score } = evaluate(prepared, group, &scores)?;
-        let lost_on = group.first_failure(&scores);
-        Ok(GroupResult {
-            score,
-            lost_on: lost_on.map(|case| cases[case].name.to_string()),
-            ..without_points(prepared.problem, group, verdict)
-        })
-    };
-    prepared
+    let grader =
+        |arguments: &[String], members: &[Scored]| ask_grader(prepared, arguments, members);
+    let subtasks = prepared
         .problem
         .scoring
-        .subtasks()
-        .into_iter()
-        .map(result)
-        .collect()
+        .evaluate_subtasks(&scores_of(cases), &grader)?;
+    let result = |subtask: &SubtaskScore| GroupResult {
+        score: rounded(subtask.scored.score),
+        lost_on: subtask.lost_on.map(|case| cases[case].name.to_string()),
+        ..without_points(prepared.problem, subtask.group, subtask.scored.verdict)
+    };
+    Ok(subtasks.iter().map(result).collect())
 }
 
 pub fn of_subtasks_not_run(problem: &Problem, verdict: Verdict) -> Vec<GroupResult> {
@@ -92,14 +91,6 @@ fn scores_of(cases: &[CaseResult]) -> Vec<Scored> {
 /// Equal shares must add up to the whole.
 fn rounded(score: f64) -> f64 {
     (score * 1e6).round() / 1e6 + 0.0
-}
-
-fn evaluate(prepared: &PreparedProblem, group: &Group, cases: &[Scored]) -> Result<Scored> {
-    let mut scored = group.evaluate(cases, &|arguments, members| {
-        ask_grader(prepared, arguments, members)
-    })?;
-    scored.score = rounded(scored.score);
-    Ok(scored)
 }
 
 fn ask_grader(

@@ -36,7 +36,7 @@ pub use model::{IoFiles, Problem};
 pub use new_cases::place_new_cases;
 pub use new_line::add_line;
 pub use recipe::{Line, Maker, Recipe, SEEDS};
-pub use scoring::{Awards, Group, Member, ScoreRule, Scored, VerdictRule};
+pub use scoring::{Awards, Group, Member, ScoreRule, Scored, SubtaskScore, VerdictRule};
 pub use self_checks::{Demand, SelfCheck};
 pub use source_rules::{Assembler, SourceRules};
 pub use subtask::Subtask;

@@ -13,7 +13,7 @@ use super::jury::{Judging, Jury, Reference};
 use super::scoring::Group;
 use super::self_checks::SelfCheck;
 use super::source_rules::SourceRules;
-use super::subtask::Subtask;
+use super::subtask::{Subtask, members_by_group};
 use crate::maze::Spec;
 use crate::text::Diagnostic;
 
@@ -138,10 +138,8 @@ impl Problem {
 
     /// The fault of the first group that has no cases yet.
     pub fn empty_group(&self) -> Option<Diagnostic> {
-        let is_empty = |subtask: &&Subtask| {
-            let is_member = |case: &Case| case.groups.contains(&subtask.name);
-            !self.cases.iter().any(is_member)
-        };
+        let members = members_by_group(&self.cases);
+        let is_empty = |subtask: &&Subtask| !members.contains_key(subtask.name.as_str());
         let subtask = self.subtasks.iter().find(is_empty)?;
         let cause = format!(
             "group `{}`: no case is named like `{}`; give it `generate`, or fill it with `gen --group`",

@@ -1,6 +1,7 @@
 //! From cases' verdicts to a score: one tree of groups serves every format.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use rustc_hash::FxHashMap;
 
 use crate::outcome::Verdict;
 
@@ -27,6 +28,8 @@ pub struct Group {
     pub stops_on_reject: bool,
     /// It earns nothing unless all these cases are accepted.
     pub requires: Vec<usize>,
+    /// Nor if any of these groups is barred in turn. They are given by their places beside it.
+    pub follows: Vec<usize>,
     /// The least that it can score if it is accepted.
     pub floor: Option<f64>,
     pub ceiling: Option<f64>,
@@ -63,6 +66,14 @@ pub enum VerdictRule {
 pub struct Scored {
     pub verdict: Verdict,
     pub score: f64,
+}
+
+/// What one of [`Group::subtasks`] got.
+pub struct SubtaskScore<'a> {
+    pub group: &'a Group,
+    pub scored: Scored,
+    /// The first case that failed, among its own or else among those that it requires.
+    pub lost_on: Option<usize>,
 }
 
 /// For `VerdictRule::WorstError`, from the mildest.
@@ -136,14 +147,46 @@ impl Group {
 
     /// The named groups whose scores add up to this one's, as far down as that holds.
     pub fn subtasks(&self) -> Vec<&Group> {
-        let parts: Option<Vec<&Group>> = self.members.iter().map(Member::as_group).collect();
-        match parts {
-            Some(parts) if self.score == ScoreRule::Sum && self.requires.is_empty() => {
-                parts.into_iter().flat_map(Group::subtasks).collect()
-            }
-            _ if self.name.is_empty() => Vec::new(),
-            _ => vec![self],
+        match self.summands() {
+            Some(parts) => parts.into_iter().flat_map(Group::subtasks).collect(),
+            None if self.name.is_empty() => Vec::new(),
+            None => vec![self],
         }
+    }
+
+    /// Its members, if they are all groups and its score is just their sum.
+    fn summands(&self) -> Option<Vec<&Group>> {
+        let is_a_sum =
+            self.score == ScoreRule::Sum && self.requires.is_empty() && !self.members.is_empty();
+        if !is_a_sum {
+            return None;
+        }
+        self.members.iter().map(Member::as_group).collect()
+    }
+
+    pub fn evaluate_subtasks(
+        &self,
+        cases: &[Scored],
+        grader: &impl Fn(&[String], &[Scored]) -> Result<Scored>,
+    ) -> Result<Vec<SubtaskScore<'_>>> {
+        let mut scores = Vec::new();
+        let mut waiting = vec![(self, self.failed_requirement(cases))];
+        while let Some((group, barrier)) = waiting.pop() {
+            if let Some(parts) = group.summands() {
+                waiting.extend(parts.into_iter().zip(group.barriers(cases)).rev());
+            } else if !group.name.is_empty() {
+                let own_failure = group
+                    .cases()
+                    .into_iter()
+                    .find(|&case| cases[case].verdict != Verdict::Ac);
+                scores.push(SubtaskScore {
+                    group,
+                    scored: group.evaluate_unless(barrier.is_some(), cases, grader)?,
+                    lost_on: own_failure.or(barrier),
+                });
+            }
+        }
+        Ok(scores)
     }
 
     /// What it scores if every case gets its `worth`; 0 if only a grader knows.
@@ -159,13 +202,36 @@ impl Group {
             .unwrap_or(0.0)
     }
 
-    /// The first case that is not accepted, among its own or else among those that it requires.
-    pub fn first_failure(&self, cases: &[Scored]) -> Option<usize> {
-        let mut needed = self
-            .cases()
-            .into_iter()
-            .chain(self.requires.iter().copied());
-        needed.find(|&case| cases[case].verdict != Verdict::Ac)
+    fn failed_requirement(&self, cases: &[Scored]) -> Option<usize> {
+        let mut required = self.requires.iter().copied();
+        required.find(|&case| cases[case].verdict != Verdict::Ac)
+    }
+
+    /// For each member, a failed case that bars it, directly or through the groups that it follows.
+    fn barriers(&self, cases: &[Scored]) -> Vec<Option<usize>> {
+        let groups: Vec<Option<&Group>> = self.members.iter().map(Member::as_group).collect();
+        let mut barriers: Vec<Option<usize>> = groups
+            .iter()
+            .map(|group| (*group)?.failed_requirement(cases))
+            .collect();
+        let mut followers = FxHashMap::<usize, Vec<usize>>::default();
+        for (place, group) in groups.iter().enumerate() {
+            for &followed in group.iter().flat_map(|group| &group.follows) {
+                followers.entry(followed).or_default().push(place);
+            }
+        }
+        let mut barred: Vec<usize> = (0..groups.len())
+            .filter(|&place| barriers[place].is_some())
+            .collect();
+        while let Some(place) = barred.pop() {
+            for follower in followers.remove(&place).into_iter().flatten() {
+                if barriers[follower].is_none() {
+                    barriers[follower] = barriers[place];
+                    barred.push(follower);
+                }
+            }
+        }
+        barriers
     }
 
     pub fn evaluate(
@@ -173,11 +239,20 @@ impl Group {
         cases: &[Scored],
         grader: &impl Fn(&[String], &[Scored]) -> Result<Scored>,
     ) -> Result<Scored> {
+        self.evaluate_unless(self.failed_requirement(cases).is_some(), cases, grader)
+    }
+
+    fn evaluate_unless(
+        &self,
+        is_barred: bool,
+        cases: &[Scored],
+        grader: &impl Fn(&[String], &[Scored]) -> Result<Scored>,
+    ) -> Result<Scored> {
         let mut members = Vec::new();
-        for member in &self.members {
+        for (member, barrier) in self.members.iter().zip(self.barriers(cases)) {
             let scored = match member {
                 Member::Case(case) => cases[*case],
-                Member::Group(group) => group.evaluate(cases, grader)?,
+                Member::Group(group) => group.evaluate_unless(barrier.is_some(), cases, grader)?,
             };
             members.push(scored);
             if self.stops_on_reject && scored.verdict != Verdict::Ac {
@@ -185,10 +260,6 @@ impl Group {
             }
         }
         let verdict = self.verdict_of(&members);
-        let is_barred = self
-            .requires
-            .iter()
-            .any(|&case| cases[case].verdict != Verdict::Ac);
         if members.is_empty() || is_barred {
             return self.within_bounds(Scored {
                 verdict,
@@ -242,35 +313,58 @@ impl Group {
     }
 }
 
-/// Makes each group require the cases of the groups that it names, and of those that they name.
+/// Makes each group require the cases of the groups that it names, and follow those groups.
 pub fn resolve_requirements(groups: &mut [Group], names: &[Vec<String>]) -> Result<()> {
-    for index in 0..groups.len() {
-        let (mut waiting, mut reached) = (vec![index], Vec::new());
-        while let Some(group) = waiting.pop() {
-            for name in &names[group] {
-                let required = groups
-                    .iter()
-                    .position(|group| group.name.eq_ignore_ascii_case(name));
-                let required = required.ok_or_else(|| {
-                    anyhow::anyhow!(
-                        "group `{}` requires `{name}`, which is not a group",
-                        groups[group].name
-                    )
-                })?;
-                ensure!(
-                    required != index,
-                    "group `{name}` requires itself, directly or through others"
-                );
-                if !reached.contains(&required) {
-                    reached.push(required);
-                    waiting.push(required);
+    let places = groups
+        .iter()
+        .enumerate()
+        .map(|(place, group)| (group.name.to_ascii_lowercase(), place));
+    let places: FxHashMap<String, usize> = places.collect();
+    for (index, names) in names.iter().enumerate() {
+        for name in names {
+            let required = *places.get(&name.to_ascii_lowercase()).with_context(|| {
+                format!(
+                    "group `{}` requires `{name}`, which is not a group",
+                    groups[index].name
+                )
+            })?;
+            let cases = groups[required].cases();
+            groups[index].requires.extend(cases);
+            groups[index].follows.push(required);
+        }
+    }
+    ensure_no_circle(groups)
+}
+
+fn ensure_no_circle(groups: &[Group]) -> Result<()> {
+    #[derive(Clone, Copy, PartialEq)]
+    enum Visit {
+        NotYet,
+        OnThePath,
+        Done,
+    }
+    let mut visits = vec![Visit::NotYet; groups.len()];
+    for start in 0..groups.len() {
+        let mut path = vec![(start, groups[start].follows.iter())];
+        visits[start] = Visit::OnThePath;
+        while let Some((group, rest)) = path.last_mut() {
+            let Some(&next) = rest.next() else {
+                visits[*group] = Visit::Done;
+                path.pop();
+                continue;
+            };
+            match visits[next] {
+                Visit::OnThePath => bail!(
+                    "group `{}` requires itself, directly or through others",
+                    groups[next].name
+                ),
+                Visit::Done => {}
+                Visit::NotYet => {
+                    visits[next] = Visit::OnThePath;
+                    path.push((next, groups[next].follows.iter()));
                 }
             }
         }
-        groups[index].requires = reached
-            .iter()
-            .flat_map(|&required| groups[required].cases())
-            .collect();
     }
     Ok(())
 }
@@ -362,7 +456,20 @@ mod tests {
             .map(|(name, case)| Group::of_cases(name, [case], ScoreRule::Sum));
         let mut names = [vec![], vec!["A".to_owned()], vec!["b".to_owned()]];
         resolve_requirements(&mut groups, &names).unwrap();
-        assert_eq!(groups[2].requires, [1, 0]);
+        let whole = Group::of_groups(groups.clone());
+        let cases = [Wa, Ac, Ac].map(|verdict| Scored {
+            verdict,
+            score: f64::from(verdict == Ac),
+        });
+        let subtasks = whole
+            .evaluate_subtasks(&cases, &|_, members| Ok(members[0]))
+            .unwrap();
+        assert!(
+            subtasks
+                .iter()
+                .all(|subtask| subtask.scored.score == 0.0 && subtask.lost_on == Some(0))
+        );
+        assert_eq!(subtasks.len(), 3);
         names[0].push("c".to_owned());
         assert!(resolve_requirements(&mut groups, &names).is_err());
     }

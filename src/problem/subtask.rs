@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use globset::{GlobBuilder, GlobMatcher};
+use rustc_hash::FxHashMap;
 
+use super::case::Case;
 use crate::files;
 use crate::text::Place;
 
@@ -44,6 +46,48 @@ impl Subtask {
     }
 }
 
+/// Names in order, so that a pattern is tried only on those that begin as it does.
+pub struct NameIndex<'a>(Vec<(String, &'a str, usize)>);
+
+impl<'a> NameIndex<'a> {
+    pub fn new(names: impl Iterator<Item = &'a str>) -> Self {
+        let mut sorted: Vec<_> = names
+            .enumerate()
+            .map(|(place, name)| (name.to_ascii_lowercase(), name, place))
+            .collect();
+        sorted.sort_unstable();
+        NameIndex(sorted)
+    }
+
+    /// The places of the names that the subtask's pattern matches.
+    pub fn matching(&self, subtask: &Subtask) -> impl Iterator<Item = usize> {
+        let is_plain = |c: &char| c.is_ascii() && !"*?[{\\".contains(*c);
+        let start: String = subtask
+            .pattern()
+            .to_ascii_lowercase()
+            .chars()
+            .take_while(is_plain)
+            .collect();
+        let first = self.0.partition_point(|(lower, ..)| *lower < start);
+        self.0[first..]
+            .iter()
+            .take_while(move |(lower, ..)| lower.starts_with(&start))
+            .filter(|(_, name, _)| subtask.matches(name))
+            .map(|(.., place)| *place)
+    }
+}
+
+/// The places of the cases in each group, by its name.
+pub fn members_by_group(cases: &[Case]) -> FxHashMap<&str, Vec<usize>> {
+    let mut members = FxHashMap::<&str, Vec<usize>>::default();
+    for (place, case) in cases.iter().enumerate() {
+        for group in &case.groups {
+            members.entry(group).or_default().push(place);
+        }
+    }
+    members
+}
+
 /// A group's name as a part of a path.
 pub fn folder_for(group: &str) -> String {
     let is_plain = |character: char| character.is_alphanumeric() || character == '_';
@@ -54,11 +98,16 @@ pub fn folder_for(group: &str) -> String {
 /// patterns ask for that, as `small/*` does while all the cases are in `small`.
 pub fn root_of_names(case_paths: &[&str], subtasks: &[Subtask]) -> PathBuf {
     let shared = files::shared_folder(case_paths.iter().map(Path::new)).unwrap_or(Path::new(""));
+    if subtasks.is_empty() {
+        return shared.to_owned();
+    }
     let filled_groups = |root: &Path| {
-        let is_filled = |subtask: &&Subtask| {
-            let mut paths = case_paths.iter().map(Path::new);
-            paths.any(|path| subtask.matches(&files::relative(path, root)))
-        };
+        let names: Vec<String> = case_paths
+            .iter()
+            .map(|path| files::relative(Path::new(path), root))
+            .collect();
+        let index = NameIndex::new(names.iter().map(String::as_str));
+        let is_filled = |subtask: &&Subtask| index.matching(subtask).next().is_some();
         subtasks.iter().filter(is_filled).count()
     };
     let best = shared

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use csv::{QuoteStyle, Terminator, WriterBuilder};
 
-use super::parts::{adjustment_lines, scoring_groups};
+use super::parts::adjustment_lines;
 use crate::files::write_atomically;
 use crate::outcome::{Report, Score, SubmissionResult, total};
 use crate::text::visible;
@@ -135,17 +135,16 @@ fn group_columns<'a>(report: &'a Report, problem: &'a str) -> impl Iterator<Item
         .iter()
         .find(has_groups)
         .into_iter()
-        .flat_map(scoring_groups);
-    groups.map(move |wanted| {
-        Column::of_scores(format!("{problem}: {}", wanted.name), move |results| {
-            let result = on(results, problem).filter(|result| result.grade().is_some())?;
-            let group = result
-                .groups
-                .iter()
-                .find(|group| group.name == wanted.name)?;
-            Some(Score::new(group.score, group.max_score))
+        .flat_map(|result| result.groups.iter().enumerate());
+    groups
+        .filter(|(_, group)| group.max_score > 0.0)
+        .map(move |(place, wanted)| {
+            Column::of_scores(format!("{problem}: {}", wanted.name), move |results| {
+                let result = on(results, problem).filter(|result| result.grade().is_some())?;
+                let group = result.groups.get(place)?;
+                Some(Score::new(group.score, group.max_score))
+            })
         })
-    })
 }
 
 fn on<'a>(results: &'a [SubmissionResult], problem: &str) -> Option<&'a SubmissionResult> {

@@ -82,6 +82,7 @@ pages! {
     teachers: "docs/teachers.md" needs ["cc", "g++", "javac", "python3"];
     submissions: "docs/submissions.md" needs ["python3"];
     authors: "docs/authors.md" needs ["cc", "python3"];
+    contests: "docs/contests.md" needs ["python3"];
     mazes: "docs/mazes.md" needs ["cc", "python3"];
     languages: "docs/languages.md" needs ["pypy3", "perl"];
     ci_and_clusters: "docs/ci-and-clusters.md" needs ["cc"];

@@ -72,10 +72,7 @@ pub fn read(folder: &ProblemFolder, path: &Path, findings: &mut Findings) -> Res
     settings_files::report_unread(folder.path, &paths, Some(path), findings);
     assemble(
         folder,
-        &SettingsFile {
-            path,
-            source: &decoded.text,
-        },
+        &SettingsFile::new(path, &decoded.text),
         &paths,
         findings,
     )
@@ -91,10 +88,7 @@ pub fn read_without_settings(
     settings_files::report_unread(folder.path, &paths, None, findings);
     let problem = assemble(
         folder,
-        &SettingsFile {
-            path: folder.path,
-            source: "",
-        },
+        &SettingsFile::new(folder.path, ""),
         &paths,
         findings,
     )?;

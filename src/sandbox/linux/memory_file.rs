@@ -1,7 +1,7 @@
 //! Files in memory, for a program's standard input and output.
 
 use std::fs::File;
-use std::io::{Seek, Write};
+use std::io::{Read, Seek, Write};
 use std::os::fd::AsRawFd;
 
 use anyhow::Result;
@@ -36,4 +36,13 @@ pub fn read_output(mut file: File) -> Result<Vec<u8>> {
     host::ensure_file_fits(length)?;
     file.rewind()?;
     Ok(crate::files::read_rest(&file, length)?)
+}
+
+/// Of a run that was stopped. Reports show it, and nothing judges it.
+pub fn read_start_of_output(mut file: File) -> Result<Vec<u8>> {
+    const KEPT_BYTES: u64 = 128 << 10;
+    let mut start = Vec::new();
+    file.rewind()?;
+    file.take(KEPT_BYTES).read_to_end(&mut start)?;
+    Ok(start)
 }

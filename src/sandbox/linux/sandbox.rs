@@ -15,7 +15,7 @@ use rustix::net::Shutdown;
 use serde::de::DeserializeOwned;
 
 use super::folder::{PROGRAM, WORK, empty};
-use super::memory_file::{memory_file, read_output, sealed_file};
+use super::memory_file::{memory_file, read_output, read_start_of_output, sealed_file};
 use super::protocol::{
     Order, PROCESS_NAME, Partner, Reply, RunReport, Setup, receive, send, socket_pair,
 };
@@ -201,7 +201,7 @@ impl Sandbox {
         let usage = self.wait()?;
         let stdout = match usage.stop {
             None => read_output(output)?,
-            Some(_) => Vec::new(),
+            Some(_) => read_start_of_output(output)?,
         };
         Ok(Captured { usage, stdout })
     }

@@ -222,11 +222,7 @@ fn a_program_that_was_stopped_on_a_secret_case_has_them_too() {
     for (name, _) in endings {
         let text = words(&workspace, &format!("contestants/{name}.html"));
         let (_, case) = text.split_once("0 of 1 case accepted").unwrap();
-        assert_has(case, &["a right path", "Input 4 6 010000"]);
-        assert!(!case.contains("Output nothing"), "{case}");
-        if name == "RTE" {
-            assert_has(case, &["Output so far"]);
-        }
+        assert_has(case, &["a right path", "Input 4 6 010000", "Output so far"]);
     }
 }
 

@@ -12,6 +12,7 @@ use crate::problem::findings::Findings;
 use crate::problem::formats::folder::ProblemFolder;
 use crate::problem::formats::icpc::solutions::{self, Scopes};
 use crate::problem::self_checks::{self, holds_ordinary_cases, is_folder_of_checks};
+use crate::problem::subtask::members_by_group;
 use crate::problem::{AuthorSolution, Case, Problem, SelfCheck, Subtask};
 
 pub fn solutions(
@@ -21,9 +22,10 @@ pub fn solutions(
     findings: &mut Findings,
 ) -> Result<Vec<AuthorSolution>> {
     let mut found = with_own_rules(folder.path, cases.len())?;
+    let members = members_by_group(cases);
     let group = |subtask: &Subtask| {
-        let members = (0..cases.len()).filter(|&case| cases[case].groups.contains(&subtask.name));
-        (subtask.name.clone(), members.collect())
+        let members = members.get(subtask.name.as_str()).cloned();
+        (subtask.name.clone(), members.unwrap_or_default())
     };
     let scopes = Scopes {
         case_names: cases.iter().map(|case| case.name.clone()).collect(),

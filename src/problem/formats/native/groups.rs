@@ -1,6 +1,7 @@
 //! The `[[group]]` tables: which cases each has, and what they earn.
 
 use anyhow::Result;
+use rustc_hash::FxHashSet;
 use serde::Deserialize;
 use toml::Spanned;
 
@@ -11,6 +12,7 @@ use crate::problem::findings::Findings;
 use crate::problem::formats::toml_places::{Key, SettingsFile};
 use crate::problem::recipe::NAME_STEM;
 use crate::problem::scoring::resolve_requirements;
+use crate::problem::subtask::{NameIndex, members_by_group};
 use crate::problem::{Case, Group, ScoreRule, Subtask};
 
 #[derive(Deserialize)]
@@ -32,10 +34,10 @@ pub fn subtasks(
     file: &SettingsFile,
 ) -> Result<Vec<Subtask>> {
     let mut subtasks: Vec<Subtask> = Vec::new();
+    let mut names = FxHashSet::default();
     for (index, group) in written.iter().enumerate() {
         let key = |name| Key::Group(index, name);
-        let is_namesake = |other: &Subtask| other.name.eq_ignore_ascii_case(&group.name);
-        if subtasks.iter().any(is_namesake) {
+        if !names.insert(group.name.to_ascii_lowercase()) {
             let cause = format!("group `{}`: the name is used twice", group.name);
             return Err(file.fault(key("name"), cause));
         }
@@ -58,16 +60,31 @@ pub fn subtasks(
 
 /// Adds each case to the groups whose patterns it matches.
 pub fn assign(cases: &mut [Case], subtasks: &[Subtask]) {
-    for case in cases {
-        // The digest in a generated case's name would match some patterns by chance.
-        let name = match case.name.rfind(NAME_STEM) {
-            Some(start) if case.recipe.is_some() => &case.name[..start + NAME_STEM.len()],
-            _ => &case.name,
-        };
-        let has_it =
-            |subtask: &&Subtask| subtask.matches(name) || case.groups.contains(&subtask.name);
-        let groups = subtasks.iter().filter(has_it);
-        case.groups = groups.map(|subtask| subtask.name.clone()).collect();
+    let index = NameIndex::new(cases.iter().map(name_for_patterns));
+    let stated = members_by_group(cases);
+    let mut groups: Vec<Vec<String>> = vec![Vec::new(); cases.len()];
+    for subtask in subtasks {
+        let listed = stated
+            .get(subtask.name.as_str())
+            .into_iter()
+            .flatten()
+            .copied();
+        for case in index.matching(subtask).chain(listed) {
+            if groups[case].last() != Some(&subtask.name) {
+                groups[case].push(subtask.name.clone());
+            }
+        }
+    }
+    for (case, groups) in cases.iter_mut().zip(groups) {
+        case.groups = groups;
+    }
+}
+
+/// The digest in a generated case's name would match some patterns by chance.
+fn name_for_patterns(case: &Case) -> &str {
+    match case.name.rfind(NAME_STEM) {
+        Some(start) if case.recipe.is_some() => &case.name[..start + NAME_STEM.len()],
+        _ => &case.name,
     }
 }
 
@@ -80,8 +97,12 @@ pub fn scoring(
     if written.is_empty() {
         return Ok(Group::of_cases("", 0..cases.len(), ScoreRule::Sum));
     }
+    let members = members_by_group(cases);
     let group = |settings: &GroupSettings| {
-        let members = (0..cases.len()).filter(|&case| cases[case].groups.contains(&settings.name));
+        let members = members
+            .get(settings.name.as_str())
+            .cloned()
+            .unwrap_or_default();
         let rule = ScoreRule::AllOrNothing(settings.points);
         Group::of_cases(&settings.name, members, rule)
     };

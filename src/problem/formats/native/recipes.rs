@@ -16,15 +16,15 @@ use crate::problem::recipe::{Identity, Line, Maker, Recipe};
 use crate::problem::subtask::folder_for;
 use crate::text::Diagnostic;
 
-pub struct RecipeReader<'a> {
+pub struct RecipeReader<'a, 'source> {
     pub folder: &'a Path,
-    pub file: &'a SettingsFile<'a>,
+    pub file: &'a SettingsFile<'source>,
     /// The problem's `seed`.
     pub secret: Option<u64>,
     pub has_mazes: bool,
 }
 
-impl RecipeReader<'_> {
+impl RecipeReader<'_, '_> {
     /// One case a line, in their order.
     pub fn cases(&self, group: Option<&str>, lines: &[Spanned<String>]) -> Result<Vec<Case>> {
         let mut seen = FxHashMap::<Line, usize>::default();
