@@ -8,6 +8,7 @@ mod cache;
 mod check;
 mod cli;
 mod explain;
+mod export;
 mod files;
 mod grade;
 mod intake;

@@ -3,6 +3,7 @@
 mod console;
 mod doctor;
 mod dry_run;
+mod export;
 mod generate;
 mod grade;
 mod marking;
@@ -74,6 +75,13 @@ enum Command {
     /// Make a problem folder that passes `verify --strict`
     #[command(after_help = "Example:\n  mazejudge new problems/labyrinth --template any-path")]
     New(new::Arguments),
+    /// Make a kit for students to test against, or an ICPC package
+    #[command(
+        after_help = "Example:\n  mazejudge export problems/maze-shortest --to student kits/maze-shortest"
+    )]
+    Export(export::Arguments),
+    #[command(hide = true)]
+    ExportedValidator(export::ValidatorArguments),
     /// Join the results of shards into those of one run
     #[command(
         after_help = "Example:\n  mazejudge merge shard-1.json shard-2.json --csv grades.csv"
@@ -134,6 +142,8 @@ fn run(Cli { command, settings }: Cli) -> Result<Status> {
         Command::Gen(arguments) => generate::run(&arguments, &settings),
         Command::Stress(arguments) => stress::run(&arguments, &settings),
         Command::New(arguments) => new::run(&arguments, &settings),
+        Command::Export(arguments) => export::run(&arguments, &settings),
+        Command::ExportedValidator(arguments) => export::validate(&arguments, &settings),
         Command::Merge(arguments) => merge::run(&arguments, &settings),
         Command::Doctor => doctor::run(&settings),
         Command::Completions { shell } => {

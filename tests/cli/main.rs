@@ -11,6 +11,7 @@ mod coaching;
 mod containment;
 mod contests;
 mod docs;
+mod exports;
 mod fair_cases;
 mod feedback;
 mod fixtures;

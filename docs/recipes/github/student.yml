@@ -1,4 +1,5 @@
-# For a student's repository, with problems/ and submissions/me/: all cases must pass.
+# For a student's repository, with submissions/me/ and problems/: all samples must pass.
+# Students can read all of it, so problems/ holds only the kits that kits.yml makes.
 on: [push, pull_request]
 jobs:
   grade:
