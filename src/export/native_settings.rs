@@ -8,6 +8,9 @@ use crate::files;
 use crate::problem::{Compare, Problem, Spacing};
 use crate::text::{self, Encoding};
 
+pub const LOOSER_SPACING: &str =
+    "the export forgives some spacing that the problem's own judge does not";
+
 #[derive(Default, Serialize)]
 pub struct NativeSettings {
     pub title: Option<String>,
@@ -44,19 +47,21 @@ impl NativeSettings {
         let tolerance = compare.tolerance.as_ref();
         let is_ours =
             tolerance.is_none_or(|own| own.exact_integers && own.absolute == own.relative);
-        if !is_ours || compare.spacing == Spacing::Kept {
+        if !is_ours {
             warnings.push(
-                "the comparison is only close to the problem's: any tolerance is both absolute and relative, and never \
-                 applies to two integers"
-                    .to_owned(),
+                "the export's tolerance is both absolute and relative, and never applies to two integers".to_owned(),
             );
         }
+        let spacing = match compare.spacing {
+            Spacing::TokensByLine => Spacing::Tokens,
+            Spacing::Kept | Spacing::WholeLines => Spacing::Lines,
+            ours => ours,
+        };
+        if spacing != compare.spacing {
+            warnings.push(LOOSER_SPACING.to_owned());
+        }
         NativeSettings {
-            compare: match compare.spacing {
-                Spacing::Tokens => None,
-                Spacing::Lines | Spacing::Kept => Some(Spacing::Lines),
-                Spacing::Exact => Some(Spacing::Exact),
-            },
+            compare: (spacing != Spacing::Tokens).then_some(spacing),
             tolerance: tolerance.map(|own| own.absolute.max(own.relative)),
             ignore_case: compare.ignores_case.then_some(true),
             allow_prompts: compare.allows_prompts.then_some(true),

@@ -6,6 +6,9 @@ use serde::Serialize;
 use crate::grade::Timing;
 use crate::problem::{Case, Compare, Spacing};
 
+/// One level down, since problemtools takes each entry of `output_validator` for a program.
+pub const OUTPUT_VALIDATOR: &str = "output_validator/judge";
+
 #[derive(Default, Serialize)]
 pub struct PackageSettings {
     pub problem_format_version: &'static str,

@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 
 use crate::export::Destination;
+use crate::export::package_settings::OUTPUT_VALIDATOR;
 use crate::export::programs::{plain_name, program_files, source_at};
 use crate::files;
 use crate::grade::PreparedProblem;
@@ -20,7 +21,7 @@ struct Adapter<'a> {
 
 pub fn write_output_validator(prepared: &PreparedProblem, package: &Destination) -> Result<()> {
     let judging = &prepared.problem.judging;
-    let mut adapter = Adapter::new(prepared, package, "output_validator".to_owned());
+    let mut adapter = Adapter::new(prepared, package, OUTPUT_VALIDATOR.to_owned());
     if let Some(interactor) = judging.interactor() {
         adapter.add("interactor", interactor)?;
     }

@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use super::executable;
 use crate::check::read_mazes;
 use crate::export::native_settings::{GroupSettings, NativeSettings};
+use crate::export::package_settings::OUTPUT_VALIDATOR;
 use crate::export::{Destination, Warnings};
 use crate::grade::{Judge, PreparedCase, PreparedProblem, ruling_on};
 use crate::maze;
@@ -30,7 +31,7 @@ impl Carrier<'_> {
             ..NativeSettings::comparing(&compare, warnings)
         };
         self.write(
-            "output_validator",
+            OUTPUT_VALIDATOR,
             &rules,
             include_str!("scripts/carried_output.sh"),
         )

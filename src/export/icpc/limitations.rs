@@ -2,12 +2,13 @@
 
 use anyhow::{Result, ensure};
 
+use crate::export::native_settings::LOOSER_SPACING;
 use crate::export::package_settings::StatedLimits;
 use crate::export::programs::plain_name;
 use crate::export::{Destination, Warnings};
 use crate::files;
 use crate::grade::Timing;
-use crate::problem::{Convention, Problem};
+use crate::problem::{Case, Convention, Problem, Spacing};
 use crate::text::some_of;
 
 pub fn ensure_expressible(problem: &Problem) -> Result<()> {
@@ -35,6 +36,12 @@ fn those_that_apply<const N: usize>(candidates: [(bool, &str); N]) -> Warnings {
 pub fn lost_rules(problem: &Problem) -> Warnings {
     let cases = || problem.cases.iter();
     let widest = StatedLimits::widest(cases(), Timing::Stated);
+    let has_foreign_spacing = |case: &Case| {
+        matches!(
+            case.rules.compare.spacing,
+            Spacing::TokensByLine | Spacing::WholeLines
+        )
+    };
     let is_interactive = problem.judging.interactor().is_some();
     those_that_apply([
         (
@@ -48,6 +55,10 @@ pub fn lost_rules(problem: &Problem) -> Warnings {
         (
             cases().any(|case| StatedLimits::widest([case], Timing::Stated) != widest),
             "a package has the same limits for all cases, so each gets the widest",
+        ),
+        (
+            problem.judging.is_built_in() && cases().any(has_foreign_spacing),
+            LOOSER_SPACING,
         ),
         (
             cases().any(|case| !case.blocks.is_empty()),
@@ -82,6 +93,13 @@ pub fn of_hosts(problem: &Problem, is_scoring: bool, package: &Destination) -> W
         (
             is_scoring && problem.judging.interactor().is_some(),
             "DOMjudge needs `type: scoring interactive` in problem.yaml, in place of the format's list",
+        ),
+        (
+            StatedLimits::widest(&problem.cases, Timing::Stated)
+                .time_limit
+                .fract()
+                != 0.0,
+            "Kattis needs a time limit in whole seconds",
         ),
         (
             has("include/"),
