@@ -15,7 +15,7 @@ pub fn ensure_expressible(problem: &Problem) -> Result<()> {
     let name = &problem.name;
     ensure!(
         problem.jury.convention != Convention::Icpc,
-        "{name} is an ICPC package already"
+        "{name} is an ICPC package already, or has the validator of one; only other problems can be exported"
     );
     ensure!(
         problem.io_files.input.is_none() && problem.io_files.output.is_none(),

@@ -31,9 +31,7 @@ struct CaseSettings<'a> {
 
 /// A package may give full feedback on secret cases, which does not publish them beforehand.
 pub fn is_sample(problem: &Problem, case: &Case) -> bool {
-    let is_package = problem.jury.convention == Convention::Icpc;
-    case.rules.is_public
-        && (!is_package || case.input.starts_with(problem.folder.join("data/sample")))
+    case.rules.is_public && !case.input.starts_with(problem.folder.join("data/secret"))
 }
 
 pub fn are_generated(problem: &Problem) -> bool {
