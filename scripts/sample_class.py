@@ -91,6 +91,12 @@ def kinds() -> list[tuple[int, str, str | bytes]]:
     ]
 
 
+def status(participant: int) -> str:
+    if participant > 5100:
+        return "No submission"
+    return "Submitted for grading" + (" - 1 day 2 hours late" if participant in (5001, 5003) else "")
+
+
 def main() -> None:
     files = [(name, content) for count, name, content in kinds() for _ in range(count)]
     rng = random.Random(1)
@@ -102,8 +108,10 @@ def main() -> None:
             archive.writestr(f"{student}_{participant}_assignsubmission_file/{name}", content)
     with open("worksheet.csv", "w", encoding="utf-8-sig", newline="") as sheet:
         rows = csv.writer(sheet)
-        rows.writerow(["Identifier", "Full name", "Grade", "Maximum Grade", "Last modified (grade)"])
-        rows.writerows([f"Participant {participant}", student, "", "20.00", "-"] for student, participant in students)
+        titles = "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (grade),Feedback comments"
+        rows.writerow(titles.split(","))
+        for student, participant in students:
+            rows.writerow([f"Participant {participant}", student, status(participant), "", "20.00", "-", ""])
 
 
 if __name__ == "__main__":
