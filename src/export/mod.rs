@@ -4,7 +4,6 @@
 //! that nothing goes along by accident.
 
 mod answers;
-mod base64;
 mod destination;
 mod icpc;
 mod kit;

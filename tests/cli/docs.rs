@@ -85,6 +85,7 @@ pages! {
     submissions: "docs/submissions.md" needs ["python3"];
     authors: "docs/authors.md" needs ["cc", "python3"];
     contests: "docs/contests.md" needs ["python3"];
+    export: "docs/export.md" needs ["cc"];
     mazes: "docs/mazes.md" needs ["cc", "python3"];
     languages: "docs/languages.md" needs ["pypy3", "perl"];
     ci_and_clusters: "docs/ci-and-clusters.md" needs ["cc"];
@@ -102,6 +103,7 @@ fn each_commands_help_has_an_example_that_parses() {
         "stress",
         "new",
         "merge",
+        "export",
         "doctor",
         "completions",
     ] {

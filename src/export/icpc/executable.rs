@@ -3,10 +3,9 @@
 use std::io::Write;
 
 use anyhow::{Context, Result};
+use base64::prelude::{BASE64_STANDARD, Engine};
 use flate2::Compression;
 use flate2::write::GzEncoder;
-
-use crate::export::base64;
 
 /// What makes a line of 76 characters.
 const LINE_BYTES: usize = 57;
@@ -21,7 +20,7 @@ pub fn packed() -> Result<String> {
     let packed = packer.finish()?;
     Ok(packed
         .chunks(LINE_BYTES)
-        .map(|line| base64::encode(line) + "\n")
+        .map(|line| BASE64_STANDARD.encode(line) + "\n")
         .collect())
 }
 

@@ -2,12 +2,13 @@
 
 use anyhow::Result;
 use askama::Template;
+use base64::prelude::{BASE64_STANDARD, Engine};
 use pulldown_cmark::{Event, Tag, TagEnd, html};
 
 use super::markdown::{is_remote, parse};
 use super::{Statement, math};
+use crate::export::Warnings;
 use crate::export::package_settings::StatedLimits;
-use crate::export::{Warnings, base64};
 use crate::grade::{PreparedCase, PreparedProblem};
 use crate::outcome::Listing;
 use crate::problem::{Problem, ShownFile};
@@ -158,7 +159,7 @@ impl Page<'_> {
             let address = format!(
                 "data:{};base64,{}",
                 image.media_type,
-                base64::encode(&image.content)
+                BASE64_STANDARD.encode(&image.content)
             );
             for opening in ["=\"", "='", "="] {
                 body = body.replace(
