@@ -33,6 +33,13 @@ pub fn name_of(path: &Path) -> String {
         .into_owned()
 }
 
+/// `.` for a bare name.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent()
+        .filter(|folder| *folder != "")
+        .unwrap_or(Path::new("."))
+}
+
 /// The last part of a `/`-separated path.
 pub fn base_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
@@ -173,10 +180,7 @@ pub fn write_atomically(
             return Ok(out.flush()?);
         }
         let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let folder = target
-            .parent()
-            .filter(|folder| *folder != "")
-            .unwrap_or(Path::new("."));
+        let folder = folder_of(&target);
         fs::create_dir_all(folder)?;
         let mode = target
             .metadata()

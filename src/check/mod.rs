@@ -15,6 +15,6 @@ pub use checker::{CheckerCall, FeedbackFiles, NEXT_PASS};
 pub use compare::compare;
 pub use digest::digest;
 pub use mazes::{read_mazes, walk_maze};
-pub use prompts::{Prompts, VERDICT_WORDS, Vocabulary};
-pub use ruling::{Award, Ruling};
+pub use prompts::{Prompts, VERDICT_WORDS, Vocabulary, asks_for_input};
+pub use ruling::{Award, Ruling, WrongOutput};
 pub use testlib::Dialect;

@@ -3,13 +3,14 @@
 //! What is taken out never depends on which answer is right, and each reading only takes out more
 //! than the last. So a program cannot print several answers and have the right one picked out.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 use serde::Serialize;
 
-use crate::text::pattern;
+use crate::text::{pattern, token_digest};
 
 /// Words that answer a question, and so are never just wording.
 pub const VERDICT_WORDS: [&str; 9] = [
@@ -26,30 +27,57 @@ pub const VERDICT_WORDS: [&str; 9] = [
 
 static LABEL: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"\p{L}[^:：=?？>\n]*[:：=?？>]+|(?m)^[ \t]*(>+|\?)[ \t]"));
-static ATOM: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"[-+]?\.?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?|\p{L}+|\S"));
+static ATOM: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?:[-+]|- )?\.?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?|\b(?:(?:a|the) no\.|(?i:no\. of|or not\b))|\p{L}+(?:['’-]\p{L}+)*|\S",
+    )
+});
+/// What a literal holds that is not printed as it stands: an escape, or a place for a value.
+static HOLE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"\\.|%[-0-9.l]*[a-z]|\$?\{[^}]*\}|^["'`]+|["'`]+$"#));
+static ASKING: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r#"\binput\(\s*f?["'][^"']|[:?] *"\s*\)?;\s*(fflush|scanf|(std::)?cin\b|[\w ]+=[^;]*\.(next|read))"#,
+    )
+});
+/// Bounds the work on a source of many strings.
+const MOST_SENTENCES: usize = 200;
 
-/// The words and signs of all of a problem's answers, in lower case.
+/// What all of a problem's answers are made of, in lower case.
 #[derive(Default, Serialize)]
-pub struct Vocabulary(BTreeSet<String>);
+pub struct Vocabulary {
+    words_and_signs: BTreeSet<String>,
+    answers: BTreeSet<[u8; 32]>,
+}
 
 impl Vocabulary {
     pub fn of(answers: impl Iterator<Item = impl AsRef<[u8]>>) -> Vocabulary {
-        let mut known = BTreeSet::new();
+        let mut known = Vocabulary::default();
         for answer in answers {
-            let text = String::from_utf8_lossy(answer.as_ref());
-            known.extend(
+            let text = String::from_utf8_lossy(answer.as_ref()).to_lowercase();
+            known.words_and_signs.extend(
                 atoms(&text)
                     .filter(|atom| !is_number(atom))
-                    .map(str::to_lowercase),
+                    .map(str::to_owned),
             );
+            known.answers.insert(token_digest(text.as_bytes()).into());
         }
-        Vocabulary(known)
+        known
     }
 
     fn has(&self, atom: &str) -> bool {
-        self.0.contains(&atom.to_lowercase())
+        self.words_and_signs.contains(&atom.to_lowercase())
     }
+
+    fn has_answer(&self, text: &str) -> bool {
+        self.answers
+            .contains(token_digest(text.to_lowercase().as_bytes()).as_bytes())
+    }
+}
+
+/// Whether a source plainly prints a prompt before it reads.
+pub fn asks_for_input(source: &str) -> bool {
+    ASKING.is_match(source)
 }
 
 /// Tells a program's own wording from what it worked out.
@@ -57,19 +85,30 @@ pub struct Prompts<'a> {
     pub vocabulary: &'a Vocabulary,
     /// Of the case at hand, which may be a new one.
     pub answer: Vocabulary,
-    /// The program's text. Wording is written there, and answers are not.
-    pub source: &'a str,
+    /// The program's strings. Wording is written there, and what is worked out is not.
+    pub literals: Vec<&'a str>,
 }
 
 impl Prompts<'_> {
-    /// The output without loose words; then without labels too; then without fixed lines too.
-    pub fn readings(&self, output: &str) -> [String; 3] {
-        let without_labels = self.without_labels(output);
-        let lines = without_labels.lines();
-        let changing: Vec<&str> = lines
-            .map(|line| if self.is_fixed(line) { "" } else { line })
-            .collect();
-        [output, &without_labels, &changing.join("\n")].map(|text| self.without_wording(text))
+    /// The output without loose words; then without labels too; then without fixed sentences too.
+    /// They end at the first that is the answer to any case.
+    pub fn readings(&self, output: &str) -> Vec<String> {
+        let plain = anstream::adapter::strip_str(output).to_string();
+        let without_labels = self.without_labels(&plain);
+        let sentences = self.sentences().into_iter();
+        let changing = sentences.fold(without_labels.clone(), |text, sentence| {
+            text.replace(sentence, " ")
+        });
+        let mut readings = Vec::new();
+        for text in [plain, without_labels, changing] {
+            let reading = self.without_wording(&text);
+            let is_an_answer = self.vocabulary.has_answer(&reading);
+            readings.push(reading);
+            if is_an_answer {
+                break;
+            }
+        }
+        readings
     }
 
     fn is_in_answers(&self, atom: &str) -> bool {
@@ -80,22 +119,38 @@ impl Prompts<'_> {
         !is_number(atom)
             && !is_verdict(atom)
             && !self.is_in_answers(atom)
-            && self.source.contains(atom)
+            && self.literals.iter().any(|literal| literal.contains(atom))
     }
 
-    /// Such as "Welcome to lab 3".
-    fn is_fixed(&self, line: &str) -> bool {
-        atoms(line).any(|atom| is_word(atom) && self.is_wording(atom))
-            && !atoms(line).any(is_verdict)
-            && self.source.contains(line.trim())
+    fn has_wording(&self, text: &str) -> bool {
+        atoms(text).any(|atom| is_word(atom) && self.is_wording(atom))
     }
 
-    /// A label in the words of the answers, such as "Case 1:", stays.
+    /// Those that the program prints as they stand, such as "Welcome to lab 3". The longest come first.
+    fn sentences(&self) -> Vec<&str> {
+        let pieces = self
+            .literals
+            .iter()
+            .flat_map(|literal| HOLE.split(literal))
+            .map(str::trim);
+        let is_a_sentence = |piece: &&str| {
+            atoms(piece).nth(1).is_some()
+                && !atoms(piece).any(is_verdict)
+                && self.has_wording(piece)
+        };
+        let mut sentences: Vec<&str> = pieces.filter(is_a_sentence).take(MOST_SENTENCES).collect();
+        sentences.sort_by_key(|sentence| Reverse(sentence.len()));
+        sentences
+    }
+
+    /// A label in the words of the answers, such as "Case 1:", stays. So does one that answers, such as "No path:".
     fn without_labels(&self, output: &str) -> String {
         let replacement = |label: &Captures| {
             let is_expected =
                 atoms(&label[0]).all(|atom| is_number(atom) || self.is_in_answers(atom));
-            if is_expected {
+            let is_an_answer =
+                atoms(&label[0]).next().is_some_and(is_verdict) && !label[0].ends_with(['?', '？']);
+            if is_expected || is_an_answer {
                 label[0].to_owned()
             } else {
                 " ".to_owned()
@@ -108,8 +163,7 @@ impl Prompts<'_> {
         let mut rest = String::new();
         for line in text.lines() {
             // Signs go only with a sentence or a ruled line: `[1, 2]` is not `1 2`.
-            let is_a_sentence = atoms(line).any(|atom| is_word(atom) && self.is_wording(atom));
-            if is_a_sentence || atoms(line).all(|atom| self.is_wording(atom)) {
+            if self.has_wording(line) || atoms(line).all(|atom| self.is_wording(atom)) {
                 let replacement = |atom: &Captures| {
                     if self.is_wording(&atom[0]) {
                         " ".to_owned()
@@ -127,6 +181,7 @@ impl Prompts<'_> {
     }
 }
 
+/// "A no." for "a number", and "or not", are one atom each, since they answer nothing.
 fn atoms(text: &str) -> impl Iterator<Item = &str> {
     ATOM.find_iter(text).map(|atom| atom.as_str())
 }
@@ -140,9 +195,11 @@ fn is_number(atom: &str) -> bool {
 }
 
 fn is_verdict(atom: &str) -> bool {
-    VERDICT_WORDS
-        .iter()
-        .any(|word| word.eq_ignore_ascii_case(atom))
+    let word = atom.to_lowercase().replace('’', "'");
+    let denies = word.ends_with("n't")
+        || word.starts_with("non-")
+        || ["cannot", "never"].contains(&word.as_str());
+    denies || VERDICT_WORDS.contains(&word.as_str())
 }
 
 #[cfg(test)]
@@ -157,7 +214,7 @@ mod tests {
         let prompts = Prompts {
             vocabulary: &Vocabulary::of(answers.iter()),
             answer: Vocabulary::of([answer].iter()),
-            source,
+            literals: source.lines().collect(),
         };
         let is_right = |reading: &String| reading.split_whitespace().eq(answer.split_whitespace());
         prompts.readings(output).iter().any(is_right)
@@ -173,6 +230,12 @@ mod tests {
             ("-1", "Size? The answer is -1", true),
             ("Case 1: 3", "Enter the size: Case 1: 3", true),
             ("Alice", "Who starts (Alice/Bob)? The winner is Alice", true),
+            ("3", "Enter 2 numbers\n\x1b[32m3\x1b[0m", true),
+            ("prime", "Is a number prime or not\nprime", true),
+            ("Yes", "Enter a no. Yes", true),
+            ("prime", "isn't prime", false),
+            ("YES", "NO: YES", false),
+            ("3", "The result is - 3", false),
             ("3", "The answer is -3", false),
             ("3", "The answer is 3 or 4", false),
             ("3", "not 3", false),
@@ -206,7 +269,7 @@ mod tests {
 
         #[test]
         fn no_output_is_right_for_two_answers(output in "(say|Al|Bo|1|2|:|\\?|\n| ){0,8}", source_from in 0..8usize) {
-            let answers = ["1", "2", "Al", "Bo"];
+            let answers = ["1", "2", "Al", "Bo", "1 2", "Al Bo"];
             let source = &output[source_from.min(output.len())..];
             let accepted = answers.iter().filter(|answer| accepts(&answers, answer, &output, source));
             prop_assert!(accepted.count() <= 1);

@@ -23,6 +23,9 @@ pub enum WrongOutput {
         found: String,
     },
     RejectedWithoutReason,
+    WithoutPrompts {
+        fault: Message,
+    },
 }
 
 impl Topic for WrongOutput {}

@@ -68,7 +68,10 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
     let caveats = loaded.findings.caveats.iter();
     let mut warnings: Vec<String> = caveats.map(|caveat| caveat.message.to_string()).collect();
     warnings.extend(exported.warnings);
-    if let Some(languages) = files::child(&workspace, "mazejudge.toml") {
+    let has_languages = |path: &PathBuf| {
+        crate::text::read(path, settings.encoding).is_ok_and(|file| file.text.contains("language"))
+    };
+    if let Some(languages) = files::child(&workspace, "mazejudge.toml").filter(has_languages) {
         warnings.push(format!(
             "the languages in {} are not part of an export",
             languages.display()

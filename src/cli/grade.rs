@@ -2,8 +2,10 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
+use super::checks::Checks;
 use super::marking::Marking;
-use super::reports::{Checks, Reports, Run};
+use super::report_flags::Reports;
+use super::reports::Run;
 use super::settings::Settings;
 use super::status::Status;
 use super::{console, dry_run};
@@ -12,6 +14,7 @@ use crate::files;
 use crate::grade::{Batch, Shard, grade, plan};
 use crate::intake::Layout;
 use crate::marking::{Adjustments, Gradable, Worth};
+use crate::message::Remark;
 use crate::outcome::{Finding, SubmissionResult};
 use crate::problem::{Discovery, LoadedProblem, Location, contest_in, discover};
 use crate::report::Coverage;
@@ -88,7 +91,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
     );
     let Discovery {
         locations,
-        warnings,
+        mut warnings,
     } = discover(&problems)?;
     let baseline = arguments.checks.baseline()?;
     let mut inputs = vec![problems.clone(), submissions.clone()];
@@ -137,6 +140,17 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<Status> {
             .map(|planned| planned.student.name.as_str())
             .collect::<Vec<_>>(),
     )?;
+    // The sheet may be left over from another of the workspace's problems.
+    let open_row = adjustments
+        .as_ref()
+        .and_then(Adjustments::row_without_problem);
+    if let Some(origin) = open_row.filter(|_| problems.len() < locations.len()) {
+        let problems = problems
+            .iter()
+            .map(|problem| problem.name.clone())
+            .collect();
+        warnings.push(Remark::AdjustmentNamesNoProblem { origin, problems });
+    }
     let everyone: Vec<&str> = plan.everyone.iter().map(String::as_str).collect();
     let adjustments = adjustments
         .map(|adjustments| adjustments.resolve(&everyone, &gradable(&locations, &problems)))

@@ -2,8 +2,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use super::checks::Checks;
 use super::marking::Marking;
-use super::reports::{Checks, Reports, Run};
+use super::report_flags::Reports;
+use super::reports::Run;
 use super::settings::Settings;
 use super::status::Status;
 use crate::grade::merge;

@@ -1,5 +1,6 @@
 //! Flags to settings, progress and exit codes. One file a command.
 
+mod checks;
 mod console;
 mod doctor;
 mod dry_run;
@@ -9,6 +10,7 @@ mod grade;
 mod marking;
 mod merge;
 mod new;
+mod report_flags;
 mod reports;
 mod settings;
 mod solve;

@@ -1,4 +1,4 @@
-//! The report flags of `grade`, `verify` and `merge`.
+//! Checking where the reports will go before the work, and writing them after it.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::console::{self, complain};
+use super::report_flags::Reports;
 use super::settings::Settings;
 use super::status::Status;
 use crate::files;
-use crate::message::Locale;
 use crate::outcome::Report;
-use crate::report::audience::{Audience, Reveal};
+use crate::report::audience::Audience;
 use crate::report::baseline::Changes;
 use crate::report::folder::Folder;
 use crate::report::gradebook::{self, Gradebook, OldGrades};
@@ -20,56 +20,6 @@ use crate::report::{
     Coverage, csv, feedback, github, gradescope, html, json, junit, sources, terminal, upload,
 };
 use crate::text::visible;
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Reports")]
-pub struct Reports {
-    /// Every result, for scripts, --baseline and merge
-    #[arg(long, value_name = "FILE")]
-    json: Option<PathBuf>,
-    /// A gradebook for a spreadsheet
-    #[arg(long, value_name = "FILE")]
-    csv: Option<PathBuf>,
-    /// JUnit XML with one test a case
-    #[arg(long, value_name = "FILE")]
-    junit: Option<PathBuf>,
-    /// A report to open in a browser; it shows secret cases
-    #[arg(long, value_name = "DIR")]
-    pub html: Option<PathBuf>,
-    /// The graded sources as DIR/problem/student/file, for a similarity tool
-    #[arg(long, value_name = "DIR")]
-    sources: Option<PathBuf>,
-    /// Make --csv a filled-in copy of this sheet from Moodle, Canvas, Blackboard or Brightspace
-    #[arg(long, help_heading = "Gradebook", value_name = "FILE")]
-    gradebook: Option<PathBuf>,
-    /// The column of --gradebook to fill, if that is not clear
-    #[arg(long, help_heading = "Gradebook", value_name = "TITLE")]
-    grade_column: Option<String>,
-    /// Replace the grades that --gradebook already has, which are otherwise kept and listed
-    #[arg(long, help_heading = "Gradebook")]
-    replace_grades: bool,
-    /// One note a student: what to do next, a small failing input, and verdicts; a zip is named for Moodle's or Canvas's bulk upload
-    #[arg(long, help_heading = "For students", value_name = "DIR|FILE.zip")]
-    feedback: Option<PathBuf>,
-    /// Gradescope's results.json, as secret as --feedback
-    #[arg(long, help_heading = "For students", value_name = "FILE")]
-    gradescope: Option<PathBuf>,
-    /// What --feedback and --gradescope show of secret cases
-    #[arg(
-        long,
-        help_heading = "For students",
-        value_name = "LEVEL",
-        default_value = "verdicts"
-    )]
-    pub reveal: Reveal,
-    /// The language of --feedback and --gradescope
-    #[arg(long, help_heading = "For students", value_name = "NAME", default_value = "en", value_parser = locale)]
-    locale: Locale,
-}
-
-pub fn locale(name: &str) -> Result<Locale, String> {
-    Locale::named(name).ok_or_else(|| format!("expected one of {}", Locale::names().join(", ")))
-}
 
 /// What a command has to show.
 pub struct CommandResult {
@@ -100,27 +50,10 @@ pub struct Publisher<'a> {
 }
 
 impl Reports {
-    /// Whether a report will show counterexamples and crashing lines, which take time to find.
-    pub fn wants_explanations(&self) -> bool {
-        self.feedback.is_some() || self.html.is_some() || self.gradescope.is_some()
-    }
-
-    pub fn wants_sources(&self) -> bool {
-        self.html.is_some() || self.sources.is_some()
-    }
-
-    fn feedback_zip(&self) -> Option<&PathBuf> {
-        let is_zip = |path: &&PathBuf| {
-            path.extension()
-                .is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
-        };
-        self.feedback.as_ref().filter(is_zip)
-    }
-
     /// Call before the work, so that a wrong path or sheet costs no time.
     pub fn prepare(&self, run: &Run, settings: &Settings) -> Result<Publisher<'_>> {
         ensure!(
-            self.gradebook.is_none() || self.csv.is_some(),
+            self.gradebook.is_none() || self.csv.is_some() || run.coverage.omits_contestants,
             "--gradebook needs --csv, which names the copy to upload"
         );
         let is_about_gradebook = self.grade_column.is_some() || self.replace_grades;
@@ -375,51 +308,4 @@ fn tell_github(report: &Report, changes: Option<&Changes>) -> Result<()> {
             .write_all(github::summary(report).as_bytes())?;
     }
     Ok(())
-}
-
-/// The checks that can make `grade` and `merge` fail.
-#[derive(clap::Args)]
-#[command(next_help_heading = "Checks")]
-pub struct Checks {
-    /// Exit 1 if a case that passed in this earlier --json fails or is gone
-    #[arg(long, value_name = "FILE")]
-    baseline: Option<PathBuf>,
-    /// Exit 1 unless every case is accepted
-    #[arg(long)]
-    must_pass: bool,
-}
-
-impl Checks {
-    pub fn baseline_path(&self) -> Option<&Path> {
-        self.baseline.as_deref()
-    }
-
-    pub fn baseline(&self) -> Result<Option<Report>> {
-        self.baseline.as_deref().map(json::read).transpose()
-    }
-
-    pub fn conclude(
-        &self,
-        report: Report,
-        changes: Option<Changes>,
-        in_full: bool,
-    ) -> CommandResult {
-        let has_failures = report.results.is_empty() && report.shard.is_none()
-            || report
-                .results
-                .iter()
-                .any(|result| result.verdict != crate::outcome::Verdict::Ac);
-        let has_regressed = changes.as_ref().is_some_and(Changes::is_regression);
-        let status = Status::of(
-            report.is_incomplete(),
-            has_regressed || (self.must_pass && has_failures),
-        );
-        CommandResult {
-            text: terminal::render(&report, in_full, console::width()),
-            report,
-            changes,
-            strict: false,
-            status,
-        }
-    }
 }

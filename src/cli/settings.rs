@@ -100,14 +100,20 @@ impl Settings {
 
 /// The one problem at `path`, or by that name in `problems/`.
 pub fn locate_problem(path: &Path) -> Result<Location> {
-    if path.exists() {
-        return Ok(Location::at(path));
+    let by_name = || {
+        let all = discover(Path::new("problems")).ok()?.locations;
+        all.into_iter()
+            .find(|location| path == Path::new(&location.name))
+    };
+    if !path.exists() {
+        return by_name().with_context(|| format!("there is no problem at {}", path.display()));
     }
-    let all = discover(Path::new("problems")).map(|found| found.locations);
-    all.into_iter()
+    // Students often keep their work in a folder of the problem's name.
+    let is_another_folder = Path::new("problems").join(path).is_dir() && discover(path).is_err();
+    Ok(is_another_folder
+        .then(by_name)
         .flatten()
-        .find(|location| path == Path::new(&location.name))
-        .with_context(|| format!("there is no problem at {}", path.display()))
+        .unwrap_or_else(|| Location::at(path)))
 }
 
 /// The folder above the `problems` that holds `path`, or else the current one.

@@ -86,15 +86,6 @@ pub fn read(
             flags.extend(flag(&key, kind, &value, workspace).map_err(located)?);
         }
     }
-    // The gradebook still says who is late.
-    if is_partial
-        && !is_typed("csv")
-        && flags
-            .iter()
-            .any(|flag| flag.as_encoded_bytes().starts_with(b"--gradebook="))
-    {
-        flags.push("--csv=/dev/null".into());
-    }
     Ok(flags)
 }
 

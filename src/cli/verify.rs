@@ -3,7 +3,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::console;
-use super::reports::{CommandResult, Reports, Run};
+use super::report_flags::Reports;
+use super::reports::{CommandResult, Run};
 use super::settings::{Settings, workspace_of};
 use super::status::Status;
 use crate::author::{SlowdownLimit, Verification, verify};

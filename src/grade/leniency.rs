@@ -2,14 +2,15 @@
 
 use std::borrow::Cow;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::case::PreparedCase;
 use super::prepared::PreparedProblem;
-use crate::check::{Prompts, Ruling, Vocabulary};
+use crate::check::{Prompts, Ruling, Vocabulary, WrongOutput, asks_for_input};
 use crate::outcome::Verdict;
 use crate::problem::{Judging, Spacing};
 use crate::program::Source;
+use crate::text::tokens;
 
 /// A ruling, and the form of the output that it is about.
 pub struct Compared<'a> {
@@ -33,11 +34,10 @@ pub fn compare<'a>(
         _ => return Ok(as_printed),
     };
     let answer = case.answer()?;
-    let files = source.iter().flat_map(|source| source.placed_files());
     let prompts = Prompts {
         vocabulary,
         answer: Vocabulary::of([&answer].into_iter()),
-        source: &files.map(|file| file.text.as_str()).collect::<String>(),
+        literals: source.into_iter().flat_map(Source::literals).collect(),
     };
     let mut failures = Vec::new();
     for mut reading in prompts.readings(&String::from_utf8_lossy(output)) {
@@ -54,7 +54,28 @@ pub fn compare<'a>(
         failures.push(compared);
     }
     // Without its labels, the output shows best what is wrong with it.
-    Ok(failures.swap_remove(1))
+    let mut shown = failures.swap_remove(1.min(failures.len() - 1));
+    if !tokens(&shown.reading).eq(tokens(output)) {
+        let message = std::mem::take(&mut shown.ruling.message);
+        shown.ruling.message =
+            message.amend_first_line(|fault| WrongOutput::WithoutPrompts { fault }.into());
+    }
+    Ok(shown)
+}
+
+/// For a program whose outputs are to become the answers.
+pub fn ensure_no_prompts(prepared: &PreparedProblem, name: &str, source: &Source) -> Result<()> {
+    let asks = || {
+        source
+            .placed_files()
+            .iter()
+            .any(|file| asks_for_input(&file.text))
+    };
+    ensure!(
+        !prepared.problem.rules.compare.allows_prompts || !asks(),
+        "{name} prints a prompt, which would become a part of the answers; take it out"
+    );
+    Ok(())
 }
 
 /// Prompts leave empty lines and spaces behind. The answer's own count only if it has some.

@@ -5,10 +5,10 @@
 
 mod answers;
 mod batch;
+mod blame;
 mod case;
 mod causes;
 mod details;
-mod drivers;
 mod encodings;
 mod interact;
 mod interaction_verdict;
@@ -45,6 +45,7 @@ pub use case::PreparedCase;
 pub use judge::{Judge, Progress};
 pub use jury::{JuryProgram, describe_ending};
 pub use jury_output::ruling_on;
+pub use leniency::ensure_no_prompts;
 pub use merge::merge;
 pub use prepared::PreparedProblem;
 pub use recording::Recording;

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::case::PreparedCase;
+use super::leniency::ensure_no_prompts;
 use super::prepared::PreparedProblem;
 use super::run::RunEnd;
 use super::tested_program::TestedProgram;
@@ -65,6 +66,7 @@ impl<'a> AnswerSource<'a> {
         name: &'a str,
         source: Cow<'a, Source>,
     ) -> Result<Self> {
+        ensure_no_prompts(prepared, name, &source)?;
         let toolchain = prepared.judge.runner.toolchain(&source.language)?;
         let build_key = toolchain.build_key(&source);
         let program = TestedProgram::new(prepared, source, Timing::Ample)?;

@@ -75,8 +75,15 @@ fn without_points(problem: &Problem, group: &Group, verdict: Verdict) -> GroupRe
         name: group.name.clone(),
         verdict,
         score: 0.0,
-        max_score: rounded(group.maximum(&|case| problem.cases[case].worth)),
+        max_score: rounded(group.maximum(&|case| most_for(&problem.cases[case]))),
         lost_on: None,
+    }
+}
+
+fn most_for(case: &Case) -> f64 {
+    match case.awards {
+        Awards::AnyPoints | Awards::PointsRequired => f64::INFINITY,
+        Awards::Bounded | Awards::Forbidden | Awards::Ignored => case.worth,
     }
 }
 

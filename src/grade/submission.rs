@@ -5,9 +5,9 @@ use std::borrow::Cow;
 use anyhow::Result;
 
 use super::answers::judge_answers;
+use super::blame;
 use super::causes::{self, Diagnosis};
 use super::details::drop_surplus_details;
-use super::drivers;
 use super::encodings::{self, GuessedFile, Mention};
 use super::prepared::PreparedProblem;
 use super::record::CaseRecord;
@@ -142,10 +142,10 @@ fn run_program(
     timing: Timing,
     source: &Source,
 ) -> Result<SubmissionResult> {
-    drivers::ensure_tools(prepared, source)?;
+    blame::ensure_tools(prepared, source)?;
     let program = TestedProgram::new(prepared, Cow::Borrowed(source), timing)?;
     let tested = program.run_cases(|_| true)?;
-    drivers::ensure_blameless(prepared, timing, &program, &tested)?;
+    blame::ensure_blameless(prepared, timing, &program, &tested)?;
     let compile_log = causes::in_own_names(&program.compile_log(), source.placed_files());
     let result = match tested {
         Tested::Ran(records) => {

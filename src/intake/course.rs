@@ -70,6 +70,11 @@ impl<'a> Course<'a> {
         }
     }
 
+    pub(super) fn has_projects(&self) -> bool {
+        let mut assemblers = self.graded.iter().flat_map(|graded| &graded.assembler);
+        assemblers.any(|assembler| assembler.rules.commands.are_given())
+    }
+
     pub(super) fn grades(&self, id: ProblemId) -> bool {
         self.graded.iter().any(|graded| graded.id == id)
     }

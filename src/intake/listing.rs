@@ -100,6 +100,10 @@ fn below(top: &Path, root: &Path) -> Vec<Entry> {
     let walk = WalkDir::new(top.join("")).min_depth(1).into_iter();
     for found in walk.filter_entry(|found| found.file_name() != ".git") {
         entries.push(match found {
+            Ok(found) if found.file_type().is_dir() && is_empty(found.path()) => Entry {
+                path: name(found.path()) + "/",
+                ..file(found.path())
+            },
             Ok(found) if found.file_type().is_dir() => continue,
             Ok(found) if found.file_type().is_file() => file(found.path()),
             Ok(found) if found.path_is_symlink() => refused(name(found.path()), Reason::Link),
@@ -114,6 +118,10 @@ fn below(top: &Path, root: &Path) -> Vec<Entry> {
         });
     }
     entries
+}
+
+fn is_empty(folder: &Path) -> bool {
+    fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none())
 }
 
 /// Bytes that are not UTF-8 are spelled out, so that two names never become one.

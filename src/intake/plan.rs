@@ -1,5 +1,7 @@
 //! One student's submission for each problem, and a reason for every file that is in none.
 
+use std::collections::BTreeSet;
+
 use super::answers::{self, Answers};
 use super::case_names::has_answer_extension;
 use super::course::{Course, GradedProblem};
@@ -38,6 +40,7 @@ pub fn for_student(
         files,
         unused,
         course,
+        folders: &student.folders,
         platform: student.platform,
     };
     let mut submissions: Vec<Submission> = course
@@ -47,7 +50,9 @@ pub fn for_student(
         .collect();
     for (submission, graded) in submissions.iter_mut().zip(&course.graded) {
         if planner.has_pin(graded) {
-            submission.review = None;
+            submission
+                .review
+                .take_if(|_| !matches!(submission.work, Work::Nothing));
             submission.reason = "chosen in the adjustments".to_owned();
             continue;
         }
@@ -91,6 +96,7 @@ struct Planner<'a> {
     /// For each file, why it is not graded so far.
     unused: Vec<Option<Reason>>,
     course: &'a Course<'a>,
+    folders: &'a BTreeSet<String>,
     platform: Option<Platform>,
 }
 
@@ -154,7 +160,7 @@ impl Planner<'_> {
             Err(cause) => anyhow::bail!("the problem cannot be graded: {cause:#}"),
         };
         if assembler.needs_a_program() || self.has_pin(graded) {
-            return program::choose(&self.files, graded, assembler, self.course);
+            return program::choose(&self.files, self.folders, graded, assembler, self.course);
         }
         let may_be_answers: Vec<usize> = own
             .iter()
@@ -177,7 +183,8 @@ impl Planner<'_> {
         if !answer_places.is_empty() && !own.iter().any(beats_answers) {
             return Ok(self.of_answers(answers));
         }
-        let mut chosen = program::choose(&self.files, graded, assembler, self.course)?;
+        let mut chosen =
+            program::choose(&self.files, self.folders, graded, assembler, self.course)?;
         chosen.unused.extend(
             answer_places
                 .iter()

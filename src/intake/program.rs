@@ -1,5 +1,7 @@
 //! Making a program of those of a student's sources that belong to one problem.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 
 use super::course::{Course, GradedProblem};
@@ -12,7 +14,9 @@ use crate::files::{base_name, split_extension};
 use crate::message::Message;
 use crate::outcome::Verdict;
 use crate::problem::Assembler;
-use crate::program::{Choice, Doubt, Source, SourceFile, Unavailable, choose_entry, is_auxiliary};
+use crate::program::{
+    Choice, DataFile, Doubt, Source, SourceFile, Unavailable, choose_entry, is_auxiliary,
+};
 
 /// A submission, and what became of the files by their places in the student's list.
 #[derive(Default)]
@@ -25,6 +29,7 @@ pub struct Chosen {
 /// An `Err` is the host's fault or the problem's.
 pub fn choose(
     files: &[Placed],
+    folders: &BTreeSet<String>,
     graded: &GradedProblem,
     assembler: &Assembler,
     course: &Course,
@@ -32,7 +37,15 @@ pub fn choose(
     let mut sources = Sources::read(files, graded, course)?;
     let is_project = assembler.rules.commands.are_given();
     let data = if is_project {
-        sources.read_data(course)?
+        let folder = |name: &String| DataFile {
+            name: name.clone(),
+            content: Vec::new(),
+        };
+        folders
+            .iter()
+            .map(folder)
+            .chain(sources.read_data(course)?)
+            .collect()
     } else {
         Vec::new()
     };
@@ -61,6 +74,20 @@ pub fn choose(
     if is_project {
         fates.used.append(&mut fates.spare);
     }
+    let is_led = is_project || assembler.has_driver_for(&choice.entry.name);
+    let misfit = gathered
+        .as_ref()
+        .ok()
+        .and_then(|source| misfit(source, &sources, assembler));
+    let is_not_tested = gathered
+        .as_ref()
+        .is_ok_and(|source| source.fit.is_passed_by);
+    let doubt = || review(&choice, &fates.used, &sources, is_led);
+    let review = if is_not_tested {
+        misfit
+    } else {
+        doubt().or(misfit)
+    };
     Ok(Chosen {
         used: fates
             .used
@@ -73,12 +100,7 @@ pub fn choose(
             file: Some(fates.used[0].clone()),
             reason: choice.reason.to_owned(),
             notes: fates.notes(),
-            review: review(
-                &choice,
-                &fates.used,
-                &sources,
-                is_project || assembler.has_driver_for(&choice.entry.name),
-            ),
+            review,
             used: fates.used,
         },
     })
@@ -156,11 +178,36 @@ fn work_of(gathered: Result<Source, Unavailable>, assembler: &Assembler) -> Work
     };
     match (refusal, gathered) {
         (Some(cause), _) => Work::Settled(Verdict::Ce, cause.into()),
+        (None, Ok(source)) if source.fit.is_passed_by => Work::Nothing,
         (None, Ok(source)) => Work::Program(source),
         (None, Err(unavailable)) => {
             Work::Settled(Verdict::Je, Message::verbatim(unavailable.to_string()))
         }
     }
+}
+
+/// A reason to think that the problem's own files kept the student's work from counting.
+fn misfit(source: &Source, sources: &Sources, assembler: &Assembler) -> Option<Review> {
+    let file = source.files[0].name.clone();
+    if source.fit.is_passed_by {
+        return Some(Review::new(When::Always, FileChoice::NotCalled { file }));
+    }
+    if source.fit.runs_when_imported {
+        return Some(Review::new(
+            When::NoCasePasses,
+            FileChoice::RunsWhenImported { file },
+        ));
+    }
+    let is_discarded = |other: &&SourceFile| {
+        source.files.iter().all(|used| used.name != other.name)
+            && sources.is_own(&other.name)
+            && assembler.discards_work_in(other, &source.language)
+    };
+    let file = sources.decoded.iter().find(is_discarded)?.name.clone();
+    Some(Review::new(
+        When::NoCasePasses,
+        FileChoice::ChangeDiscarded { file },
+    ))
 }
 
 /// The strongest reason to think that the wrong files were graded.

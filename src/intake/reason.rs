@@ -82,6 +82,15 @@ pub enum FileChoice {
     Misfiled {
         file: String,
     },
+    NotCalled {
+        file: String,
+    },
+    RunsWhenImported {
+        file: String,
+    },
+    ChangeDiscarded {
+        file: String,
+    },
     NothingGraded {
         files: Vec<FileChoice>,
     },

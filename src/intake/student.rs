@@ -26,6 +26,8 @@ pub struct Student {
     pub late: bool,
     /// In order of path.
     pub files: Vec<HandedIn>,
+    /// Folders that may hold none of those, each with `/` at its end. A project's build may need them.
+    pub folders: BTreeSet<String>,
 }
 
 #[derive(Clone)]
@@ -94,6 +96,7 @@ impl Student {
             },
             course,
             files: Vec::new(),
+            folders: BTreeSet::new(),
             libraries: BTreeSet::new(),
         };
         unpacker.add_all(latest(claimed), 0)?;
@@ -106,6 +109,7 @@ impl Student {
             upload,
             late,
             files,
+            folders: unpacker.folders,
         })
     }
 }
@@ -135,6 +139,7 @@ struct Unpacker<'a> {
     opener: Opener<'a>,
     course: &'a Course<'a>,
     files: Vec<HandedIn>,
+    folders: BTreeSet<String>,
     /// Those that have been listed.
     libraries: BTreeSet<String>,
 }
@@ -159,7 +164,13 @@ impl Unpacker<'_> {
         let folders = &file.path[..file.path.len() - base_name(&file.path).len()];
         let is_tool_folder =
             |folder: &str| is_hidden(folder) || ["__pycache__", "__MACOSX"].contains(&folder);
-        if file.path.ends_with('/') || folders.split('/').any(is_tool_folder) {
+        if folders.split('/').any(is_tool_folder) {
+            return Ok(());
+        }
+        if (name.is_empty() || is_clutter(name)) && library_folder(&file.path).is_none() {
+            self.folders.insert(folders.to_owned());
+        }
+        if name.is_empty() {
             return Ok(());
         }
         if let Some(folder) = library_folder(&file.path) {

@@ -42,6 +42,12 @@ impl Adjustments {
         self.0.iter().filter_map(pin).collect()
     }
 
+    /// Where the first row without a problem is written.
+    pub fn row_without_problem(&self) -> Option<String> {
+        let row = self.0.iter().find(|row| row.problem.is_none())?;
+        Some(row.origin.clone())
+    }
+
     /// Gives each row the full names of its student and problem, and drops those about a problem
     /// that is not graded. A row without a problem is then about a total of several.
     pub fn resolve(self, students: &[&str], problems: &[Gradable]) -> Result<Adjustments> {
@@ -108,13 +114,12 @@ impl Adjustments {
                     Some(_) => {}
                     None => add_row(&mut of_total, row),
                 }
-                // A student is late as a whole, as on every platform.
-                result.late |= row.lateness == Some(Lateness::Late);
                 if row
                     .problem
                     .as_ref()
                     .is_none_or(|problem| *problem == result.problem)
                 {
+                    result.late |= row.lateness == Some(Lateness::Late);
                     own.is_excused |= row.lateness == Some(Lateness::Excused);
                     own.is_file_chosen |= is_graded_file(row, result)?;
                 }

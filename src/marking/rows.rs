@@ -97,14 +97,19 @@ fn parse(header: &Row, row: &Row, origin: String) -> Result<AdjustmentRow> {
         add: points("add")?.unwrap_or(0.0),
         file: text("file"),
         comment: text("comment"),
-        lateness: text("late").map(|cell| lateness(&cell)).transpose()?,
+        lateness: text("late")
+            .map(|cell| lateness(&cell))
+            .transpose()?
+            .flatten(),
     })
 }
 
-fn lateness(cell: &str) -> Result<Lateness> {
+fn lateness(cell: &str) -> Result<Option<Lateness>> {
     match cell.to_lowercase().as_str() {
-        "yes" | "late" | "true" => Ok(Lateness::Late),
-        "excused" | "no" | "false" => Ok(Lateness::Excused),
+        "yes" | "late" | "true" => Ok(Some(Lateness::Late)),
+        "excused" => Ok(Some(Lateness::Excused)),
+        // As an unticked box saves it.
+        "no" | "false" => Ok(None),
         _ => bail!("`late` is `yes` or `excused`, not `{cell}`"),
     }
 }

@@ -73,6 +73,7 @@ does-not-compile = it does not compile
 mismatch = line { $line }: expected { $expected }, found { $found }
 output-ends-early = line { $line }: expected { $expected }, found the end of the output
 output-goes-on = line { $line }: expected the end of the output, found { $found }
+without-prompts = { $fault }, once prompts and labels are taken out; try printing only the answer
 rejected-without-reason = rejected, with no reason given
 
 ## Why a problem does not take a source.
@@ -109,6 +110,9 @@ passed-over = another file was graded for this problem
 
 ## Which files were graded, and why a person must check that.
 
+not-called = the problem's driver would not use { $file }; check the names of the file and its functions against the statement
+runs-when-imported = { $file } reads or prints outside its functions, which gets in the way of the problem's driver; remove that code, or in Python put it under `if __name__ == "__main__":`
+change-discarded = { $file } was changed, but the problem's own file of that name took its place
 graded-instead = graded { $graded }, not { $others }
 toss-up = it is a toss-up between { $graded }, which was graded, and { $other }
 may-be-meant = { $graded } was graded, but { $other } may be the one that is meant

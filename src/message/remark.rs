@@ -33,6 +33,10 @@ pub enum Remark {
     },
 
     NobodyIsLate,
+    AdjustmentNamesNoProblem {
+        origin: String,
+        problems: Vec<String>,
+    },
 
     // Of folders.
     InNoProblem {
@@ -217,6 +221,11 @@ impl fmt::Display for Remark {
                 out,
                 "the hosts differed in their {topic}: {}",
                 values.join("; ")
+            ),
+            Self::AdjustmentNamesNoProblem { origin, problems } => write!(
+                out,
+                "{origin}: rows without a problem are applied to {}; fill in the column `problem`, so that they cannot reach another lab",
+                some_of(problems)
             ),
             Self::NobodyIsLate => write!(
                 out,

@@ -72,6 +72,7 @@ does-not-compile = 无法通过编译
 mismatch = 第 { $line } 行：应为 { $expected }，实际为 { $found }
 output-ends-early = 第 { $line } 行：应为 { $expected }，但输出已经结束
 output-goes-on = 第 { $line } 行：输出应当结束，却还有 { $found }
+without-prompts = { $fault }（已去掉提示语）；请试着只输出答案
 rejected-without-reason = 未通过，没有给出原因
 
 ## Why a problem does not take a source.
@@ -108,6 +109,9 @@ passed-over = 本题评测的是另一个文件
 
 ## Which files were graded, and why a person must check that.
 
+not-called = 本题的驱动程序不会用到 { $file }；请对照题目检查文件名和函数名
+runs-when-imported = { $file } 在函数之外读入或输出，干扰了本题的驱动程序；请删除这些代码，或在 Python 中把它们放到 `if __name__ == "__main__":` 之下
+change-discarded = { $file } 已被修改，但评测时被本题自带的同名文件替换
 graded-instead = 评测了 { $graded }，没有评测 { $others }
 toss-up = 无法确定应评测 { $graded } 还是 { $other }，目前评测的是前者
 may-be-meant = 评测了 { $graded }，但你想提交的也许是 { $other }

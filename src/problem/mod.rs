@@ -1,5 +1,6 @@
 //! Problems. Every format is a reader that yields the same [`Problem`].
 
+mod assembler;
 mod case;
 mod cases;
 mod discover;
@@ -23,6 +24,7 @@ mod source_rules;
 mod subtask;
 mod unpack;
 
+pub use assembler::Assembler;
 pub use case::{
     Case, CaseRules, Compare, Limits, Scale, ShownFile, Spacing, TimeLimit, Tolerance,
     ValidatorArguments,
@@ -38,5 +40,5 @@ pub use new_line::add_line;
 pub use recipe::{Line, Maker, Recipe, SEEDS};
 pub use scoring::{Awards, Group, Member, ScoreRule, Scored, SubtaskScore, VerdictRule};
 pub use self_checks::{Demand, SelfCheck};
-pub use source_rules::{Assembler, SourceRules};
+pub use source_rules::SourceRules;
 pub use subtask::Subtask;

@@ -96,7 +96,12 @@ fn columns(report: &Report) -> Vec<Column<'_>> {
             results[0].id.clone().unwrap_or_default()
         }));
         columns.push(Column::new("late", |results| {
-            if results[0].late { "late" } else { "" }.to_owned()
+            if results.iter().any(|result| result.late) {
+                "late"
+            } else {
+                ""
+            }
+            .to_owned()
         }));
     }
     for problem in report.problem_names() {

@@ -55,11 +55,7 @@ pub(super) fn note(
 }
 
 fn letter(report: &Report, results: &[SubmissionResult], reveal: Reveal) -> String {
-    let mut text = format!(
-        "{}\n{}\n",
-        addressee(&results[0]),
-        total_line(results).words()
-    );
+    let mut text = format!("{}\n{}\n", addressee(results), total_line(results).words());
     let from_teacher = as_lines(&results[0].total_adjustment_notes());
     if !from_teacher.is_empty() {
         text += &format!(
@@ -193,9 +189,9 @@ fn cases(report: &Report, result: &SubmissionResult, reveal: Reveal) -> String {
     text + &paragraphs
 }
 
-fn addressee(result: &SubmissionResult) -> String {
-    let name = visible(&result.contestant);
-    if result.late {
+fn addressee(results: &[SubmissionResult]) -> String {
+    let name = visible(&results[0].contestant);
+    if results.iter().any(|result| result.late) {
         Wording::LateName { name }.words()
     } else {
         name

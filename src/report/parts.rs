@@ -85,11 +85,12 @@ pub fn group_scores(result: &SubmissionResult) -> String {
         return String::new();
     }
     let score = |group: &GroupResult| {
+        let score = Score::new(group.score, group.max_score);
+        let out_of = (group.max_score > 0.0).then(|| format!("/{}", points(group.max_score)));
         format!(
-            "{} {}/{}",
+            "{} {score}{}",
             visible(&group.name),
-            Score::new(group.score, group.max_score),
-            points(group.max_score)
+            out_of.unwrap_or_default()
         )
     };
     Vec::from_iter(scoring_groups(result).map(score)).join(", ")

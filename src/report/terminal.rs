@@ -231,7 +231,11 @@ fn scoreboard(report: &Report, width: usize) -> String {
             .map(|place| format!("{place:>place_width$}. "));
         let name = place.unwrap_or_default()
             + &shortened(&visible(&results[0].contestant), NAME_WIDTH)
-            + if results[0].late { " (late)" } else { "" };
+            + if results.iter().any(|result| result.late) {
+                " (late)"
+            } else {
+                ""
+            };
         let cells = problems.iter().map(|problem| {
             results
                 .iter()

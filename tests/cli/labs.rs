@@ -55,13 +55,12 @@ fn a_driver_calls_the_students_functions_whatever_else_is_handed_in() {
         ("with-test", "adder.py", PYTHON_ADD, "AC"),
         ("no-driver", "p.js", "console.log(3)", "CE"),
     ]);
-    assert!(
-        results
-            .all()
-            .iter()
-            .all(|result| result["review"].is_null()),
-        "{}",
-        results.said
+    assert_has(
+        &results.said,
+        &[
+            "copied-driver / p: main.c was changed",
+            "1 submission needs review",
+        ],
     );
     assert_eq!(results.of("with-test")["file"], "adder.py");
     assert_has(&results.said, &["takes only c, python"]);
@@ -206,4 +205,164 @@ fn prompts_and_letter_case_are_forgiven_in_a_maze_but_hedging_is_not() {
             "WA",
         ),
     ]);
+}
+
+#[test]
+fn a_script_under_a_driver_is_found_and_kept_from_starting_itself() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let workspace = function_lab();
+    let driver = "import struct, adder\nprint(adder.add(*map(int, input().split())))\n";
+    workspace.write("problems/p/include/python/main.py", driver);
+    workspace.write_all(
+        "submissions",
+        &[
+            ("helper/plus.py", PYTHON_ADD),
+            ("renamed/driver.py", driver),
+            ("changed/main.py", PYTHON_ADD),
+        ],
+    );
+    let own_main = format!("{PYTHON_ADD}def main():\n    print(input())\nmain()\n");
+    let results = workspace.expect(&[
+        ("helper", "lab3.py", "from plus import add\n", "AC"),
+        ("renamed", "solution.py", PYTHON_ADD, "AC"),
+        ("own-main", "adder.py", &own_main, "AC"),
+        (
+            "loose-code",
+            "adder.py",
+            &format!("{PYTHON_ADD}a = input()\n"),
+            "RTE",
+        ),
+        ("changed", "adder.py", "def add(a, b): pass\n", "WA"),
+    ]);
+    assert_has(
+        &results.said,
+        &[
+            "adder.py reads or prints outside",
+            "main.py was changed",
+            "2 submissions need review",
+        ],
+    );
+}
+
+#[test]
+fn the_standard_library_never_stands_in_for_a_students_class() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let workspace = Workspace::with_sum("");
+    let driver = "from queue import Queue\nq = Queue()\nq.put(sum(map(int, input().split())))\nprint(q.get())\n";
+    workspace.write("problems/p/include/python/main.py", driver);
+    let wrong = "class Queue:\n    def put(self, a): pass\n    def get(self): return 0\n";
+    let results = workspace.expect(&[
+        ("wrong", "lab3.py", wrong, "WA"),
+        ("other", "lab3.py", "class Fifo: pass\n", "MISSING"),
+    ]);
+    assert_has(&results.said, &["driver would not use lab3.py"]);
+}
+
+#[test]
+fn java_under_a_driver_may_keep_its_package_and_its_main_class() {
+    if !has(&["javac"]) {
+        return;
+    }
+    let workspace = Workspace::with_sum("forbid = ['java.util.Stack']\n");
+    let driver = "public class Main { public static void main(String[] a) {\n\
+        var in = new java.util.Scanner(System.in); System.out.println(Sum.of(in.nextInt(), in.nextInt())); } }";
+    workspace.write("problems/p/include/java/Main.java", driver);
+    let sum = "class Sum { static int of(int a, int b) { new Stack(); return a + b; } }\n";
+    let own_main = "public class Main { public static void main(String[] a) {} }";
+    workspace.write(
+        "submissions/packaged/Stack.java",
+        "package lab2;\nclass Stack {}",
+    );
+    workspace.expect(&[
+        (
+            "packaged",
+            "Sum.java",
+            &format!("package lab2;\nimport java.util.*;\n{sum}"),
+            "AC",
+        ),
+        (
+            "one-file",
+            "Main.java",
+            &format!("{sum}class Stack {{}}\n{own_main}"),
+            "AC",
+        ),
+    ]);
+}
+
+#[test]
+fn what_the_accepted_solution_fails_with_the_teachers_files_is_a_judge_error() {
+    if !has(&["python3", "gcc", "make"]) {
+        return;
+    }
+    let workspace = function_lab();
+    workspace.write(
+        "problems/p/include/python/main.py",
+        "from adder import add\nprint(add(*input().split()))\n",
+    );
+    workspace.write("problems/p/submissions/accepted/a.py", PYTHON_ADD);
+    workspace.expect(&[("a", "adder.py", PYTHON_ADD, "JE")]);
+    for makefile in [
+        "adder: p.c\n    cc -o adder p.c\n",
+        "adder: p.c\n\tno-such-cc -o adder p.c\n",
+    ] {
+        let workspace = Workspace::with_sum("build = ['make']\nrun = ['./adder']\n");
+        workspace.write("problems/p/include/c/Makefile", makefile);
+        workspace.write("submissions/a/makefile", "adder: p.c\n\tcc -o adder p.c\n");
+        workspace.expect(&[("a", "p.c", C_PROGRAM, "JE")]);
+    }
+}
+
+#[test]
+fn a_project_keeps_its_folders_and_true_names_but_not_its_old_output() {
+    if !has(&["gcc", "make"]) {
+        return;
+    }
+    let workspace = Workspace::with_sum("build = ['make']\nrun = ['./bin/adder']\n");
+    let makefile = "bin/adder: p.c\n\tcc -c -o obj/p.o p.c && cc -o bin/adder obj/p.o\n";
+    workspace.write_all(
+        "submissions/a",
+        &[("Makefile.txt", makefile), ("obj/p.o", "old")],
+    );
+    std::fs::create_dir(workspace.path("submissions/a/bin")).unwrap();
+    workspace.expect(&[("a", "p.c", C_PROGRAM, "AC")]);
+    workspace.run("test p submissions/a", 0);
+
+    workspace.write(
+        "problems/p/problem.toml",
+        "build = ['make']\nrun = ['./p']\noutput_file = 'out.txt'\n",
+    );
+    let files = [
+        ("a_1_901_Makefile-1", "p: p.c\n"),
+        ("a_1_902_p-1.c", "int main(void) {}"),
+        ("a_1_903_out.txt", "3\n"),
+    ];
+    workspace.write_all("canvas", &files);
+    assert_eq!(
+        workspace
+            .grade("--submissions canvas", 0)
+            .cases("a (1)", "verdict"),
+        "WA WA"
+    );
+}
+
+#[test]
+fn a_solution_that_prompts_gives_no_answers() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let workspace = Workspace::with_sum("allow_prompts = true\n");
+    workspace.write(
+        "problems/p/submissions/accepted/a.py",
+        "print(sum(map(int, input('Two numbers: ').split())))",
+    );
+    for command in [
+        "solve p --write",
+        "test p problems/p/submissions/accepted/a.py --update",
+    ] {
+        assert_has(&workspace.run(command, 2), &["prints a prompt"]);
+    }
 }

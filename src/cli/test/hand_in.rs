@@ -28,10 +28,7 @@ pub fn plan(
         .problem
         .as_ref()
         .is_ok_and(|problem| problem.sources.commands.are_given());
-    let parent = source
-        .parent()
-        .filter(|parent| *parent != "")
-        .unwrap_or(Path::new("."));
+    let parent = files::folder_of(source);
     let mut handed_in = if source.is_dir() {
         below(source, loaded.folder(), |_| true)
     } else if is_one_program && is_project {
@@ -57,7 +54,8 @@ pub fn plan(
     let pins = Vec::from_iter(is_one_program.then_some(pin));
     let course = Course::of_one(location, loaded, languages, judge.encoding);
     let plan = Class::of_one(&name, handed_in).plan(&course, &pins, |_| true)?;
-    if matches!(plan.students[0].submissions[0].work, Work::Nothing) {
+    let submission = &plan.students[0].submissions[0];
+    if matches!(submission.work, Work::Nothing) && submission.file.is_none() {
         let reasons = plan.students[0].ungraded.iter().take(5);
         let reasons: String = reasons
             .map(|file| format!("\n  {}: {}", visible(&file.file), file.reason))
@@ -67,7 +65,7 @@ pub fn plan(
     Ok(plan)
 }
 
-/// The files by their paths from `folder`, without the problem's own or hidden ones.
+/// The files and folders by their paths from `folder`, without the problem's own or hidden ones.
 fn below(folder: &Path, problem: &Path, enters: impl Fn(&str) -> bool) -> Vec<(String, PathBuf)> {
     let is_wanted = |entry: &walkdir::DirEntry| {
         let name = files::name_of(entry.path());
@@ -82,7 +80,13 @@ fn below(folder: &Path, problem: &Path, enters: impl Fn(&str) -> bool) -> Vec<(S
     entries
         .take(MOST_ENTRIES)
         .flatten()
-        .filter(|entry| entry.path().is_file())
-        .map(|entry| (files::relative(entry.path(), folder), entry.into_path()))
+        .filter(|entry| entry.depth() > 0 && (entry.path().is_file() || entry.file_type().is_dir()))
+        .map(|entry| {
+            let end = if entry.file_type().is_dir() { "/" } else { "" };
+            (
+                files::relative(entry.path(), folder) + end,
+                entry.into_path(),
+            )
+        })
         .collect()
 }

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::console;
-use super::reports::locale;
+use super::report_flags::locale;
 use super::settings::{Settings, locate_problem, workspace_of};
 use super::status::Status;
 use crate::explain::counterexamples_for;

@@ -10,7 +10,10 @@ use crate::check::compare;
 use crate::cli::console;
 use crate::cli::status::Status;
 use crate::files;
-use crate::grade::{Judge, PreparedCase, PreparedProblem, RunEnd, TestedProgram, Timing};
+use crate::grade::{
+    Judge, PreparedCase, PreparedProblem, RunEnd, TestedProgram, Timing, ensure_no_prompts,
+    ruling_on,
+};
 use crate::outcome::Verdict;
 use crate::problem::{Problem, Reference};
 use crate::program::{Built, Source};
@@ -37,6 +40,7 @@ pub fn run(
 ) -> Result<Option<Status>> {
     ensure_answers_are_stored(problem)?;
     let prepared = PreparedProblem::new(judge, problem);
+    ensure_no_prompts(&prepared, &source.files[0].name, source)?;
     let program = TestedProgram::new(&prepared, Cow::Borrowed(source), Timing::Stated)?;
     if matches!(program.built()?, Built::Failed { .. }) {
         return Ok(None);
@@ -48,7 +52,9 @@ pub fn run(
         !cases.is_empty(),
         "there is no input file to store an answer for"
     );
-    let outcomes = cases.par_iter().map(|case| outcome(&program, case));
+    let outcomes = cases
+        .par_iter()
+        .map(|case| outcome(&prepared, &program, case));
     let mut changes = Vec::new();
     let mut shown = String::new();
     let mut failures = String::new();
@@ -108,7 +114,11 @@ fn answer_path(case: &PreparedCase) -> PathBuf {
         .unwrap_or_else(|| case.case.input.with_extension("ans"))
 }
 
-fn outcome(program: &TestedProgram, case: &PreparedCase) -> Result<Outcome> {
+fn outcome(
+    prepared: &PreparedProblem,
+    program: &TestedProgram,
+    case: &PreparedCase,
+) -> Result<Outcome> {
     let output = match program.output_for(case)? {
         RunEnd::Output(output) => output,
         RunEnd::Ruled(failure) => {
@@ -127,10 +137,10 @@ fn outcome(program: &TestedProgram, case: &PreparedCase) -> Result<Outcome> {
             how: "new".to_owned(),
         });
     }
-    let ruling = compare(&case.answer()?, &output, &case.case.rules.compare);
-    if ruling.verdict == Verdict::Ac {
+    if ruling_on(prepared, case, &output)?.verdict == Verdict::Ac {
         return Ok(Outcome::Same);
     }
+    let ruling = compare(&case.answer()?, &output, &case.case.rules.compare);
     let difference = ruling.detail.unwrap_or_default().difference;
     let lines = difference.lines().skip(1).map(|line| format!("\n  {line}"));
     let how = "changed (- old, + new)".to_owned() + &lines.collect::<String>();

@@ -24,6 +24,10 @@ static NOT_FOR_CASES: LazyLock<Regex> =
 
 /// The cause, and how many failures it explains.
 pub fn find(problem: &Problem, source: &Source, records: &[CaseRecord]) -> Option<(Cause, usize)> {
+    // A project may bring files of its own.
+    if problem.sources.commands.are_given() {
+        return None;
+    }
     let missed_a_file = |record: &&CaseRecord| record.signs.fault() == Some(Fault::MissingFile);
     let misses = records.iter().filter(missed_a_file).count();
     let ran: Vec<&CaseRecord> = records

@@ -174,7 +174,10 @@ pub fn restore_names(files: &mut [(Claim, Content)], course: &Course) {
             || uploaded.contains(name)
             || likeness(name).is_some()
             || stem(name).eq_ignore_ascii_case("main");
-        if (is_archive(name) || course.languages.is_code(name)) && is_a_copy && !is_meant {
+        // Beside a project any file may be needed by its name. Elsewhere it may be an answer file.
+        let needs_its_name =
+            is_archive(name) || course.languages.is_code(name) || course.has_projects();
+        if needs_its_name && is_a_copy && !is_meant {
             claim.path = name.clone();
         }
     }

@@ -2,8 +2,10 @@
 //! explains a submission if one of them prints just what the submission printed.
 
 pub mod coverage;
+mod mistake;
 mod table;
 mod variation;
 
-pub use table::{Mistake, variations};
+pub use mistake::Mistake;
+pub use table::variations;
 pub use variation::{Variation, fingerprint, is_quick_to_vary};

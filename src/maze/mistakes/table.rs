@@ -1,68 +1,17 @@
 //! The table of known mistakes, and how each changes the reference.
 
-use serde::Serialize;
 use strum::IntoEnumIterator;
 
+use super::mistake::Mistake;
 use super::variation::{Quirk, Variation, Walls};
 use crate::maze::board::{Dir, Role};
 use crate::maze::io::{Cases, Field, Piece, Slot};
 use crate::maze::rules::{Amount, CellCost, End, Move, RuleSet};
 use crate::maze::solve::Marks;
 use crate::maze::spec::{Method, Promise, Spec};
-use crate::message::Topic;
 
 /// Longer lists of moves are written as loops, which skip none.
 const MOST_MOVES_TO_MISS: usize = 12;
-
-/// As a message, each is its advice.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    strum::VariantNames,
-    strum::EnumIter,
-    strum::IntoStaticStr,
-)]
-#[serde(tag = "id", rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case")]
-pub enum Mistake {
-    DfsForBfs,
-    OffByOne,
-    WrongOrder,
-    RightDownOnly,
-    MissingDirection,
-    SwappedAxes,
-    IgnoresNoPath,
-    NeverUnmarks,
-    StartNotMarked,
-    ReversedPath,
-    WrongNeighbours,
-    IgnoresWalledEnd,
-    IgnoresCosts,
-    BfsForDijkstra,
-    StartCost,
-    VisitedWithoutState,
-    WrongBudget,
-    IgnoresDoors,
-    IgnoresPortals,
-    IgnoresHazard,
-    HazardTie,
-    UnreachedHazard,
-    FirstEndOnly,
-    FirstMazeOnly,
-    IgnoresWalls,
-    InvertedWalls,
-    UnreachableEdge,
-    NegativeIndex,
-    OppositeLetters,
-}
-
-impl Topic for Mistake {}
 
 /// Every variation that this problem's contestants could be running.
 pub fn variations(spec: &Spec) -> Vec<Variation> {

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashSet;
 
-use super::table::Mistake;
+use super::mistake::Mistake;
 use crate::maze::board::{Cell, Grid, Maze, Point, Role};
 use crate::maze::io::{Piece, Slot};
 use crate::maze::rules::{End, Rules};

@@ -111,6 +111,8 @@ struct Bridged {
     r#type: Option<String>,
     precision: Option<Number>,
     error_mode: Option<String>,
+    #[serde(flatten)]
+    other: OtherKeys,
 }
 
 #[derive(Deserialize)]
@@ -126,16 +128,7 @@ pub fn settings_in(folder: &Path) -> Option<PathBuf> {
 pub fn read(folder: &ProblemFolder, path: &Path, findings: &mut Findings) -> Result<Problem> {
     let init: Init = yaml::read(path, &SourceRules::default(), folder.encoding)?;
     let problem = assemble(folder, &init).with_context(|| format!("{} (DMOJ)", path.display()))?;
-    for key in init
-        .other
-        .keys()
-        .filter(|key| !HARMLESS_KEYS.contains(&key.as_str()))
-    {
-        findings.caveat(Remark::UnsupportedKey {
-            file: path.to_owned(),
-            key: key.clone(),
-        });
-    }
+    listed::name_unread_keys(init.other.keys(), &HARMLESS_KEYS, path, findings);
     if init.time_limit.is_none() {
         findings.caveat(Remark::LimitsAreOnTheSite {
             file: path.to_owned(),
@@ -397,6 +390,21 @@ fn interactor(bridged: &Bridged, folder: &Path) -> Result<PathBuf> {
 
 /// The headers beside it come along by themselves.
 fn source(bridged: &Bridged, folder: &Path) -> Result<PathBuf> {
+    let harmless = [
+        "lang",
+        "feedback",
+        "time_limit",
+        "memory_limit",
+        "compiler_time_limit",
+        "preprocessing_time",
+    ];
+    if let Some(key) = bridged
+        .other
+        .keys()
+        .find(|key| !harmless.contains(&key.as_str()))
+    {
+        bail!("`{key}` is not supported in a checker or an interactor");
+    }
     let name = bridged
         .files
         .0

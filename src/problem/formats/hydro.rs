@@ -12,7 +12,6 @@ use super::folder::{ProblemFolder, existing, plain_file_name};
 use super::listed::{self, ListedCase, ListedGroup};
 use super::yaml::{self, Number, OtherKeys, Words};
 use crate::files::{self, natural_order};
-use crate::message::Remark;
 use crate::problem::findings::Findings;
 use crate::problem::model::{DEFAULT_POINTS, IoFiles};
 use crate::problem::{
@@ -22,7 +21,7 @@ use crate::problem::{
 use crate::text::{self, UTF_8, pattern};
 
 /// Keys that change no verdict and no score.
-const HARMLESS_KEYS: [&str; 4] = ["detail", "validator", "subType", "target"];
+const HARMLESS_KEYS: [&str; 5] = ["id", "detail", "validator", "subType", "target"];
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -66,6 +65,8 @@ struct Subtask {
     time: Option<String>,
     memory: Option<String>,
     cases: Vec<CaseConfig>,
+    #[serde(flatten)]
+    other: OtherKeys,
 }
 
 #[derive(Default, Deserialize)]
@@ -76,6 +77,8 @@ struct CaseConfig {
     time: Option<String>,
     memory: Option<String>,
     score: Option<Number>,
+    #[serde(flatten)]
+    other: OtherKeys,
 }
 
 /// An ICPC package has a `problem.yaml` too, and many programs have a `config.yaml`.
@@ -114,16 +117,19 @@ pub fn read(folder: &ProblemFolder, _: &Path, findings: &mut Findings) -> Result
     let data = data_folder(folder.path);
     let path = config_in(&data).unwrap_or_else(|| data.join("config.yaml"));
     let config: Config = yaml::read(&path, &no_constants, folder.encoding)?;
-    for key in config
-        .other
-        .keys()
-        .filter(|key| !HARMLESS_KEYS.contains(&key.as_str()))
-    {
-        findings.caveat(Remark::UnsupportedKey {
-            file: path.clone(),
-            key: key.clone(),
-        });
-    }
+    let subtasks = || config.subtasks.iter().flatten();
+    let cases = subtasks()
+        .flat_map(|subtask| &subtask.cases)
+        .chain(config.cases.iter().flatten());
+    let tables = subtasks()
+        .map(|subtask| &subtask.other)
+        .chain(cases.map(|case| &case.other));
+    listed::name_unread_keys(
+        tables.chain([&config.other]).flat_map(OtherKeys::keys),
+        &HARMLESS_KEYS,
+        &path,
+        findings,
+    );
     let mut problem =
         assemble(folder, &data, config).with_context(|| format!("{} (Hydro)", path.display()))?;
     problem.title = about.title.unwrap_or(problem.title);
@@ -310,7 +316,11 @@ fn cases_of(
     let worths = if rule == ScoreRule::Sum {
         shares(score, subtask.cases.iter().map(|case| case.score))
     } else {
-        vec![score; subtask.cases.len()]
+        let stated = subtask
+            .cases
+            .iter()
+            .map(|case| case.score.map(|own| own.0).filter(|own| *own > 0.0));
+        stated.map(|own| own.unwrap_or(score)).collect()
     };
     let listed = |(case, worth): (&CaseConfig, f64)| {
         let answer = case

@@ -69,14 +69,7 @@ pub fn contest_in(folder: &Path) -> Option<PathBuf> {
 fn contest_of_data(data: &Path) -> Option<PathBuf> {
     files::name_of(data)
         .eq_ignore_ascii_case("data")
-        .then(|| contest_in(&beside(data)))?
-}
-
-fn beside(path: &Path) -> PathBuf {
-    path.parent()
-        .filter(|parent| *parent != "")
-        .unwrap_or(Path::new("."))
-        .to_owned()
+        .then(|| contest_in(files::folder_of(data)))?
 }
 
 fn parse(path: &Path) -> Result<Contest> {
@@ -96,7 +89,7 @@ pub fn tasks_in(folder: &Path) -> Result<Vec<ListedTask>> {
     let Some(path) = contest_in(folder).or_else(|| contest_of_data(folder)) else {
         return Ok(Vec::new());
     };
-    let data = existing(&beside(&path), "data")?;
+    let data = existing(files::folder_of(&path), "data")?;
     let listed = |task: &Task| ListedTask {
         name: task.name().to_owned(),
         folder: task
@@ -124,7 +117,7 @@ pub fn read(folder: &ProblemFolder, path: &Path, findings: &mut Findings) -> Res
     };
     let task = tasks.iter().find(is_named).or(tasks.iter().find(is_there));
     let task = task.with_context(|| format!("{} has no task `{}`", path.display(), folder.name))?;
-    let problem = assemble(folder, task, &existing(&beside(path), "data")?)
+    let problem = assemble(folder, task, &existing(files::folder_of(path), "data")?)
         .with_context(|| format!("{} (LemonLime), task {}", path.display(), task.name()))?;
     Ok(listed::with_shared_testlib(problem, findings))
 }

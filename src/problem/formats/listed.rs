@@ -1,5 +1,6 @@
 //! What Hydro, DMOJ and LemonLime have in common: a list of subtasks, each with its files.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -56,7 +57,7 @@ pub fn problem(
             }
             cases.push(Case {
                 rules: CaseRules {
-                    is_public: is_public(&name),
+                    is_public: listed_case.worth == 0.0 && is_public(&name),
                     ..rules.clone()
                 },
                 name,
@@ -97,6 +98,24 @@ pub fn problem(
 
 fn stem(input: &Path) -> String {
     files::split_extension(&files::name_of(input)).0.to_owned()
+}
+
+/// Warns of each of `keys` but those that are `harmless`.
+pub fn name_unread_keys<'a>(
+    keys: impl Iterator<Item = &'a String>,
+    harmless: &[&str],
+    file: &Path,
+    findings: &mut Findings,
+) {
+    let unread: BTreeSet<&String> = keys
+        .filter(|key| !harmless.contains(&key.as_str()))
+        .collect();
+    for key in unread {
+        findings.caveat(Remark::UnsupportedKey {
+            file: file.to_owned(),
+            key: key.clone(),
+        });
+    }
 }
 
 pub fn limits(seconds: f64, mib: f64) -> Result<Limits> {

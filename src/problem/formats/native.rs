@@ -263,6 +263,12 @@ fn source_rules(folder: &Path, settings: &Settings, file: &SettingsFile) -> Resu
         include: files::child(folder, "include").filter(|path| path.is_dir()),
         allowed_languages: settings.languages.clone(),
         is_a_lab: true,
+        reserved_names: settings
+            .input_file
+            .iter()
+            .chain(&settings.output_file)
+            .cloned()
+            .collect(),
         forbidden: settings.forbid.clone(),
         commands: Commands {
             build: settings.build.clone(),

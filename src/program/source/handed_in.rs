@@ -7,12 +7,12 @@ use anyhow::{Context, Result};
 
 use super::entry::{Candidate, choose_entry};
 use super::file::{DataFile, SourceFile};
-use super::forbidden::first_use;
+use super::forbidden::{declares, first_use};
 use super::members::{Members, members};
 use super::part::Part;
 use super::placement::PlacedFile;
 use super::plan::BuildPlan;
-use super::tokens::tokens;
+use super::tokens::{TokenKind, tokens};
 use crate::cache::Key;
 use crate::files::{self, split_extension};
 use crate::outcome::Location;
@@ -30,7 +30,18 @@ pub struct Source {
     pub files: Vec<SourceFile>,
     /// The names of the files that lie at hand, in case they are needed after all.
     pub spare_names: Vec<String>,
+    pub fit: Fit,
     pub(in crate::program) plan: Arc<BuildPlan>,
+}
+
+/// How a submission goes together with the files that its problem adds.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Fit {
+    pub has_problems_files: bool,
+    /// The driver would run without any of the submission.
+    pub is_passed_by: bool,
+    /// It reads or prints as soon as the driver imports it.
+    pub runs_when_imported: bool,
 }
 
 impl Source {
@@ -60,10 +71,7 @@ impl Source {
                 .map(|file| SourceFile::read(file, path, encoding))
                 .collect();
         }
-        let folder = path
-            .parent()
-            .filter(|folder| *folder != "")
-            .unwrap_or(Path::new("."));
+        let folder = files::folder_of(path);
         let entry = SourceFile {
             name: files::name_of(path),
             ..SourceFile::read(path, folder, encoding)?
@@ -126,13 +134,30 @@ impl Source {
 
     /// Where its own files first use this name or header.
     pub fn first_use_of(&self, forbidden: &str) -> Option<Location> {
-        self.files.iter().find_map(|file| {
-            let found = first_use(forbidden, &tokens(&self.language, &file.text))?;
+        let code: Vec<_> = self
+            .files
+            .iter()
+            .map(|file| tokens(&self.language, &file.text))
+            .collect();
+        let is_own = |name: &str| code.iter().any(|tokens| declares(name, tokens));
+        self.files.iter().zip(&code).find_map(|(file, tokens)| {
+            let found = first_use(forbidden, tokens, is_own)?;
             Some(Location {
                 file: file.name.clone(),
                 line: line_at(file.text.as_bytes(), found.start),
             })
         })
+    }
+
+    /// The strings in its code and in its problem's, with their quotes.
+    pub fn literals(&self) -> impl Iterator<Item = &str> {
+        let code = self
+            .plan
+            .files
+            .iter()
+            .flat_map(|file| tokens(&self.language, &file.text));
+        code.filter(|token| token.kind == TokenKind::Literal)
+            .map(|token| token.text)
     }
 
     pub fn data(&self) -> &[DataFile] {
@@ -199,6 +224,7 @@ impl Source {
             language: language.clone(),
             files,
             spare_names,
+            fit: Fit::default(),
             plan: Arc::new(plan),
         }
     }

@@ -1,36 +1,16 @@
 //! Laying a problem's own files, such as a driver, over a submission.
 
-use std::sync::{Arc, LazyLock};
-
-use regex::Regex;
+use std::sync::Arc;
 
 use super::file::{DataFile, SourceFile};
-use super::handed_in::Source;
+use super::handed_in::{Fit, Source};
 use super::members::members;
 use super::part::Part;
-use super::placement::is_java;
 use super::plan::BuildPlan;
-use super::tokens::{TokenKind, tokens};
-use crate::files::{base_name, split_extension};
+use super::tokens::tokens;
+use super::{own_main, wanted_names};
+use crate::files::base_name;
 use crate::program::language::Language;
-use crate::text::pattern;
-
-/// A statement that asks for a file of the same program: in C, Rust, JavaScript and Python.
-static ASKS_FOR_FILE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r#"(?mx) \#\s*include\s*"([^"]+)" | \bmod\s+(\w+)\s*; | ["']\./([^"']+)["']
-        | ^\s*from\s+(\w+)\s+import\b | ^\s*import\s+(\w+)(?:\s+as\s+\w+)?\s*$"#,
-    )
-});
-
-/// Python asks for its own modules in the same words.
-#[rustfmt::skip]
-const STANDARD_MODULES: [&str; 36] = [
-    "__future__", "abc", "array", "ast", "bisect", "collections", "contextlib", "copy", "csv", "dataclasses", "decimal",
-    "enum", "fractions", "functools", "heapq", "importlib", "inspect", "io", "itertools", "json", "math", "numpy",
-    "operator", "os", "pathlib", "queue", "random", "re", "string", "sys", "threading", "time", "traceback", "types",
-    "typing", "unittest",
-];
 
 /// The files that a problem adds to each submission in one language.
 #[derive(Default)]
@@ -56,6 +36,16 @@ impl Included {
         })
     }
 
+    /// Whether the student's file is replaced, and differs in more than spacing and comments.
+    pub fn discards_work_in(&self, file: &SourceFile, language: &Language) -> bool {
+        let code = |text| tokens(language, text).into_iter().map(|token| token.text);
+        let mut namesakes = self
+            .code
+            .iter()
+            .filter(|own| base_name(&own.name) == base_name(&file.name));
+        namesakes.any(|own| !code(&own.text).eq(code(&file.text)))
+    }
+
     pub fn replaces(&self, path: &str) -> bool {
         let is_namesake = |file: &SourceFile| base_name(&file.name) == base_name(path);
         self.code.iter().any(is_namesake)
@@ -75,11 +65,11 @@ impl Source {
         let driver = included.driver(language);
         let mut own = self.joining(at_hand, included);
         if let Some(driver) = driver {
-            take_wanted_names(&mut own, included, language);
-            if language.links && !is_java(&driver.name) {
-                for (index, joining) in own.iter_mut().enumerate() {
-                    rename_main(&mut joining.file.text, index, language);
-                }
+            let mut files: Vec<&mut SourceFile> =
+                own.iter_mut().map(|joining| &mut joining.file).collect();
+            wanted_names::give(&mut files, &included.code, language);
+            for (index, file) in files.iter_mut().enumerate() {
+                own_main::set_aside(file, index, driver, language);
             }
         }
         let own_files = own.iter().map(|joining| joining.file.clone());
@@ -93,6 +83,7 @@ impl Source {
         };
         let entry = driver.unwrap_or(&all[included.code.len()]);
         let mut plan = BuildPlan::new(language, &members(language, entry, &all, comes_first));
+        let mut runs_when_imported = false;
         let mut files = Vec::new();
         let mut spare_names = Vec::new();
         for placed in &mut plan.files {
@@ -104,11 +95,14 @@ impl Source {
             if placed.is_spare {
                 spare_names.push(file.name.clone());
             } else {
+                runs_when_imported |=
+                    driver.is_some() && own_main::runs_when_imported(&placed.text, language);
                 files.push(file.clone());
             }
         }
         // Work that the driver finds no use for is still the work that is graded.
-        if files.is_empty() {
+        let is_passed_by = files.is_empty();
+        if is_passed_by {
             files.push(self.files[0].clone());
         }
         files.sort_by_key(|file| {
@@ -122,6 +116,11 @@ impl Source {
             language: language.clone(),
             files,
             spare_names,
+            fit: Fit {
+                has_problems_files: true,
+                is_passed_by: is_passed_by && !language.links,
+                runs_when_imported,
+            },
             plan: Arc::new(plan),
         }
     }
@@ -176,100 +175,4 @@ impl Source {
             ..self.clone()
         })
     }
-}
-
-/// A driver asks for `maze.py`, and students hand in `maze (1).py` or `lab3.py`.
-fn take_wanted_names(own: &mut [Joining], included: &Included, language: &Language) {
-    let wanted = wanted_names(included, language);
-    let is_missing = |name: &&String| {
-        let names = own
-            .iter()
-            .map(|joining| &joining.file)
-            .chain(&included.code);
-        !names
-            .into_iter()
-            .any(|file| stands_for(&file.name, name, language))
-    };
-    let missing: Vec<&String> = wanted.iter().filter(is_missing).collect();
-    for name in &missing {
-        let is_free = |joining: &&mut Joining| {
-            let own_name = &joining.file.name;
-            let is_same_kind =
-                language.is_source(own_name) == (language.is_source(name) || !language.owns(name));
-            is_same_kind
-                && !wanted
-                    .iter()
-                    .any(|name| stands_for(own_name, name, language))
-        };
-        let mut free: Vec<&mut Joining> = own.iter_mut().filter(is_free).collect();
-        let stem = split_extension(name).0.to_lowercase();
-        let alike = free
-            .iter()
-            .position(|joining| joining.file.name.to_lowercase().contains(&stem));
-        let only_choice = (missing.len() == 1 && !free.is_empty()).then_some(0);
-        if let Some(place) = alike.or(only_choice) {
-            let file = &mut free[place].file;
-            file.name = if language.owns(name) {
-                name.to_string()
-            } else {
-                format!("{name}.{}", split_extension(&file.name).1)
-            };
-        }
-    }
-}
-
-fn wanted_names(included: &Included, language: &Language) -> Vec<String> {
-    let mut names = Vec::new();
-    for file in &included.code {
-        for found in ASKS_FOR_FILE.captures_iter(&file.text) {
-            let name = found
-                .iter()
-                .skip(1)
-                .flatten()
-                .map(|name| name.as_str())
-                .collect::<String>();
-            let is_standard = found.get(4).or(found.get(5)).is_some()
-                && STANDARD_MODULES.contains(&name.as_str());
-            let is_code = language.owns(&name) || !name.contains('.');
-            if is_code && !is_standard && !name.contains('/') && !names.contains(&name) {
-                names.push(name);
-            }
-        }
-    }
-    names
-}
-
-/// Whether a file is the one that a driver asks for, with or without its extension.
-fn stands_for(path: &str, wanted: &str, language: &Language) -> bool {
-    let is_in_package = path
-        .split_once('/')
-        .is_some_and(|(folder, _)| folder == wanted);
-    base_name(path) == wanted
-        || is_in_package
-        || (language.is_source(path) && split_extension(path).0 == wanted)
-}
-
-/// Students keep the `main` with which they tried their functions out. No line moves.
-fn rename_main(text: &mut String, index: usize, language: &Language) {
-    let code = tokens(language, text);
-    let is_main = |name: &str| name.eq_ignore_ascii_case("main");
-    let name = language.entry.find(text).and_then(|found| {
-        found
-            .split(|c: char| !c.is_alphanumeric())
-            .find(|word| is_main(word))
-    });
-    let ends: Vec<usize> = code
-        .array_windows()
-        .filter(|[word, next]| {
-            word.kind == TokenKind::Word && Some(word.text) == name && next.text == "("
-        })
-        .map(|[word, _]| word.start + word.text.len())
-        .collect();
-    let mut renamed = String::with_capacity(text.len());
-    let mut copied_to = 0;
-    for end in ends {
-        renamed += &format!("{}_not_used_{index}", &text[copied_to..end]);
-        copied_to = end;
-    }
-    *text = renamed + &text[copied_to..];
 }

@@ -7,12 +7,14 @@ mod handed_in;
 mod included;
 mod java;
 mod members;
+mod own_main;
 mod part;
 mod placement;
 mod plan;
 mod project;
 mod symbols;
 mod tokens;
+mod wanted_names;
 
 pub use entry::{Candidate, Choice, Doubt, Likeness, choose_entry};
 pub use file::{DataFile, SourceFile};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::file::{DataFile, SourceFile};
-use super::handed_in::Source;
+use super::handed_in::{Fit, Source};
 use super::included::Included;
 use super::placement::PlacedFile;
 use super::plan::BuildPlan;
@@ -11,8 +11,8 @@ use crate::files::{base_name, split_extension};
 
 /// The folder that holds one of these is the top of a project.
 #[rustfmt::skip]
-const BUILD_FILES: [&str; 9] = [
-    "makefile", "gnumakefile", "cmakelists.txt", "cargo.toml", "go.mod", "pom.xml", "build.gradle", "build.xml",
+const BUILD_FILES: [&str; 10] = [
+    "makefile", "makefile.txt", "gnumakefile", "cmakelists.txt", "cargo.toml", "go.mod", "pom.xml", "build.gradle", "build.xml",
     "package.json",
 ];
 
@@ -95,11 +95,11 @@ impl Source {
                 .iter()
                 .map(|file| &file.name)
                 .chain(included.data.iter().map(|file| &file.name));
-            names.any(|name| name == inner)
+            names.any(|name| name == inner || (is_a_makefile(name) && is_a_makefile(inner)))
         };
         let inner_name = |name: &str| {
             name.strip_prefix(&top)
-                .filter(|inner| !is_replaced(inner))
+                .filter(|inner| !inner.is_empty() && !is_replaced(inner))
                 .map(str::to_owned)
         };
 
@@ -117,7 +117,9 @@ impl Source {
                 is_the_problems: true,
                 ..PlacedFile::as_it_is(file, file.name.clone())
             }));
-        data.retain(|file| !is_a_build_product(file));
+        data.iter_mut()
+            .filter(|file| is_a_build_product(file))
+            .for_each(leave_only_its_folder);
         plan.data = data
             .into_iter()
             .filter_map(|file| {
@@ -128,6 +130,13 @@ impl Source {
             })
             .chain(included.data.iter().cloned())
             .collect();
+
+        let handed_in_data: Vec<String> = plan
+            .data
+            .iter()
+            .map(|file| format!("{top}{}", file.name))
+            .collect();
+        restore_makefile(&mut plan.data);
 
         let entry = &self.files[0];
         let sources = self
@@ -154,11 +163,17 @@ impl Source {
         if files.is_empty() {
             files.push(entry.clone());
         }
-        let data_names = plan.data.iter().map(|file| format!("{top}{}", file.name));
         Source {
             language: self.language.clone(),
             files,
-            spare_names: data_names.collect(),
+            spare_names: handed_in_data
+                .into_iter()
+                .filter(|name| !name.ends_with('/'))
+                .collect(),
+            fit: Fit {
+                has_problems_files: !included.code.is_empty() || !included.data.is_empty(),
+                ..Fit::default()
+            },
             plan: Arc::new(plan),
         }
     }
@@ -207,4 +222,32 @@ fn is_a_build_product(file: &DataFile) -> bool {
     is_executable
         || name == "CMakeCache.txt"
         || ["o", "obj", "a", "exe", "class", "gch", "pyc"].contains(&extension.as_str())
+}
+
+/// A build may count on the folder being there. A name that ends in `/` stands for one.
+fn leave_only_its_folder(file: &mut DataFile) {
+    file.name
+        .truncate(file.name.len() - base_name(&file.name).len());
+    file.content.clear();
+}
+
+/// `make` takes any of these, and prefers some to others.
+fn is_a_makefile(name: &str) -> bool {
+    ["makefile", "gnumakefile"].contains(&name.to_lowercase().as_str())
+}
+
+/// Notepad saves `Makefile.txt`, and Windows does not mind `MakeFile`.
+fn restore_makefile(data: &mut [DataFile]) {
+    if data
+        .iter()
+        .any(|file| ["Makefile", "makefile", "GNUmakefile"].contains(&file.name.as_str()))
+    {
+        return;
+    }
+    if let Some(file) = data
+        .iter_mut()
+        .find(|file| is_a_makefile(file.name.trim_end_matches(".txt")))
+    {
+        file.name = "Makefile".to_owned();
+    }
 }

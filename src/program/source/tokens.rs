@@ -32,6 +32,7 @@ pub struct Token<'a> {
     pub text: &'a str,
     /// In bytes.
     pub start: usize,
+    pub is_first_in_line: bool,
 }
 
 pub fn tokens<'a>(language: &Language, text: &'a str) -> Vec<Token<'a>> {
@@ -82,7 +83,11 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn add(&mut self, kind: TokenKind, range: Range<usize>) {
+        let is_first_in_line = self.text[..range.start]
+            .trim_end_matches([' ', '\t'])
+            .ends_with('\n');
         self.tokens.push(Token {
+            is_first_in_line,
             kind,
             start: range.start,
             text: &self.text[range],

@@ -10,6 +10,7 @@ use super::prepared::PreparedProblem;
 use super::record::CaseRecord;
 use super::tested_program::{Tested, TestedProgram};
 use super::timing::Timing;
+use crate::check::Ruling;
 use crate::outcome::Verdict;
 use crate::program::{Built, Fault, Source};
 use crate::text::{head, pattern};
@@ -19,6 +20,15 @@ static LACKS_THE_SUBMISSION: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         "(?i)undefined|not found|no such file|cannot find|can't find|does not exist|could not be found\
          |no rule to make|no targets|ld returned|linker command|did not make|make.*\\*\\*\\*",
+    )
+});
+
+static MISSING_TOOL: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?m)^make(?:\[\d+\])?: ([\w+-]+): (?:No such file or directory|Command not found)$")
+});
+static SYNTAX_ERROR: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"^(?:\./)*([^:]+):\d+:(?:\d+: error: expected| \*\*\* (?:missing separator|recipe commences|unterminated)).*",
     )
 });
 
@@ -35,7 +45,7 @@ pub fn ensure_tools(prepared: &PreparedProblem, source: &Source) -> Result<()> {
     Ok(())
 }
 
-/// Fails if the files that the problem adds are why this program did not compile, or crashed.
+/// Fails if the host, or the files that the problem adds, are why this program failed.
 pub fn ensure_blameless(
     prepared: &PreparedProblem,
     timing: Timing,
@@ -43,35 +53,43 @@ pub fn ensure_blameless(
     tested: &Tested,
 ) -> Result<()> {
     let source = program.source();
-    let Some(problems_part) = source.problems_part() else {
+    if matches!(tested, Tested::DoesNotCompile)
+        && prepared.problem.sources.commands.are_given()
+        && let Some(found) = MISSING_TOOL.captures(&program.compile_log())
+    {
+        bail!("the build needs `{}`, which is not installed", &found[1]);
+    }
+    let has_failed = match tested {
+        Tested::DoesNotCompile => true,
+        Tested::Ran(records) => records.iter().any(is_a_failure),
+    };
+    if !has_failed || !source.fit.has_problems_files {
         return Ok(());
-    };
-    let first_crash = match tested {
-        Tested::DoesNotCompile => None,
-        Tested::Ran(records) => match records.iter().position(has_crashed) {
-            None => return Ok(()),
-            crash => crash,
-        },
-    };
-    match (accepted_solution(prepared, source), tested) {
-        (Some(solution), _) => try_with_solution(prepared, timing, solution, first_crash),
+    }
+    let mut solutions = prepared.accepted_sources();
+    match (
+        solutions.find(|(_, solution)| solution.language.name == source.language.name),
+        tested,
+    ) {
+        (Some((_, solution)), _) => try_with_solution(prepared, timing, solution, tested),
         (None, Tested::DoesNotCompile) => {
-            try_alone(prepared, &problems_part, &program.compile_log())
+            let log = program.compile_log();
+            ensure_no_slip_in(prepared, source, &log)?;
+            source
+                .problems_part()
+                .map_or(Ok(()), |part| try_alone(prepared, &part, &log))
         }
-        (None, Tested::Ran(records)) => ensure_names_are_known(&problems_part, records),
+        (None, Tested::Ran(records)) => source
+            .problems_part()
+            .map_or(Ok(()), |part| ensure_names_are_known(&part, records)),
     }
 }
 
-fn has_crashed(record: &CaseRecord) -> bool {
-    record.ruling.verdict == Verdict::Rte
-}
-
-fn accepted_solution(prepared: &PreparedProblem, like: &Source) -> Option<Source> {
-    let solutions = prepared.problem.solutions.iter();
-    solutions
-        .filter(|solution| solution.is_accepted())
-        .filter_map(|solution| prepared.source_of(solution).ok())
-        .find(|solution| solution.language.name == like.language.name)
+fn is_a_failure(record: &CaseRecord) -> bool {
+    !matches!(
+        record.ruling.verdict,
+        Verdict::Ac | Verdict::Skipped | Verdict::Je
+    )
 }
 
 /// The surest way: what the author's own solution cannot get past is no student's fault.
@@ -79,7 +97,7 @@ fn try_with_solution(
     prepared: &PreparedProblem,
     timing: Timing,
     solution: Source,
-    case: Option<usize>,
+    tested: &Tested,
 ) -> Result<()> {
     let program = TestedProgram::new(prepared, Cow::Owned(solution), timing)?;
     if let Built::Failed { log } = program.built()? {
@@ -88,13 +106,40 @@ fn try_with_solution(
             head(log.trim().as_bytes(), 600)
         );
     }
-    if let Tested::Ran(records) = program.run_cases(|index| Some(index) == case)?
-        && let Some(crash) = records.iter().find(|record| has_crashed(record))
+    // A package's accepted solution may be too slow in Python, or earn part of the points.
+    let counts = |record: &CaseRecord| {
+        record.ruling.verdict == Verdict::Rte
+            || (prepared.problem.sources.is_a_lab && is_a_failure(record))
+    };
+    let was_failed =
+        |index: usize| matches!(tested, Tested::Ran(records) if counts(&records[index]));
+    if let Tested::Ran(records) = program.run_cases(was_failed)?
+        && let Some(index) = records.iter().position(counts)
     {
+        let Ruling {
+            verdict, message, ..
+        } = &records[index].ruling;
         bail!(
-            "the files in include/ crash with the accepted solution too: {}",
-            crash.ruling.message
+            "with the files in include/, the accepted solution gets {verdict} on case {} too: {message}",
+            prepared.case_names[index]
         );
+    }
+    Ok(())
+}
+
+/// Fails if the first error is one of syntax, in a header or a Makefile of the problem's.
+fn ensure_no_slip_in(prepared: &PreparedProblem, source: &Source, log: &str) -> Result<()> {
+    let (judge, sources) = (prepared.judge, &prepared.problem.sources);
+    let first_error = log
+        .lines()
+        .find(|line| line.contains("error") || line.contains("***"));
+    if let Some(found) = first_error.and_then(|line| SYNTAX_ERROR.captures(line))
+        && !source.language.is_source(&found[1])
+        && sources
+            .assembler(&judge.runner.languages, judge.encoding)?
+            .includes(&found[1], &source.language)
+    {
+        bail!("the files in include/ do not compile: {}", &found[0]);
     }
     Ok(())
 }
