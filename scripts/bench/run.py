@@ -29,6 +29,8 @@ class Bench:
     root: Path
     repeats: int
     has_peers: bool
+    # Seconds after which no further round begins.
+    patience: float
 
     def run(self, command: str, folder: Path, code: int = 0) -> tuple[float, float]:
         """Wall seconds, and the peak MiB of the largest process."""
@@ -46,10 +48,10 @@ class Bench:
     def compare(self, work: str, folder: Path, ours: str, peers: dict[str, str] | None = None, code: int = 0) -> None:
         """Takes turns between the commands, so that a busy spell falls on all of them."""
         commands = {"": ours} | (peers or {})
-        rounds = [
-            {name: self.run(command, folder, 0 if name else code) for name, command in commands.items()}
-            for _ in range(self.repeats)
-        ]
+        rounds: list[dict[str, tuple[float, float]]] = []
+        began = time.monotonic()
+        while len(rounds) < self.repeats and (not rounds or time.monotonic() - began < self.patience):
+            rounds.append({name: self.run(command, folder, 0 if name else code) for name, command in commands.items()})
         median = {name: statistics.median(row[name][0] for row in rounds) for name in commands}
         against = "; ".join(f"{name} {median[name]:.3g} s, {median[name] / median['']:.2f}x" for name in peers or {})
         print(f"| {work} | {median['']:.3g} s | {max(row[''][1] for row in rounds):.0f} | {against} |", flush=True)
@@ -154,8 +156,7 @@ def python_class(bench: Bench) -> None:
 def scale(bench: Bench) -> None:
     for students in (30, 300):
         folder = make.programs(bench.root / f"scale{students}", make.c, "c", students, 100, problems=10)
-        once = Bench(bench.root, 1, bench.has_peers)
-        once.compare(f"{students} contestants x 10 C programs x 100 cases, empty cache", folder, COLD)
+        bench.compare(f"{students} contestants x 10 C programs x 100 cases, empty cache", folder, COLD)
         bench.compare("the same again, with `--json`", folder, f"{JUDGE} grade --must-pass --json out.json")
 
 
@@ -244,9 +245,50 @@ def authoring(bench: Bench) -> None:
     bench.compare("`stress`, finding and shrinking a wrong order", folder, f"{stress} {wrong}", code=1)
 
 
+def planning(bench: Bench) -> None:
+    for students in (300, 3000):
+        folder = make.programs(bench.root / f"plan{students}", make.ordinary_cpp, "cpp", students, 10)
+        make.write(folder / "problems/p0/problem.toml", 'forbid = ["std::queue", "qsort"]\n')
+        make.write(folder / "a.csv", "student,add\n" + "".join(f"s{n},1\n" for n in range(students)))
+        work = f"`--dry-run` with `forbid` and adjustments, {students} C++ programs"
+        bench.compare(work, folder, f"{JUDGE} grade --dry-run --adjustments a.csv")
+
+
+def self_test(bench: Bench) -> None:
+    shutil.copytree(PROJECT / "problems", bench.root / "problems")
+    right = "problems/maze-shortest/submissions/accepted/solution.c"
+    wrong = PROJECT / "submissions/dfs-not-shortest/maze-shortest.c"
+    test = f"{JUDGE} test maze-shortest"
+    bench.run(f"{test} {right}; cp {right} new.c", bench.root)
+    compiler = {"compiling alone": "gcc -O2 new.c -o new"}
+    bench.compare("`test`, a changed C program", bench.root, f"date +//%N >> new.c; {test} new.c", compiler)
+    bench.compare("`test`, nothing changed", bench.root, f"{test} {right}")
+    bench.compare("`test` with a counterexample, empty cache", bench.root, f"{test} {wrong} --no-cache", code=1)
+
+
+def recipes(bench: Bench) -> None:
+    for count in (20, 200):
+        folder = bench.root / f"recipes{count}"
+        bench.run(f"{JUDGE} new {folder}/problems/p --seed 1", bench.root)
+        settings = folder / "problems/p/problem.toml"
+        lines = ", ".join(f'"{("random", "perfect", "loops")[n % 3]}"' for n in range(count))
+        make.write(settings, f"seed = 1\ngenerate = [{lines}]\n{settings.read_text()}")
+        verify = f"{JUDGE} verify"
+        bench.compare(f"`verify` with {count} recipes, empty cache", folder, f"rm -rf .cache; {verify}")
+        bench.compare("the same again", folder, verify)
+        for form in ("student", "icpc"):
+            bench.compare(f"`export --to {form}` of that", folder, f"rm -rf out; {JUDGE} export p --to {form} out")
+
+
+def groups(bench: Bench) -> None:
+    for count in (200, 2000, 20000):
+        folder = make.chained_groups(bench.root / f"groups{count}", count)
+        bench.compare(f"{count} groups with chained `requires`", folder, f"{JUDGE} grade --must-pass --csv a.csv")
+
+
 BENCHMARKS: list[Callable[[Bench], None]] = [
     cpp_class, tiny_cases, rerun, spacing, python_class, java_class, ordinary_cpp, endless_loops, large_answer, scale,
-    answers, layouts, solver, families, counterexamples, count, authoring,
+    answers, layouts, solver, families, counterexamples, count, authoring, planning, self_test, recipes, groups,
 ]  # fmt: skip
 
 
@@ -255,6 +297,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("only", nargs="*", help=f"some of: {' '.join(names)}")
     parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--patience", type=float, default=10, help="seconds after which no further round begins")
     parser.add_argument("--no-peers", action="store_true", help=f"do not install and time {', '.join(PEERS)}")
     arguments = parser.parse_args()
     if unknown := set(arguments.only) - set(names):
@@ -264,7 +307,7 @@ def main() -> None:
     for benchmark in BENCHMARKS:
         if benchmark.__name__ in (arguments.only or names):
             with tempfile.TemporaryDirectory(prefix="mazejudge-bench-") as root:
-                benchmark(Bench(Path(root), arguments.repeats, not arguments.no_peers))
+                benchmark(Bench(Path(root), arguments.repeats, not arguments.no_peers, arguments.patience))
 
 
 if __name__ == "__main__":

@@ -163,6 +163,18 @@ def answer_files(root: Path, students: int) -> Path:
     return root
 
 
+def chained_groups(root: Path, count: int) -> Path:
+    """Each group has one case, and requires the group before it."""
+    settings = ""
+    for number in range(count):
+        for path in (f"problems/p/{number}.in", f"problems/p/{number}.ans", f"submissions/a/p/{number}.out"):
+            write(root / path, "1\n")
+        requires = f'requires = ["g{number - 1}"]\n' if number else ""
+        settings += f'[[group]]\nname = "g{number}"\ncases = "{number}"\npoints = 1\n{requires}'
+    write(root / "problems/p/problem.toml", settings)
+    return root
+
+
 def zip_submissions(root: Path) -> None:
     with zipfile.ZipFile(root / "class.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         for path in (root / "submissions").rglob("*.out"):

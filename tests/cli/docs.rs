@@ -81,7 +81,7 @@ pages! {
     readme: "README.md" needs ["cc"];
     teachers: "docs/teachers.md" needs ["cc", "g++", "javac", "python3"];
     labs: "docs/labs.md" needs ["python3"];
-    students: "docs/students.md" needs ["cc", "rustc"];
+    students: "docs/students.md" needs ["cc"];
     submissions: "docs/submissions.md" needs ["python3"];
     authors: "docs/authors.md" needs ["cc", "python3"];
     contests: "docs/contests.md" needs ["python3"];
