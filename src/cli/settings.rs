@@ -17,7 +17,7 @@ use crate::text::Encoding;
 #[command(next_help_heading = "General options")]
 pub struct Settings {
     /// How many cases to run at once [default: one a physical core]
-    #[arg(short, long, global = true, value_name = "N")]
+    #[arg(short, long, global = true, value_name = "N", value_parser = jobs)]
     jobs: Option<NonZero<u16>>,
     /// The encoding of files that are not Unicode, such as gbk or windows-1252 [default: guessed for each file]
     #[arg(long, global = true, default_value = "utf-8", hide_default_value = true, value_parser = encoding)]
@@ -28,6 +28,10 @@ pub struct Settings {
     /// Run programs with all your rights; only for programs that you trust
     #[arg(long, global = true)]
     no_sandbox: bool,
+}
+
+fn jobs(text: &str) -> Result<NonZero<u16>, &'static str> {
+    text.parse().or(Err("expected a whole number from 1 up"))
 }
 
 fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {

@@ -1,11 +1,13 @@
 //! The flags that a course repeats, from the table `[grade]` of its `mazejudge.toml`.
 
 use std::collections::BTreeMap;
-use std::ffi::OsString;
+use std::error::Error;
+use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
 use anyhow::{Result, bail};
 use clap::ArgMatches;
+use clap::error::{ContextKind, ErrorKind};
 use clap::parser::ValueSource;
 use serde::Deserialize;
 use toml::{Spanned, Value};
@@ -83,7 +85,10 @@ pub fn read(
         let is_for_merge = is_shard && (key == "gradebook" || kind == Kind::OfGradebook);
         let is_left_out = is_for_merge || (is_partial && kind == Kind::Report);
         if has(&key) && !is_typed(&key) && !is_left_out {
-            flags.extend(flag(&key, kind, &value, workspace).map_err(located)?);
+            if let Some(flag) = flag(&key, kind, &value, workspace).map_err(located)? {
+                check_value(command, &flag).map_err(located)?;
+                flags.push(flag);
+            }
         }
     }
     Ok(flags)
@@ -99,13 +104,32 @@ fn kind_of(key: &str) -> Result<Kind> {
     }
 }
 
+/// Left to the command line, a bad value would be blamed on a flag that nobody typed.
+fn check_value(command: &clap::Command, flag: &OsStr) -> Result<()> {
+    let alone = command.clone().no_binary_name(true);
+    let Err(error) = alone.try_get_matches_from([flag]) else {
+        return Ok(());
+    };
+    let choices = error.get(ContextKind::ValidValue).map(ToString::to_string);
+    match (error.kind(), error.source(), choices) {
+        (ErrorKind::ValueValidation, Some(cause), _) => bail!("{cause}"),
+        (ErrorKind::TooManyValues, ..) => bail!("expected true or false, without quotes"),
+        (ErrorKind::InvalidValue, _, Some(choices)) if !choices.is_empty() => {
+            bail!("expected one of {choices}")
+        }
+        (ErrorKind::InvalidValue, ..) => bail!("it needs a value"),
+        // The flag needs others beside it.
+        _ => Ok(()),
+    }
+}
+
 /// Paths are from the workspace.
 fn flag(key: &str, kind: Kind, value: &Value, workspace: &Path) -> Result<Option<OsString>> {
     let mut flag = OsString::from(format!("--{}", key.replace('_', "-")));
     let value: OsString = match value {
         Value::Boolean(is_set) => return Ok(is_set.then_some(flag)),
         Value::String(path) if matches!(kind, Kind::Input | Kind::Report) => {
-            let path = workspace.join(path);
+            let path = workspace.join(path.replace('\\', "/"));
             path.strip_prefix(".").unwrap_or(&path).into()
         }
         Value::String(text) => text.into(),

@@ -4,8 +4,9 @@ use std::fs::File;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use tempfile::TempDir;
+use zip::result::ZipError;
 
 use crate::files;
 
@@ -32,6 +33,9 @@ pub fn unpack(archive: &Path) -> Result<Unpacked> {
         .permissions(PermissionsExt::from_mode(0o700))
         .tempdir()?;
     let folder = holder.path().join(files::name_of(archive));
-    zip.extract(&folder)?;
+    zip.extract(&folder).map_err(|error| match error {
+        ZipError::Io(cause) => anyhow!(cause).context("it cannot be unpacked"),
+        _ => anyhow!("it is damaged, has a password, or is packed in an unusual way; zip it again"),
+    })?;
     Ok(Unpacked { holder, folder })
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use serde::Deserialize;
 
 use crate::files::write_atomically;
@@ -52,14 +52,17 @@ pub fn read(path: &Path) -> Result<Report> {
         format: u32,
     }
     let source = text::read(path, UTF_8)?.text;
-    let not_results = || format!("{} is not a mazejudge results file", path.display());
-    let Versioned { format } = serde_json::from_str(&source).with_context(not_results)?;
+    let not_results = |error: serde_json::Error| {
+        let cause = text::in_users_words(&error.to_string());
+        anyhow!("{} is not a mazejudge results file: {cause}", path.display())
+    };
+    let Versioned { format } = serde_json::from_str(&source).map_err(not_results)?;
     ensure!(
         format == FORMAT,
         "{} is in format {format}, and this mazejudge reads format {FORMAT}; upgrade it",
         path.display()
     );
-    let mut report: Report = serde_json::from_str(&source).with_context(not_results)?;
+    let mut report: Report = serde_json::from_str(&source).map_err(not_results)?;
     report.restore_typed_messages();
     Ok(report)
 }

@@ -13,7 +13,7 @@ pub use encoding_rs::{Encoding, UTF_8};
 use serde::{Deserialize, Serialize};
 use unicode_width::UnicodeWidthChar;
 
-pub use settings::{in_users_words, parse_toml};
+pub use settings::{in_users_words, parse_toml, with_its_line};
 
 pub struct Decoded {
     /// UTF-8 with LF line ends.

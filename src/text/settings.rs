@@ -22,29 +22,63 @@ pub fn parse_toml<T: serde::de::DeserializeOwned>(path: &Path, source: &str) -> 
             }
             _ => in_users_words(error.message()),
         };
-        let shown = head(source.lines().nth(line - 1).unwrap_or("").as_bytes(), 120);
-        Diagnostic::at(path.display(), line, format!("{cause}\n  {line} | {shown}")).into()
+        Diagnostic::at(path.display(), line, with_its_line(&cause, source, line)).into()
     })
 }
+
+/// Shows the line, and names the odd space that text pasted from a web page may have brought.
+pub fn with_its_line(cause: &str, source: &str, line: usize) -> String {
+    let lines = source.lines().zip(1..);
+    // YAML notices such a space only on the next line.
+    let mut near = lines.filter(|(_, number)| (line.saturating_sub(1)..=line).contains(number));
+    let hint = near
+        .find(|(text, _)| text.contains(['\u{a0}', '\u{3000}']))
+        .map(|(_, number)| {
+            format!("; line {number} has a no-break or full-width space, so retype its spaces")
+        });
+    let text = source.lines().nth(line.saturating_sub(1)).unwrap_or("");
+    let shown = head(text.as_bytes(), 120);
+    format!("{cause}{}\n  {line} | {shown}", hint.unwrap_or_default())
+}
+
+/// What the parsers of TOML and JSON say, and what we say instead.
+#[rustfmt::skip]
+const PHRASES: [(&str, &str); 12] = [
+    ("missing field", "missing key"),
+    ("unknown field", "unknown key"),
+    ("unknown variant", "unknown value"),
+    ("duplicate field", "duplicate key"),
+    ("EOF while parsing", "the file ends in the middle of"),
+    ("string values must be quoted, expected literal string", "text needs straight quotes around it"),
+    ("wanted string or table", "expected a word in quotes"),
+    ("wanted exactly 1 element, more than 1 element", "expected a word in quotes"),
+    ("wanted exactly 1 element, found 0 elements", "expected a word in quotes"),
+    ("invalid boolean", "true and false are written in small letters"),
+    ("floating-point number overflowed", "the number is too large"),
+    ("too few unicode value digits, expected unicode hexadecimal value", "text with a backslash needs 'single quotes'"),
+];
 
 /// Parsers speak of Rust's types, as in "invalid type: string "2", expected u32".
 pub fn in_users_words(message: &str) -> String {
     static MISMATCH: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
-            r"(?s)invalid (?:type|value|length):? (?<found>.*), expected (?<wanted>.*?)(?<place> at line \d+ column \d+)?$",
+            r"(?s)invalid (?<fault>type|value|length):? (?<found>.*), expected (?<wanted>.*?)(?<place> at line \d+ column \d+)?$",
         )
     });
     let reworded = |parts: &Captures| {
         let place = parts.name("place").map_or("", |place| place.as_str());
         let wanted = &parts["wanted"];
         let wanted = kind(wanted).unwrap_or(wanted.trim_start_matches("must be "));
-        format!("expected {wanted}, not {}{place}", found(&parts["found"]))
+        let found = match &parts["fault"] {
+            "length" => format!("a list of {}", &parts["found"]),
+            _ => found(&parts["found"]),
+        };
+        format!("expected {wanted}, not {found}{place}")
     };
-    MISMATCH
-        .replace(message, reworded)
-        .replace("missing field", "missing key")
-        .replace("unknown field", "unknown key")
-        .replace("unknown variant", "unknown value")
+    let message = MISMATCH.replace(message, reworded).into_owned();
+    PHRASES
+        .iter()
+        .fold(message, |text, (theirs, ours)| text.replace(theirs, ours))
 }
 
 fn kind(name: &str) -> Option<&'static str> {
@@ -95,6 +129,21 @@ mod tests {
             .next()
             .unwrap()
             .to_owned()
+    }
+
+    #[test]
+    fn slips_of_typing_are_named() {
+        for (value, cause) in [
+            ("“a”", "text needs straight quotes"),
+            (r#""C:\Users""#, "needs 'single quotes'"),
+            ("True", "in small letters"),
+            ("1e999", "too large"),
+            ("\u{a0}1", "line 1 has a no-break"),
+            ("[1]", "not a list of 1"),
+        ] {
+            let said = complaint::<[f64; 2]>(value);
+            assert!(said.contains(cause), "{said}");
+        }
     }
 
     #[test]

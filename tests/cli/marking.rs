@@ -247,3 +247,26 @@ fn stored_flags_apply_unless_typed_and_a_look_at_one_student_spares_the_class() 
         &["mazejudge.toml:2: `no_sandbox`"],
     );
 }
+
+#[test]
+fn a_bad_stored_value_is_reported_at_its_line() {
+    let workspace = class();
+    for (setting, cause) in [
+        ("layout = 'heap'", "`layout`: expected one of folders, flat"),
+        ("rank = 'yes'", "`rank`: expected true or false"),
+        ("late_penalty = 200", "`late_penalty`: expected a number"),
+        ("csv = true", "`csv`: it needs a value"),
+    ] {
+        workspace.write("mazejudge.toml", format!("[grade]\n{setting}\n"));
+        assert_has(&workspace.run("grade", 2), &["mazejudge.toml:2: ", cause]);
+    }
+}
+
+#[test]
+fn a_stored_path_may_be_written_as_on_windows() {
+    let workspace = class();
+    workspace.write("marks/changes.csv", "student,comment\nbob,Well done\n");
+    workspace.write("mazejudge.toml", "[grade]\nadjustments = 'marks\\changes.csv'\n");
+    workspace.run("grade --feedback notes", 0);
+    assert_has(&workspace.read("notes/bob.txt"), &["Well done"]);
+}

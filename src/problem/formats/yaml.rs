@@ -206,6 +206,19 @@ mod tests {
     }
 
     #[test]
+    fn bad_yaml_is_explained_to_its_author_and_not_to_a_programmer() {
+        for (source, cause) in [
+            ("a: 1\na: 2", "line 2: duplicate mapping key `a` is not"),
+            ("a: 1\n---\na: 2", "only single YAML document"),
+            ("a: 1\n~: 2", "line 2: null is not allowed here"),
+            ("a:\u{a0}1\nb: 2", "line 1 has a no-break"),
+        ] {
+            let said = parse::<OtherKeys>(source).unwrap_err().to_string();
+            assert!(said.contains(cause), "{said}");
+        }
+    }
+
+    #[test]
     fn an_error_names_its_key() {
         let error = parse::<BTreeMap<String, Number>>("a: 1\nb: much").unwrap_err();
         assert_eq!(error.to_string(), "`b`: `much` must be a number");

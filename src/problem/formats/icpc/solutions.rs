@@ -335,6 +335,10 @@ impl Demands {
 }
 
 fn verdicts(key: &str, names: &Words) -> Result<Vec<Verdict>> {
-    serde_json::from_value(names.0.clone().into())
-        .with_context(|| format!("`{key}` lists AC, WA, TLE or RTE"))
+    let verdict = |name: &String| {
+        serde_json::from_value(name.as_str().into())
+            .ok()
+            .with_context(|| format!("`{key}` lists AC, WA, TLE or RTE, not `{name}`"))
+    };
+    names.0.iter().map(verdict).collect()
 }

@@ -5,22 +5,35 @@
 
 use std::fmt;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use serde::Deserialize;
 use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
 use serde_saphyr::options::NonFiniteFloatPolicy;
+use serde_saphyr::{MessageFormatter, UserMessageFormatter};
+
+use crate::text::with_its_line;
 
 /// The result holds only strings, nulls, lists and maps.
 pub fn parse(source: &str) -> Result<Value> {
+    parse_twice(source).map_err(|error| {
+        let cause = UserMessageFormatter.format_message(error.without_snippet());
+        match error.location().map(|place| place.line() as usize) {
+            Some(line) => anyhow!("line {line}: {}", with_its_line(&cause, source, line)),
+            None => anyhow!("{cause}"),
+        }
+    })
+}
+
+fn parse_twice(source: &str) -> Result<Value, serde_saphyr::Error> {
     let options =
         || serde_saphyr::options! { non_finite_float_policy: NonFiniteFloatPolicy::AsString };
     let shape: Shape = serde_saphyr::from_str_with_options(source, options())?;
-    Ok(serde_saphyr::with_deserializer_from_str_with_options(
+    serde_saphyr::with_deserializer_from_str_with_options(
         source,
         options(),
         |yaml| (&shape).deserialize(yaml),
-    )?)
+    )
 }
 
 enum Shape {
