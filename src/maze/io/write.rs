@@ -44,6 +44,11 @@ fn write_maze(out: &mut String, format: &InputFormat, maze: &Maze, style: &Style
                     .map(|point| coordinates(format, maze, point) + "\n"),
             ),
             Field::Grid => {
+                // The space after a number would be read as the first cell.
+                if format.alphabet.has_space_cells() && out.ends_with(' ') {
+                    out.pop();
+                    out.push('\n');
+                }
                 for layer in symbols(format, maze, style).chunks(maze.rows() * maze.grid.cols) {
                     write_rows(out, layer, maze.grid.cols, style.is_spaced);
                     *out += if style.blank_after_layers {

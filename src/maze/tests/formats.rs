@@ -125,3 +125,11 @@ fn spacing_is_copied_though_the_first_maze_has_one_column() {
     let mazes = spec.read(example).unwrap();
     assert_eq!(spec.write(&mazes, &spec.style_of(example)), example);
 }
+
+#[test]
+fn where_a_space_is_a_cell_the_grid_is_written_on_lines_of_its_own() {
+    let spec = spec("open = '. '\nwall = '#'");
+    let example = "2 3\t..#\n#..\n";
+    let written = spec.write(&spec.read(example).unwrap(), &spec.style_of(example));
+    assert_eq!(written, "2 3\n..#\n#..\n");
+}
