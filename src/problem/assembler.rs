@@ -55,6 +55,9 @@ impl SourceRules {
             included: self.read_included(languages, encoding)?,
             allowed: self.stated_languages(languages)?,
         };
+        if self.is_a_lab {
+            assembler.ensure_no_empty_driver()?;
+        }
         if self.is_a_lab && assembler.allowed.is_none() {
             assembler.allowed = assembler.languages_with_drivers();
         }
@@ -188,6 +191,19 @@ impl Assembler<'_> {
             .filter(|language| self.has_driver_in(language));
         let names: Vec<String> = with_driver.map(|language| language.name.clone()).collect();
         (!names.is_empty()).then_some(names)
+    }
+
+    /// It would run in place of every student's work, and print nothing.
+    fn ensure_no_empty_driver(&self) -> Result<()> {
+        let driver_in = |language: &Language| self.included_for(language)?.driver(language);
+        let mut drivers = self
+            .languages
+            .iter()
+            .filter_map(|language| driver_in(language));
+        match drivers.find(|driver| driver.text.trim().is_empty()) {
+            Some(empty) => bail!("the driver {} in include/ is empty", empty.name),
+            None => Ok(()),
+        }
     }
 
     fn has_driver_in(&self, language: &Language) -> bool {

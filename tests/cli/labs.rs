@@ -366,3 +366,18 @@ fn a_solution_that_prompts_gives_no_answers() {
         assert_has(&workspace.run(command, 2), &["prints a prompt"]);
     }
 }
+
+#[test]
+fn an_empty_driver_is_the_problems_fault() {
+    let workspace = Workspace::new();
+    let files = [
+        ("1.in", "1\n"),
+        ("1.ans", "1\n"),
+        ("include/python/main.py", "\n"),
+    ];
+    workspace.write_all("problems/p", &files);
+    workspace.write("submissions/ann/p.py", "def same(n): return n\n");
+    let results = workspace.grade("", 2);
+    assert_eq!(results.rows(&["verdict"]), ["JE"]);
+    assert_has(&results.said, &["the driver main.py in include/ is empty"]);
+}
