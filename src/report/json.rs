@@ -54,7 +54,10 @@ pub fn read(path: &Path) -> Result<Report> {
     let source = text::read(path, UTF_8)?.text;
     let not_results = |error: serde_json::Error| {
         let cause = text::in_users_words(&error.to_string());
-        anyhow!("{} is not a mazejudge results file: {cause}", path.display())
+        anyhow!(
+            "{} is not a mazejudge results file: {cause}",
+            path.display()
+        )
     };
     let Versioned { format } = serde_json::from_str(&source).map_err(not_results)?;
     ensure!(

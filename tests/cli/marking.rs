@@ -266,7 +266,10 @@ fn a_bad_stored_value_is_reported_at_its_line() {
 fn a_stored_path_may_be_written_as_on_windows() {
     let workspace = class();
     workspace.write("marks/changes.csv", "student,comment\nbob,Well done\n");
-    workspace.write("mazejudge.toml", "[grade]\nadjustments = 'marks\\changes.csv'\n");
+    workspace.write(
+        "mazejudge.toml",
+        "[grade]\nadjustments = 'marks\\changes.csv'\n",
+    );
     workspace.run("grade --feedback notes", 0);
     assert_has(&workspace.read("notes/bob.txt"), &["Well done"]);
 }

@@ -29,11 +29,9 @@ fn parse_twice(source: &str) -> Result<Value, serde_saphyr::Error> {
     let options =
         || serde_saphyr::options! { non_finite_float_policy: NonFiniteFloatPolicy::AsString };
     let shape: Shape = serde_saphyr::from_str_with_options(source, options())?;
-    serde_saphyr::with_deserializer_from_str_with_options(
-        source,
-        options(),
-        |yaml| (&shape).deserialize(yaml),
-    )
+    serde_saphyr::with_deserializer_from_str_with_options(source, options(), |yaml| {
+        (&shape).deserialize(yaml)
+    })
 }
 
 enum Shape {
