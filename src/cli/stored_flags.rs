@@ -84,11 +84,13 @@ pub fn read(
         let kind = kind_of(&key).map_err(located)?;
         let is_for_merge = is_shard && (key == "gradebook" || kind == Kind::OfGradebook);
         let is_left_out = is_for_merge || (is_partial && kind == Kind::Report);
-        if has(&key) && !is_typed(&key) && !is_left_out {
-            if let Some(flag) = flag(&key, kind, &value, workspace).map_err(located)? {
-                check_value(command, &flag).map_err(located)?;
-                flags.push(flag);
-            }
+        if has(&key)
+            && !is_typed(&key)
+            && !is_left_out
+            && let Some(flag) = flag(&key, kind, &value, workspace).map_err(located)?
+        {
+            check_value(command, &flag).map_err(located)?;
+            flags.push(flag);
         }
     }
     Ok(flags)
