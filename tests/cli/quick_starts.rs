@@ -31,11 +31,19 @@ fn without_measurements(value: &Value) -> Value {
         Value::Array(items) => items.iter().map(without_measurements).collect(),
         Value::Object(fields) => fields
             .iter()
+            // How much a run has printed when a limit stops it is a matter of timing too.
+            .filter(|(name, _)| *name != "detail" || !was_stopped(value))
             .filter(|(name, _)| !name.ends_with("_ms") && !name.ends_with("_kib"))
             .map(|(name, value)| (name.clone(), without_measurements(value)))
             .collect(),
         other => other.clone(),
     }
+}
+
+fn was_stopped(case: &Value) -> bool {
+    ["TLE", "MLE", "OLE"]
+        .iter()
+        .any(|verdict| case["verdict"] == *verdict)
 }
 
 /// One measurement of each of a contestant's cases.
