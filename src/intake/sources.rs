@@ -11,10 +11,50 @@ use super::reason::Reason;
 use crate::problem::Assembler;
 use crate::program::{Candidate, DataFile, Languages, SourceFile};
 
-const MAX_SOURCE_BYTES: u64 = 8 << 20;
-const MAX_SOURCE_FILES: usize = 300;
-const MAX_DATA_BYTES: u64 = 16 << 20;
-const MAX_DATA_FILES: usize = 300;
+/// What is left of a limit on reading.
+struct Room {
+    bytes: u64,
+    files: usize,
+    /// For a file that does not fit.
+    reason: Reason,
+}
+
+enum Reading {
+    Read(Vec<u8>),
+    Refused(Reason),
+}
+
+impl Room {
+    const FOR_SOURCES: Room = Room {
+        bytes: 8 << 20,
+        files: 300,
+        reason: Reason::PastSourceLimit,
+    };
+    const FOR_DATA: Room = Room {
+        bytes: 16 << 20,
+        files: 300,
+        reason: Reason::PastDataLimit,
+    };
+
+    /// An `Err` is the host's fault.
+    fn read(&mut self, content: &Content) -> Result<Reading> {
+        if self.files == 0 {
+            return Ok(Reading::Refused(self.reason.clone()));
+        }
+        match content.read(self.bytes) {
+            Ok(Some(bytes)) => {
+                self.bytes -= bytes.len() as u64;
+                self.files -= 1;
+                Ok(Reading::Read(bytes))
+            }
+            Ok(None) => Ok(Reading::Refused(self.reason.clone())),
+            Err(_) if matches!(content, Content::Zipped(_)) => {
+                Ok(Reading::Refused(Reason::Damaged))
+            }
+            Err(error) => Err(error),
+        }
+    }
+}
 
 /// A place is an index into the student's list of files.
 pub struct Sources<'a> {
@@ -35,29 +75,20 @@ impl<'a> Sources<'a> {
             places: Vec::new(),
             unread: Vec::new(),
         };
-        let mut room = MAX_SOURCE_BYTES;
+        let mut room = Room::FOR_SOURCES;
         for place in reading_order(files, graded, course) {
             let file = files[place].file;
             let is_for_another_problem = files[place]
                 .problem
                 .is_some_and(|problem| problem != graded.id);
-            let read = if sources.places.len() < MAX_SOURCE_FILES {
-                file.content.read(room)
-            } else {
-                Ok(None)
-            };
-            match read {
-                Ok(Some(bytes)) => {
-                    room -= bytes.len() as u64;
+            match room.read(&file.content) {
+                Ok(Reading::Read(bytes)) => {
                     let decoded = SourceFile::decode(file.path.clone(), bytes, course.encoding);
                     sources.decoded.push(decoded);
                     sources.places.push(place);
                 }
                 _ if is_for_another_problem => {}
-                Ok(None) => sources.unread.push((place, Reason::PastSourceLimit)),
-                Err(_) if matches!(file.content, Content::Zipped(_)) => {
-                    sources.unread.push((place, Reason::Damaged))
-                }
+                Ok(Reading::Refused(reason)) => sources.unread.push((place, reason)),
                 Err(error) => return Err(error),
             }
         }
@@ -111,24 +142,14 @@ impl<'a> Sources<'a> {
         let mut places: Vec<usize> = (0..self.files.len()).filter(is_data).collect();
         places.sort_by_cached_key(|&place| self.files[place].file.content.size());
         let mut data = Vec::new();
-        let mut room = MAX_DATA_BYTES;
+        let mut room = Room::FOR_DATA;
         for place in places {
             let file = self.files[place].file;
-            let read = if data.len() < MAX_DATA_FILES {
-                file.content.read(room)
-            } else {
-                Ok(None)
-            };
-            match read {
-                Ok(Some(bytes)) => {
-                    room -= bytes.len() as u64;
-                    data.push(DataFile::new(file.path.clone(), bytes, course.encoding));
+            match room.read(&file.content)? {
+                Reading::Read(bytes) => {
+                    data.push(DataFile::new(file.path.clone(), bytes, course.encoding))
                 }
-                Ok(None) => self.unread.push((place, Reason::PastDataLimit)),
-                Err(_) if matches!(file.content, Content::Zipped(_)) => {
-                    self.unread.push((place, Reason::Damaged))
-                }
-                Err(error) => return Err(error),
+                Reading::Refused(reason) => self.unread.push((place, reason)),
             }
         }
         Ok(data)
