@@ -16,8 +16,7 @@ use crate::problem::findings::Findings;
 use crate::problem::model::IoFiles;
 use crate::problem::unpack::unpack;
 use crate::problem::{
-    CaseRules, Compare, Judging, Limits, Problem, Reference, ScoreRule, SourceRules, Spacing,
-    Tolerance,
+    Compare, Judging, Limits, Problem, Reference, ScoreRule, SourceRules, Spacing, Tolerance,
 };
 
 /// These need DMOJ's own Python modules, or its way of linking and generating.
@@ -168,14 +167,7 @@ fn assemble(folder: &ProblemFolder, init: &Init) -> Result<Problem> {
         }
     };
     let sizes: Vec<usize> = groups.iter().map(|group| group.cases.len()).collect();
-    let mut problem = listed::problem(
-        folder,
-        groups,
-        CaseRules {
-            compare,
-            ..CaseRules::default()
-        },
-    )?;
+    let mut problem = listed::problem(folder, groups, compare)?;
     block_after_pretests(&mut problem, &sizes);
     for case in &mut problem.cases {
         case.rules.scale.points = case.worth;

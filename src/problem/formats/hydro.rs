@@ -15,8 +15,8 @@ use crate::files::{self, natural_order};
 use crate::problem::findings::Findings;
 use crate::problem::model::{DEFAULT_POINTS, IoFiles};
 use crate::problem::{
-    CaseRules, Compare, Convention, Judging, Limits, Problem, Reference, ScoreRule, SourceRules,
-    Spacing, Tolerance,
+    Compare, Convention, Judging, Limits, Problem, Reference, ScoreRule, SourceRules, Spacing,
+    Tolerance,
 };
 use crate::text::{self, UTF_8, pattern};
 
@@ -157,14 +157,7 @@ fn assemble(folder: &ProblemFolder, data: &Path, mut config: Config) -> Result<P
         convention,
     } = checking(&config, data)?;
     let groups = groups(&mut config, data)?;
-    let mut problem = listed::problem(
-        folder,
-        groups,
-        CaseRules {
-            compare,
-            ..CaseRules::default()
-        },
-    )?;
+    let mut problem = listed::problem(folder, groups, compare)?;
     // Hydro asks no checker after an interactor.
     let checkers = Vec::from_iter(checker.filter(|_| interactor.is_none()));
     if !checkers.is_empty() {

@@ -10,7 +10,7 @@ use super::listed::{self, ListedCase, ListedGroup};
 use crate::files;
 use crate::problem::findings::Findings;
 use crate::problem::model::IoFiles;
-use crate::problem::{CaseRules, Compare, Judging, Problem, ScoreRule, Spacing, Tolerance};
+use crate::problem::{Compare, Judging, Problem, ScoreRule, Spacing, Tolerance};
 use crate::text::{self, UTF_8};
 
 /// Ends an entry of `inputFiles` that is the number of a subtask, and no file.
@@ -156,11 +156,8 @@ fn assemble(folder: &ProblemFolder, task: &Task, data: &Path) -> Result<Problem>
         .iter()
         .enumerate()
         .map(|(index, subtask)| group(index + 1, subtask, data));
-    let rules = CaseRules {
-        compare: comparison(task)?,
-        ..CaseRules::default()
-    };
-    let mut problem = listed::problem(folder, groups.collect::<Result<_>>()?, rules)?;
+    let compare = comparison(task)?;
+    let mut problem = listed::problem(folder, groups.collect::<Result<_>>()?, compare)?;
     if task.comparison_mode == 5 {
         problem.judging = Judging::Checkers(vec![checker_source(task, data)?]);
     }

@@ -12,7 +12,9 @@ use crate::message::Remark;
 use crate::problem::findings::Findings;
 use crate::problem::naming::is_public;
 use crate::problem::scoring::resolve_requirements;
-use crate::problem::{Case, CaseRules, Group, Limits, Problem, ScoreRule, SourceRules, TimeLimit};
+use crate::problem::{
+    Case, CaseRules, Compare, Group, Limits, Problem, ScoreRule, SourceRules, TimeLimit,
+};
 
 /// The folders above a problem in which a `testlib.h` serves it too.
 const SHARING_LEVELS: usize = 3;
@@ -38,8 +40,12 @@ pub struct ListedGroup {
 pub fn problem(
     folder: &ProblemFolder,
     listed: Vec<ListedGroup>,
-    rules: CaseRules,
+    compare: Compare,
 ) -> Result<Problem> {
+    let rules = CaseRules {
+        compare,
+        ..CaseRules::default()
+    };
     let mut uses = FxHashMap::<String, usize>::default();
     for case in listed.iter().flat_map(|group| &group.cases) {
         *uses.entry(stem(&case.input)).or_default() += 1;

@@ -93,12 +93,8 @@ fn wanted(included: &[SourceFile], own: &[&mut SourceFile], language: &Language)
     for file in included {
         let files = files_asked_for(&file.text)
             .filter(|name| !name.contains('/') && (language.owns(name) || !name.contains('.')));
-        let is_the_students = |module: &&str| {
-            !STANDARD_MODULES
-                .split_whitespace()
-                .any(|standard| standard == *module)
-                || is_rewritten(module, &file.text, own)
-        };
+        let is_the_students =
+            |module: &&str| !is_standard(module) || is_rewritten(module, &file.text, own);
         names.extend(
             files
                 .chain(modules_asked_for(&file.text).filter(is_the_students))
@@ -110,13 +106,15 @@ fn wanted(included: &[SourceFile], own: &[&mut SourceFile], language: &Language)
     names
 }
 
+fn is_standard(module: &str) -> bool {
+    STANDARD_MODULES
+        .split_whitespace()
+        .any(|standard| standard == module)
+}
+
 /// In "write your own queue", `from queue import Queue` means the student's class, not Python's.
 fn is_rewritten(module: &str, driver: &str, own: &[&mut SourceFile]) -> bool {
-    let is_the_only_hope = modules_asked_for(driver).all(|asked| {
-        STANDARD_MODULES
-            .split_whitespace()
-            .any(|standard| standard == asked)
-    });
+    let is_the_only_hope = modules_asked_for(driver).all(is_standard);
     let statements = ASKS_FOR_MODULES.captures_iter(driver);
     let mut names = statements
         .filter(|found| {
